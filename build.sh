@@ -55,7 +55,7 @@ compile_c() {
         inputs="$shared $(cksum <"$source")"
         if [[ ! -e $object || $(cat "$object.inputs" 2>/dev/null) != "$inputs" ]]; then
             rm -f "$library" # Go does not see that the objects changed
-            $CC -std=gnu11 -O2 -g1 -Wall -Wextra -fPIC -fvisibility=hidden -fexceptions -D_GNU_SOURCE \
+            $CC -std=gnu11 -O2 -g1 -Wall -Wextra -fPIC -fvisibility=hidden -fexceptions -fomit-frame-pointer -D_GNU_SOURCE \
                 "-DABI_$abi" -Iinclude -c "$source" -o "$object"
             echo "$inputs" >"$object.inputs"
         fi

@@ -2,16 +2,30 @@
 
 package binding
 
-func hotStubAllgather(f *frame) (err error) {
+func stubAllgather(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
+	a6, err := comms.arg(f.Args[6])
+	if err != nil {
+		return err
+	}
+	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
+	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
+	err = mpiAllgather(a0, a3, a6)
+	if err != nil {
+		return raise(a6, err)
+	}
+	return nil
+}
+
+func hotStubAllgather(f *frame) (err error) {
+	if phase != running {
+		return stubAllgather(f)
+	}
 	a6 := comms.glance(f.Args[6])
 	if a6 == nil {
-		a6, err = comms.arg(f.Args[6])
-		if err != nil {
-			return err
-		}
+		return stubAllgather(f)
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
@@ -47,16 +61,30 @@ func stubAllgatherInit(f *frame) (err error) {
 	return nil
 }
 
-func hotStubAllgatherv(f *frame) (err error) {
+func stubAllgatherv(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
+	a7, err := comms.arg(f.Args[7])
+	if err != nil {
+		return err
+	}
+	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
+	a3 := blocksArg(f.Args[3], unsizedArg(f.Args[4], width(f.Large()), "recvcounts"), unsizedArg(f.Args[5], width(f.Large()), "displs"), f.Args[6])
+	err = mpiAllgatherv(a0, a3, a7)
+	if err != nil {
+		return raise(a7, err)
+	}
+	return nil
+}
+
+func hotStubAllgatherv(f *frame) (err error) {
+	if phase != running {
+		return stubAllgatherv(f)
+	}
 	a7 := comms.glance(f.Args[7])
 	if a7 == nil {
-		a7, err = comms.arg(f.Args[7])
-		if err != nil {
-			return err
-		}
+		return stubAllgatherv(f)
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := blocksArg(f.Args[3], unsizedArg(f.Args[4], width(f.Large()), "recvcounts"), unsizedArg(f.Args[5], width(f.Large()), "displs"), f.Args[6])
@@ -92,24 +120,38 @@ func stubAllgathervInit(f *frame) (err error) {
 	return nil
 }
 
-func hotStubAllreduce(f *frame) (err error) {
+func stubAllreduce(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
+	a5, err := comms.arg(f.Args[5])
+	if err != nil {
+		return err
+	}
+	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
+	a4, err := ops.arg(f.Args[4])
+	if err != nil {
+		return raise(a5, err)
+	}
+	err = mpiAllreduce(a0, a4, a5)
+	if err != nil {
+		return raise(a5, err)
+	}
+	return nil
+}
+
+func hotStubAllreduce(f *frame) (err error) {
+	if phase != running {
+		return stubAllreduce(f)
+	}
 	a5 := comms.glance(f.Args[5])
 	if a5 == nil {
-		a5, err = comms.arg(f.Args[5])
-		if err != nil {
-			return err
-		}
+		return stubAllreduce(f)
 	}
 	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
 	a4 := ops.glance(f.Args[4])
 	if a4 == nil {
-		a4, err = ops.arg(f.Args[4])
-		if err != nil {
-			return raise(a5, err)
-		}
+		return stubAllreduce(f)
 	}
 	err = mpiAllreduce(a0, a4, a5)
 	if err != nil {
@@ -146,16 +188,30 @@ func stubAllreduceInit(f *frame) (err error) {
 	return nil
 }
 
-func hotStubAlltoall(f *frame) (err error) {
+func stubAlltoall(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
+	a6, err := comms.arg(f.Args[6])
+	if err != nil {
+		return err
+	}
+	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
+	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
+	err = mpiAlltoall(a0, a3, a6)
+	if err != nil {
+		return raise(a6, err)
+	}
+	return nil
+}
+
+func hotStubAlltoall(f *frame) (err error) {
+	if phase != running {
+		return stubAlltoall(f)
+	}
 	a6 := comms.glance(f.Args[6])
 	if a6 == nil {
-		a6, err = comms.arg(f.Args[6])
-		if err != nil {
-			return err
-		}
+		return stubAlltoall(f)
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
@@ -191,16 +247,30 @@ func stubAlltoallInit(f *frame) (err error) {
 	return nil
 }
 
-func hotStubAlltoallv(f *frame) (err error) {
+func stubAlltoallv(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
+	a8, err := comms.arg(f.Args[8])
+	if err != nil {
+		return err
+	}
+	a0 := blocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], width(f.Large()), "sdispls"), f.Args[3])
+	a4 := blocksArg(f.Args[4], unsizedArg(f.Args[5], width(f.Large()), "recvcounts"), unsizedArg(f.Args[6], width(f.Large()), "rdispls"), f.Args[7])
+	err = mpiAlltoallv(a0, a4, a8)
+	if err != nil {
+		return raise(a8, err)
+	}
+	return nil
+}
+
+func hotStubAlltoallv(f *frame) (err error) {
+	if phase != running {
+		return stubAlltoallv(f)
+	}
 	a8 := comms.glance(f.Args[8])
 	if a8 == nil {
-		a8, err = comms.arg(f.Args[8])
-		if err != nil {
-			return err
-		}
+		return stubAlltoallv(f)
 	}
 	a0 := blocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], width(f.Large()), "sdispls"), f.Args[3])
 	a4 := blocksArg(f.Args[4], unsizedArg(f.Args[5], width(f.Large()), "recvcounts"), unsizedArg(f.Args[6], width(f.Large()), "rdispls"), f.Args[7])
@@ -236,16 +306,30 @@ func stubAlltoallvInit(f *frame) (err error) {
 	return nil
 }
 
-func hotStubAlltoallw(f *frame) (err error) {
+func stubAlltoallw(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
+	a8, err := comms.arg(f.Args[8])
+	if err != nil {
+		return err
+	}
+	a0 := typedBlocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], width(f.Large()), "sdispls"), unsizedArg(f.Args[3], wide, "sendtypes"))
+	a4 := typedBlocksArg(f.Args[4], unsizedArg(f.Args[5], width(f.Large()), "recvcounts"), unsizedArg(f.Args[6], width(f.Large()), "rdispls"), unsizedArg(f.Args[7], wide, "recvtypes"))
+	err = mpiAlltoallw(a0, a4, a8)
+	if err != nil {
+		return raise(a8, err)
+	}
+	return nil
+}
+
+func hotStubAlltoallw(f *frame) (err error) {
+	if phase != running {
+		return stubAlltoallw(f)
+	}
 	a8 := comms.glance(f.Args[8])
 	if a8 == nil {
-		a8, err = comms.arg(f.Args[8])
-		if err != nil {
-			return err
-		}
+		return stubAlltoallw(f)
 	}
 	a0 := typedBlocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], width(f.Large()), "sdispls"), unsizedArg(f.Args[3], wide, "sendtypes"))
 	a4 := typedBlocksArg(f.Args[4], unsizedArg(f.Args[5], width(f.Large()), "recvcounts"), unsizedArg(f.Args[6], width(f.Large()), "rdispls"), unsizedArg(f.Args[7], wide, "recvtypes"))
@@ -281,16 +365,28 @@ func stubAlltoallwInit(f *frame) (err error) {
 	return nil
 }
 
-func hotStubBarrier(f *frame) (err error) {
+func stubBarrier(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
+	a0, err := comms.arg(f.Args[0])
+	if err != nil {
+		return err
+	}
+	err = mpiBarrier(a0)
+	if err != nil {
+		return raise(a0, err)
+	}
+	return nil
+}
+
+func hotStubBarrier(f *frame) (err error) {
+	if phase != running {
+		return stubBarrier(f)
+	}
 	a0 := comms.glance(f.Args[0])
 	if a0 == nil {
-		a0, err = comms.arg(f.Args[0])
-		if err != nil {
-			return err
-		}
+		return stubBarrier(f)
 	}
 	err = mpiBarrier(a0)
 	if err != nil {
@@ -322,21 +418,38 @@ func stubBarrierInit(f *frame) (err error) {
 	return nil
 }
 
-func hotStubBcast(f *frame) (err error) {
+func stubBcast(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a4 := comms.glance(f.Args[4])
-	if a4 == nil {
-		a4, err = comms.arg(f.Args[4])
-		if err != nil {
-			return err
-		}
+	a4, err := comms.arg(f.Args[4])
+	if err != nil {
+		return err
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3, err := rootArg(f.Args[3], a4)
 	if err != nil {
 		return raise(a4, err)
+	}
+	err = mpiBcast(a0, a3, a4)
+	if err != nil {
+		return raise(a4, err)
+	}
+	return nil
+}
+
+func hotStubBcast(f *frame) (err error) {
+	if phase != running {
+		return stubBcast(f)
+	}
+	a4 := comms.glance(f.Args[4])
+	if a4 == nil {
+		return stubBcast(f)
+	}
+	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
+	a3, ok := rootGlance(f.Args[3], a4)
+	if !ok {
+		return stubBcast(f)
 	}
 	err = mpiBcast(a0, a3, a4)
 	if err != nil {
@@ -373,24 +486,38 @@ func stubBcastInit(f *frame) (err error) {
 	return nil
 }
 
-func hotStubExscan(f *frame) (err error) {
+func stubExscan(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
+	a5, err := comms.arg(f.Args[5])
+	if err != nil {
+		return err
+	}
+	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
+	a4, err := ops.arg(f.Args[4])
+	if err != nil {
+		return raise(a5, err)
+	}
+	err = mpiExscan(a0, a4, a5)
+	if err != nil {
+		return raise(a5, err)
+	}
+	return nil
+}
+
+func hotStubExscan(f *frame) (err error) {
+	if phase != running {
+		return stubExscan(f)
+	}
 	a5 := comms.glance(f.Args[5])
 	if a5 == nil {
-		a5, err = comms.arg(f.Args[5])
-		if err != nil {
-			return err
-		}
+		return stubExscan(f)
 	}
 	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
 	a4 := ops.glance(f.Args[4])
 	if a4 == nil {
-		a4, err = ops.arg(f.Args[4])
-		if err != nil {
-			return raise(a5, err)
-		}
+		return stubExscan(f)
 	}
 	err = mpiExscan(a0, a4, a5)
 	if err != nil {
@@ -427,22 +554,40 @@ func stubExscanInit(f *frame) (err error) {
 	return nil
 }
 
-func hotStubGather(f *frame) (err error) {
+func stubGather(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a7 := comms.glance(f.Args[7])
-	if a7 == nil {
-		a7, err = comms.arg(f.Args[7])
-		if err != nil {
-			return err
-		}
+	a7, err := comms.arg(f.Args[7])
+	if err != nil {
+		return err
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
 	a6, err := rootArg(f.Args[6], a7)
 	if err != nil {
 		return raise(a7, err)
+	}
+	err = mpiGather(a0, a3, a6, a7)
+	if err != nil {
+		return raise(a7, err)
+	}
+	return nil
+}
+
+func hotStubGather(f *frame) (err error) {
+	if phase != running {
+		return stubGather(f)
+	}
+	a7 := comms.glance(f.Args[7])
+	if a7 == nil {
+		return stubGather(f)
+	}
+	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
+	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
+	a6, ok := rootGlance(f.Args[6], a7)
+	if !ok {
+		return stubGather(f)
 	}
 	err = mpiGather(a0, a3, a6, a7)
 	if err != nil {
@@ -480,22 +625,40 @@ func stubGatherInit(f *frame) (err error) {
 	return nil
 }
 
-func hotStubGatherv(f *frame) (err error) {
+func stubGatherv(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a8 := comms.glance(f.Args[8])
-	if a8 == nil {
-		a8, err = comms.arg(f.Args[8])
-		if err != nil {
-			return err
-		}
+	a8, err := comms.arg(f.Args[8])
+	if err != nil {
+		return err
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := blocksArg(f.Args[3], unsizedArg(f.Args[4], width(f.Large()), "recvcounts"), unsizedArg(f.Args[5], width(f.Large()), "displs"), f.Args[6])
 	a7, err := rootArg(f.Args[7], a8)
 	if err != nil {
 		return raise(a8, err)
+	}
+	err = mpiGatherv(a0, a3, a7, a8)
+	if err != nil {
+		return raise(a8, err)
+	}
+	return nil
+}
+
+func hotStubGatherv(f *frame) (err error) {
+	if phase != running {
+		return stubGatherv(f)
+	}
+	a8 := comms.glance(f.Args[8])
+	if a8 == nil {
+		return stubGatherv(f)
+	}
+	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
+	a3 := blocksArg(f.Args[3], unsizedArg(f.Args[4], width(f.Large()), "recvcounts"), unsizedArg(f.Args[5], width(f.Large()), "displs"), f.Args[6])
+	a7, ok := rootGlance(f.Args[7], a8)
+	if !ok {
+		return stubGatherv(f)
 	}
 	err = mpiGatherv(a0, a3, a7, a8)
 	if err != nil {
@@ -533,16 +696,13 @@ func stubGathervInit(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIallgather(f *frame) (err error) {
+func stubIallgather(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a6 := comms.glance(f.Args[6])
-	if a6 == nil {
-		a6, err = comms.arg(f.Args[6])
-		if err != nil {
-			return err
-		}
+	a6, err := comms.arg(f.Args[6])
+	if err != nil {
+		return err
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
@@ -557,16 +717,34 @@ func hotStubIallgather(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIallgatherv(f *frame) (err error) {
+func hotStubIallgather(f *frame) (err error) {
+	if phase != running {
+		return stubIallgather(f)
+	}
+	a6 := comms.glance(f.Args[6])
+	if a6 == nil {
+		return stubIallgather(f)
+	}
+	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
+	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
+	if f.Args[7] == 0 {
+		return raise(a6, nullArg("request"))
+	}
+	a7, err := mpiIallgather(a0, a3, a6)
+	err = firstError(err, requests.out(f.Args[7], a7))
+	if err != nil {
+		return raise(a6, err)
+	}
+	return nil
+}
+
+func stubIallgatherv(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a7 := comms.glance(f.Args[7])
-	if a7 == nil {
-		a7, err = comms.arg(f.Args[7])
-		if err != nil {
-			return err
-		}
+	a7, err := comms.arg(f.Args[7])
+	if err != nil {
+		return err
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := blocksArg(f.Args[3], unsizedArg(f.Args[4], width(f.Large()), "recvcounts"), unsizedArg(f.Args[5], width(f.Large()), "displs"), f.Args[6])
@@ -581,24 +759,39 @@ func hotStubIallgatherv(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIallreduce(f *frame) (err error) {
+func hotStubIallgatherv(f *frame) (err error) {
+	if phase != running {
+		return stubIallgatherv(f)
+	}
+	a7 := comms.glance(f.Args[7])
+	if a7 == nil {
+		return stubIallgatherv(f)
+	}
+	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
+	a3 := blocksArg(f.Args[3], unsizedArg(f.Args[4], width(f.Large()), "recvcounts"), unsizedArg(f.Args[5], width(f.Large()), "displs"), f.Args[6])
+	if f.Args[8] == 0 {
+		return raise(a7, nullArg("request"))
+	}
+	a8, err := mpiIallgatherv(a0, a3, a7)
+	err = firstError(err, requests.out(f.Args[8], a8))
+	if err != nil {
+		return raise(a7, err)
+	}
+	return nil
+}
+
+func stubIallreduce(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a5 := comms.glance(f.Args[5])
-	if a5 == nil {
-		a5, err = comms.arg(f.Args[5])
-		if err != nil {
-			return err
-		}
+	a5, err := comms.arg(f.Args[5])
+	if err != nil {
+		return err
 	}
 	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
-	a4 := ops.glance(f.Args[4])
-	if a4 == nil {
-		a4, err = ops.arg(f.Args[4])
-		if err != nil {
-			return raise(a5, err)
-		}
+	a4, err := ops.arg(f.Args[4])
+	if err != nil {
+		return raise(a5, err)
 	}
 	if f.Args[6] == 0 {
 		return raise(a5, nullArg("request"))
@@ -611,16 +804,37 @@ func hotStubIallreduce(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIalltoall(f *frame) (err error) {
+func hotStubIallreduce(f *frame) (err error) {
+	if phase != running {
+		return stubIallreduce(f)
+	}
+	a5 := comms.glance(f.Args[5])
+	if a5 == nil {
+		return stubIallreduce(f)
+	}
+	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
+	a4 := ops.glance(f.Args[4])
+	if a4 == nil {
+		return stubIallreduce(f)
+	}
+	if f.Args[6] == 0 {
+		return raise(a5, nullArg("request"))
+	}
+	a6, err := mpiIallreduce(a0, a4, a5)
+	err = firstError(err, requests.out(f.Args[6], a6))
+	if err != nil {
+		return raise(a5, err)
+	}
+	return nil
+}
+
+func stubIalltoall(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a6 := comms.glance(f.Args[6])
-	if a6 == nil {
-		a6, err = comms.arg(f.Args[6])
-		if err != nil {
-			return err
-		}
+	a6, err := comms.arg(f.Args[6])
+	if err != nil {
+		return err
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
@@ -635,16 +849,34 @@ func hotStubIalltoall(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIalltoallv(f *frame) (err error) {
+func hotStubIalltoall(f *frame) (err error) {
+	if phase != running {
+		return stubIalltoall(f)
+	}
+	a6 := comms.glance(f.Args[6])
+	if a6 == nil {
+		return stubIalltoall(f)
+	}
+	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
+	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
+	if f.Args[7] == 0 {
+		return raise(a6, nullArg("request"))
+	}
+	a7, err := mpiIalltoall(a0, a3, a6)
+	err = firstError(err, requests.out(f.Args[7], a7))
+	if err != nil {
+		return raise(a6, err)
+	}
+	return nil
+}
+
+func stubIalltoallv(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a8 := comms.glance(f.Args[8])
-	if a8 == nil {
-		a8, err = comms.arg(f.Args[8])
-		if err != nil {
-			return err
-		}
+	a8, err := comms.arg(f.Args[8])
+	if err != nil {
+		return err
 	}
 	a0 := blocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], width(f.Large()), "sdispls"), f.Args[3])
 	a4 := blocksArg(f.Args[4], unsizedArg(f.Args[5], width(f.Large()), "recvcounts"), unsizedArg(f.Args[6], width(f.Large()), "rdispls"), f.Args[7])
@@ -659,16 +891,34 @@ func hotStubIalltoallv(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIalltoallw(f *frame) (err error) {
+func hotStubIalltoallv(f *frame) (err error) {
 	if phase != running {
-		return notRunning()
+		return stubIalltoallv(f)
 	}
 	a8 := comms.glance(f.Args[8])
 	if a8 == nil {
-		a8, err = comms.arg(f.Args[8])
-		if err != nil {
-			return err
-		}
+		return stubIalltoallv(f)
+	}
+	a0 := blocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], width(f.Large()), "sdispls"), f.Args[3])
+	a4 := blocksArg(f.Args[4], unsizedArg(f.Args[5], width(f.Large()), "recvcounts"), unsizedArg(f.Args[6], width(f.Large()), "rdispls"), f.Args[7])
+	if f.Args[9] == 0 {
+		return raise(a8, nullArg("request"))
+	}
+	a9, err := mpiIalltoallv(a0, a4, a8)
+	err = firstError(err, requests.out(f.Args[9], a9))
+	if err != nil {
+		return raise(a8, err)
+	}
+	return nil
+}
+
+func stubIalltoallw(f *frame) (err error) {
+	if phase != running {
+		return notRunning()
+	}
+	a8, err := comms.arg(f.Args[8])
+	if err != nil {
+		return err
 	}
 	a0 := typedBlocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], width(f.Large()), "sdispls"), unsizedArg(f.Args[3], wide, "sendtypes"))
 	a4 := typedBlocksArg(f.Args[4], unsizedArg(f.Args[5], width(f.Large()), "recvcounts"), unsizedArg(f.Args[6], width(f.Large()), "rdispls"), unsizedArg(f.Args[7], wide, "recvtypes"))
@@ -683,16 +933,34 @@ func hotStubIalltoallw(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIbarrier(f *frame) (err error) {
+func hotStubIalltoallw(f *frame) (err error) {
+	if phase != running {
+		return stubIalltoallw(f)
+	}
+	a8 := comms.glance(f.Args[8])
+	if a8 == nil {
+		return stubIalltoallw(f)
+	}
+	a0 := typedBlocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], width(f.Large()), "sdispls"), unsizedArg(f.Args[3], wide, "sendtypes"))
+	a4 := typedBlocksArg(f.Args[4], unsizedArg(f.Args[5], width(f.Large()), "recvcounts"), unsizedArg(f.Args[6], width(f.Large()), "rdispls"), unsizedArg(f.Args[7], wide, "recvtypes"))
+	if f.Args[9] == 0 {
+		return raise(a8, nullArg("request"))
+	}
+	a9, err := mpiIalltoallw(a0, a4, a8)
+	err = firstError(err, requests.out(f.Args[9], a9))
+	if err != nil {
+		return raise(a8, err)
+	}
+	return nil
+}
+
+func stubIbarrier(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a0 := comms.glance(f.Args[0])
-	if a0 == nil {
-		a0, err = comms.arg(f.Args[0])
-		if err != nil {
-			return err
-		}
+	a0, err := comms.arg(f.Args[0])
+	if err != nil {
+		return err
 	}
 	if f.Args[1] == 0 {
 		return raise(a0, nullArg("request"))
@@ -705,16 +973,32 @@ func hotStubIbarrier(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIbcast(f *frame) (err error) {
+func hotStubIbarrier(f *frame) (err error) {
+	if phase != running {
+		return stubIbarrier(f)
+	}
+	a0 := comms.glance(f.Args[0])
+	if a0 == nil {
+		return stubIbarrier(f)
+	}
+	if f.Args[1] == 0 {
+		return raise(a0, nullArg("request"))
+	}
+	a1, err := mpiIbarrier(a0)
+	err = firstError(err, requests.out(f.Args[1], a1))
+	if err != nil {
+		return raise(a0, err)
+	}
+	return nil
+}
+
+func stubIbcast(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a4 := comms.glance(f.Args[4])
-	if a4 == nil {
-		a4, err = comms.arg(f.Args[4])
-		if err != nil {
-			return err
-		}
+	a4, err := comms.arg(f.Args[4])
+	if err != nil {
+		return err
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3, err := rootArg(f.Args[3], a4)
@@ -732,24 +1016,42 @@ func hotStubIbcast(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIexscan(f *frame) (err error) {
+func hotStubIbcast(f *frame) (err error) {
+	if phase != running {
+		return stubIbcast(f)
+	}
+	a4 := comms.glance(f.Args[4])
+	if a4 == nil {
+		return stubIbcast(f)
+	}
+	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
+	a3, ok := rootGlance(f.Args[3], a4)
+	if !ok {
+		return stubIbcast(f)
+	}
+	if f.Args[5] == 0 {
+		return raise(a4, nullArg("request"))
+	}
+	a5, err := mpiIbcast(a0, a3, a4)
+	err = firstError(err, requests.out(f.Args[5], a5))
+	if err != nil {
+		return raise(a4, err)
+	}
+	return nil
+}
+
+func stubIexscan(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a5 := comms.glance(f.Args[5])
-	if a5 == nil {
-		a5, err = comms.arg(f.Args[5])
-		if err != nil {
-			return err
-		}
+	a5, err := comms.arg(f.Args[5])
+	if err != nil {
+		return err
 	}
 	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
-	a4 := ops.glance(f.Args[4])
-	if a4 == nil {
-		a4, err = ops.arg(f.Args[4])
-		if err != nil {
-			return raise(a5, err)
-		}
+	a4, err := ops.arg(f.Args[4])
+	if err != nil {
+		return raise(a5, err)
 	}
 	if f.Args[6] == 0 {
 		return raise(a5, nullArg("request"))
@@ -762,16 +1064,37 @@ func hotStubIexscan(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIgather(f *frame) (err error) {
+func hotStubIexscan(f *frame) (err error) {
+	if phase != running {
+		return stubIexscan(f)
+	}
+	a5 := comms.glance(f.Args[5])
+	if a5 == nil {
+		return stubIexscan(f)
+	}
+	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
+	a4 := ops.glance(f.Args[4])
+	if a4 == nil {
+		return stubIexscan(f)
+	}
+	if f.Args[6] == 0 {
+		return raise(a5, nullArg("request"))
+	}
+	a6, err := mpiIexscan(a0, a4, a5)
+	err = firstError(err, requests.out(f.Args[6], a6))
+	if err != nil {
+		return raise(a5, err)
+	}
+	return nil
+}
+
+func stubIgather(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a7 := comms.glance(f.Args[7])
-	if a7 == nil {
-		a7, err = comms.arg(f.Args[7])
-		if err != nil {
-			return err
-		}
+	a7, err := comms.arg(f.Args[7])
+	if err != nil {
+		return err
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
@@ -790,16 +1113,38 @@ func hotStubIgather(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIgatherv(f *frame) (err error) {
+func hotStubIgather(f *frame) (err error) {
+	if phase != running {
+		return stubIgather(f)
+	}
+	a7 := comms.glance(f.Args[7])
+	if a7 == nil {
+		return stubIgather(f)
+	}
+	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
+	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
+	a6, ok := rootGlance(f.Args[6], a7)
+	if !ok {
+		return stubIgather(f)
+	}
+	if f.Args[8] == 0 {
+		return raise(a7, nullArg("request"))
+	}
+	a8, err := mpiIgather(a0, a3, a6, a7)
+	err = firstError(err, requests.out(f.Args[8], a8))
+	if err != nil {
+		return raise(a7, err)
+	}
+	return nil
+}
+
+func stubIgatherv(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a8 := comms.glance(f.Args[8])
-	if a8 == nil {
-		a8, err = comms.arg(f.Args[8])
-		if err != nil {
-			return err
-		}
+	a8, err := comms.arg(f.Args[8])
+	if err != nil {
+		return err
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := blocksArg(f.Args[3], unsizedArg(f.Args[4], width(f.Large()), "recvcounts"), unsizedArg(f.Args[5], width(f.Large()), "displs"), f.Args[6])
@@ -818,16 +1163,38 @@ func hotStubIgatherv(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIneighborAllgather(f *frame) (err error) {
+func hotStubIgatherv(f *frame) (err error) {
+	if phase != running {
+		return stubIgatherv(f)
+	}
+	a8 := comms.glance(f.Args[8])
+	if a8 == nil {
+		return stubIgatherv(f)
+	}
+	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
+	a3 := blocksArg(f.Args[3], unsizedArg(f.Args[4], width(f.Large()), "recvcounts"), unsizedArg(f.Args[5], width(f.Large()), "displs"), f.Args[6])
+	a7, ok := rootGlance(f.Args[7], a8)
+	if !ok {
+		return stubIgatherv(f)
+	}
+	if f.Args[9] == 0 {
+		return raise(a8, nullArg("request"))
+	}
+	a9, err := mpiIgatherv(a0, a3, a7, a8)
+	err = firstError(err, requests.out(f.Args[9], a9))
+	if err != nil {
+		return raise(a8, err)
+	}
+	return nil
+}
+
+func stubIneighborAllgather(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a6 := comms.glance(f.Args[6])
-	if a6 == nil {
-		a6, err = comms.arg(f.Args[6])
-		if err != nil {
-			return err
-		}
+	a6, err := comms.arg(f.Args[6])
+	if err != nil {
+		return err
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
@@ -842,16 +1209,34 @@ func hotStubIneighborAllgather(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIneighborAllgatherv(f *frame) (err error) {
+func hotStubIneighborAllgather(f *frame) (err error) {
+	if phase != running {
+		return stubIneighborAllgather(f)
+	}
+	a6 := comms.glance(f.Args[6])
+	if a6 == nil {
+		return stubIneighborAllgather(f)
+	}
+	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
+	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
+	if f.Args[7] == 0 {
+		return raise(a6, nullArg("request"))
+	}
+	a7, err := mpiIneighborAllgather(a0, a3, a6)
+	err = firstError(err, requests.out(f.Args[7], a7))
+	if err != nil {
+		return raise(a6, err)
+	}
+	return nil
+}
+
+func stubIneighborAllgatherv(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a7 := comms.glance(f.Args[7])
-	if a7 == nil {
-		a7, err = comms.arg(f.Args[7])
-		if err != nil {
-			return err
-		}
+	a7, err := comms.arg(f.Args[7])
+	if err != nil {
+		return err
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := blocksArg(f.Args[3], unsizedArg(f.Args[4], width(f.Large()), "recvcounts"), unsizedArg(f.Args[5], width(f.Large()), "displs"), f.Args[6])
@@ -866,16 +1251,34 @@ func hotStubIneighborAllgatherv(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIneighborAlltoall(f *frame) (err error) {
+func hotStubIneighborAllgatherv(f *frame) (err error) {
+	if phase != running {
+		return stubIneighborAllgatherv(f)
+	}
+	a7 := comms.glance(f.Args[7])
+	if a7 == nil {
+		return stubIneighborAllgatherv(f)
+	}
+	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
+	a3 := blocksArg(f.Args[3], unsizedArg(f.Args[4], width(f.Large()), "recvcounts"), unsizedArg(f.Args[5], width(f.Large()), "displs"), f.Args[6])
+	if f.Args[8] == 0 {
+		return raise(a7, nullArg("request"))
+	}
+	a8, err := mpiIneighborAllgatherv(a0, a3, a7)
+	err = firstError(err, requests.out(f.Args[8], a8))
+	if err != nil {
+		return raise(a7, err)
+	}
+	return nil
+}
+
+func stubIneighborAlltoall(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a6 := comms.glance(f.Args[6])
-	if a6 == nil {
-		a6, err = comms.arg(f.Args[6])
-		if err != nil {
-			return err
-		}
+	a6, err := comms.arg(f.Args[6])
+	if err != nil {
+		return err
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
@@ -890,16 +1293,34 @@ func hotStubIneighborAlltoall(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIneighborAlltoallv(f *frame) (err error) {
+func hotStubIneighborAlltoall(f *frame) (err error) {
+	if phase != running {
+		return stubIneighborAlltoall(f)
+	}
+	a6 := comms.glance(f.Args[6])
+	if a6 == nil {
+		return stubIneighborAlltoall(f)
+	}
+	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
+	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
+	if f.Args[7] == 0 {
+		return raise(a6, nullArg("request"))
+	}
+	a7, err := mpiIneighborAlltoall(a0, a3, a6)
+	err = firstError(err, requests.out(f.Args[7], a7))
+	if err != nil {
+		return raise(a6, err)
+	}
+	return nil
+}
+
+func stubIneighborAlltoallv(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a8 := comms.glance(f.Args[8])
-	if a8 == nil {
-		a8, err = comms.arg(f.Args[8])
-		if err != nil {
-			return err
-		}
+	a8, err := comms.arg(f.Args[8])
+	if err != nil {
+		return err
 	}
 	a0 := blocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], width(f.Large()), "sdispls"), f.Args[3])
 	a4 := blocksArg(f.Args[4], unsizedArg(f.Args[5], width(f.Large()), "recvcounts"), unsizedArg(f.Args[6], width(f.Large()), "rdispls"), f.Args[7])
@@ -914,16 +1335,34 @@ func hotStubIneighborAlltoallv(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIneighborAlltoallw(f *frame) (err error) {
+func hotStubIneighborAlltoallv(f *frame) (err error) {
 	if phase != running {
-		return notRunning()
+		return stubIneighborAlltoallv(f)
 	}
 	a8 := comms.glance(f.Args[8])
 	if a8 == nil {
-		a8, err = comms.arg(f.Args[8])
-		if err != nil {
-			return err
-		}
+		return stubIneighborAlltoallv(f)
+	}
+	a0 := blocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], width(f.Large()), "sdispls"), f.Args[3])
+	a4 := blocksArg(f.Args[4], unsizedArg(f.Args[5], width(f.Large()), "recvcounts"), unsizedArg(f.Args[6], width(f.Large()), "rdispls"), f.Args[7])
+	if f.Args[9] == 0 {
+		return raise(a8, nullArg("request"))
+	}
+	a9, err := mpiIneighborAlltoallv(a0, a4, a8)
+	err = firstError(err, requests.out(f.Args[9], a9))
+	if err != nil {
+		return raise(a8, err)
+	}
+	return nil
+}
+
+func stubIneighborAlltoallw(f *frame) (err error) {
+	if phase != running {
+		return notRunning()
+	}
+	a8, err := comms.arg(f.Args[8])
+	if err != nil {
+		return err
 	}
 	a0 := typedBlocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], wide, "sdispls"), unsizedArg(f.Args[3], wide, "sendtypes"))
 	a4 := typedBlocksArg(f.Args[4], unsizedArg(f.Args[5], width(f.Large()), "recvcounts"), unsizedArg(f.Args[6], wide, "rdispls"), unsizedArg(f.Args[7], wide, "recvtypes"))
@@ -938,24 +1377,39 @@ func hotStubIneighborAlltoallw(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIreduce(f *frame) (err error) {
+func hotStubIneighborAlltoallw(f *frame) (err error) {
+	if phase != running {
+		return stubIneighborAlltoallw(f)
+	}
+	a8 := comms.glance(f.Args[8])
+	if a8 == nil {
+		return stubIneighborAlltoallw(f)
+	}
+	a0 := typedBlocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], wide, "sdispls"), unsizedArg(f.Args[3], wide, "sendtypes"))
+	a4 := typedBlocksArg(f.Args[4], unsizedArg(f.Args[5], width(f.Large()), "recvcounts"), unsizedArg(f.Args[6], wide, "rdispls"), unsizedArg(f.Args[7], wide, "recvtypes"))
+	if f.Args[9] == 0 {
+		return raise(a8, nullArg("request"))
+	}
+	a9, err := mpiIneighborAlltoallw(a0, a4, a8)
+	err = firstError(err, requests.out(f.Args[9], a9))
+	if err != nil {
+		return raise(a8, err)
+	}
+	return nil
+}
+
+func stubIreduce(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a6 := comms.glance(f.Args[6])
-	if a6 == nil {
-		a6, err = comms.arg(f.Args[6])
-		if err != nil {
-			return err
-		}
+	a6, err := comms.arg(f.Args[6])
+	if err != nil {
+		return err
 	}
 	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
-	a4 := ops.glance(f.Args[4])
-	if a4 == nil {
-		a4, err = ops.arg(f.Args[4])
-		if err != nil {
-			return raise(a6, err)
-		}
+	a4, err := ops.arg(f.Args[4])
+	if err != nil {
+		return raise(a6, err)
 	}
 	a5, err := rootArg(f.Args[5], a6)
 	if err != nil {
@@ -972,16 +1426,41 @@ func hotStubIreduce(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIreduceScatter(f *frame) (err error) {
+func hotStubIreduce(f *frame) (err error) {
+	if phase != running {
+		return stubIreduce(f)
+	}
+	a6 := comms.glance(f.Args[6])
+	if a6 == nil {
+		return stubIreduce(f)
+	}
+	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
+	a4 := ops.glance(f.Args[4])
+	if a4 == nil {
+		return stubIreduce(f)
+	}
+	a5, ok := rootGlance(f.Args[5], a6)
+	if !ok {
+		return stubIreduce(f)
+	}
+	if f.Args[7] == 0 {
+		return raise(a6, nullArg("request"))
+	}
+	a7, err := mpiIreduce(a0, a4, a5, a6)
+	err = firstError(err, requests.out(f.Args[7], a7))
+	if err != nil {
+		return raise(a6, err)
+	}
+	return nil
+}
+
+func stubIreduceScatter(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a5 := comms.glance(f.Args[5])
-	if a5 == nil {
-		a5, err = comms.arg(f.Args[5])
-		if err != nil {
-			return err
-		}
+	a5, err := comms.arg(f.Args[5])
+	if err != nil {
+		return err
 	}
 	a0 := addressArg(f.Args[0])
 	a1 := addressArg(f.Args[1])
@@ -990,12 +1469,9 @@ func hotStubIreduceScatter(f *frame) (err error) {
 	if err != nil {
 		return raise(a5, err)
 	}
-	a4 := ops.glance(f.Args[4])
-	if a4 == nil {
-		a4, err = ops.arg(f.Args[4])
-		if err != nil {
-			return raise(a5, err)
-		}
+	a4, err := ops.arg(f.Args[4])
+	if err != nil {
+		return raise(a5, err)
 	}
 	if f.Args[6] == 0 {
 		return raise(a5, nullArg("request"))
@@ -1008,24 +1484,48 @@ func hotStubIreduceScatter(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIreduceScatterBlock(f *frame) (err error) {
+func hotStubIreduceScatter(f *frame) (err error) {
 	if phase != running {
-		return notRunning()
+		return stubIreduceScatter(f)
 	}
 	a5 := comms.glance(f.Args[5])
 	if a5 == nil {
-		a5, err = comms.arg(f.Args[5])
-		if err != nil {
-			return err
-		}
+		return stubIreduceScatter(f)
 	}
-	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
+	a0 := addressArg(f.Args[0])
+	a1 := addressArg(f.Args[1])
+	a2 := unsizedArg(f.Args[2], width(f.Large()), "recvcounts")
+	a3, ok := committedGlance(f.Args[3])
+	if !ok {
+		return stubIreduceScatter(f)
+	}
 	a4 := ops.glance(f.Args[4])
 	if a4 == nil {
-		a4, err = ops.arg(f.Args[4])
-		if err != nil {
-			return raise(a5, err)
-		}
+		return stubIreduceScatter(f)
+	}
+	if f.Args[6] == 0 {
+		return raise(a5, nullArg("request"))
+	}
+	a6, err := mpiIreduceScatter(a0, a1, a2, a3, a4, a5)
+	err = firstError(err, requests.out(f.Args[6], a6))
+	if err != nil {
+		return raise(a5, err)
+	}
+	return nil
+}
+
+func stubIreduceScatterBlock(f *frame) (err error) {
+	if phase != running {
+		return notRunning()
+	}
+	a5, err := comms.arg(f.Args[5])
+	if err != nil {
+		return err
+	}
+	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
+	a4, err := ops.arg(f.Args[4])
+	if err != nil {
+		return raise(a5, err)
 	}
 	if f.Args[6] == 0 {
 		return raise(a5, nullArg("request"))
@@ -1038,24 +1538,42 @@ func hotStubIreduceScatterBlock(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIscan(f *frame) (err error) {
+func hotStubIreduceScatterBlock(f *frame) (err error) {
 	if phase != running {
-		return notRunning()
+		return stubIreduceScatterBlock(f)
 	}
 	a5 := comms.glance(f.Args[5])
 	if a5 == nil {
-		a5, err = comms.arg(f.Args[5])
-		if err != nil {
-			return err
-		}
+		return stubIreduceScatterBlock(f)
 	}
 	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
 	a4 := ops.glance(f.Args[4])
 	if a4 == nil {
-		a4, err = ops.arg(f.Args[4])
-		if err != nil {
-			return raise(a5, err)
-		}
+		return stubIreduceScatterBlock(f)
+	}
+	if f.Args[6] == 0 {
+		return raise(a5, nullArg("request"))
+	}
+	a6, err := mpiIreduceScatterBlock(a0, a4, a5)
+	err = firstError(err, requests.out(f.Args[6], a6))
+	if err != nil {
+		return raise(a5, err)
+	}
+	return nil
+}
+
+func stubIscan(f *frame) (err error) {
+	if phase != running {
+		return notRunning()
+	}
+	a5, err := comms.arg(f.Args[5])
+	if err != nil {
+		return err
+	}
+	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
+	a4, err := ops.arg(f.Args[4])
+	if err != nil {
+		return raise(a5, err)
 	}
 	if f.Args[6] == 0 {
 		return raise(a5, nullArg("request"))
@@ -1068,16 +1586,37 @@ func hotStubIscan(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIscatter(f *frame) (err error) {
+func hotStubIscan(f *frame) (err error) {
+	if phase != running {
+		return stubIscan(f)
+	}
+	a5 := comms.glance(f.Args[5])
+	if a5 == nil {
+		return stubIscan(f)
+	}
+	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
+	a4 := ops.glance(f.Args[4])
+	if a4 == nil {
+		return stubIscan(f)
+	}
+	if f.Args[6] == 0 {
+		return raise(a5, nullArg("request"))
+	}
+	a6, err := mpiIscan(a0, a4, a5)
+	err = firstError(err, requests.out(f.Args[6], a6))
+	if err != nil {
+		return raise(a5, err)
+	}
+	return nil
+}
+
+func stubIscatter(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a7 := comms.glance(f.Args[7])
-	if a7 == nil {
-		a7, err = comms.arg(f.Args[7])
-		if err != nil {
-			return err
-		}
+	a7, err := comms.arg(f.Args[7])
+	if err != nil {
+		return err
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
@@ -1096,16 +1635,38 @@ func hotStubIscatter(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIscatterv(f *frame) (err error) {
+func hotStubIscatter(f *frame) (err error) {
+	if phase != running {
+		return stubIscatter(f)
+	}
+	a7 := comms.glance(f.Args[7])
+	if a7 == nil {
+		return stubIscatter(f)
+	}
+	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
+	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
+	a6, ok := rootGlance(f.Args[6], a7)
+	if !ok {
+		return stubIscatter(f)
+	}
+	if f.Args[8] == 0 {
+		return raise(a7, nullArg("request"))
+	}
+	a8, err := mpiIscatter(a0, a3, a6, a7)
+	err = firstError(err, requests.out(f.Args[8], a8))
+	if err != nil {
+		return raise(a7, err)
+	}
+	return nil
+}
+
+func stubIscatterv(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a8 := comms.glance(f.Args[8])
-	if a8 == nil {
-		a8, err = comms.arg(f.Args[8])
-		if err != nil {
-			return err
-		}
+	a8, err := comms.arg(f.Args[8])
+	if err != nil {
+		return err
 	}
 	a0 := blocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], width(f.Large()), "displs"), f.Args[3])
 	a4 := lazyBufferArg(f.Args[4], f.Args[5], f.Args[6])
@@ -1124,16 +1685,55 @@ func hotStubIscatterv(f *frame) (err error) {
 	return nil
 }
 
-func hotStubNeighborAllgather(f *frame) (err error) {
+func hotStubIscatterv(f *frame) (err error) {
+	if phase != running {
+		return stubIscatterv(f)
+	}
+	a8 := comms.glance(f.Args[8])
+	if a8 == nil {
+		return stubIscatterv(f)
+	}
+	a0 := blocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], width(f.Large()), "displs"), f.Args[3])
+	a4 := lazyBufferArg(f.Args[4], f.Args[5], f.Args[6])
+	a7, ok := rootGlance(f.Args[7], a8)
+	if !ok {
+		return stubIscatterv(f)
+	}
+	if f.Args[9] == 0 {
+		return raise(a8, nullArg("request"))
+	}
+	a9, err := mpiIscatterv(a0, a4, a7, a8)
+	err = firstError(err, requests.out(f.Args[9], a9))
+	if err != nil {
+		return raise(a8, err)
+	}
+	return nil
+}
+
+func stubNeighborAllgather(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
+	a6, err := comms.arg(f.Args[6])
+	if err != nil {
+		return err
+	}
+	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
+	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
+	err = mpiNeighborAllgather(a0, a3, a6)
+	if err != nil {
+		return raise(a6, err)
+	}
+	return nil
+}
+
+func hotStubNeighborAllgather(f *frame) (err error) {
+	if phase != running {
+		return stubNeighborAllgather(f)
+	}
 	a6 := comms.glance(f.Args[6])
 	if a6 == nil {
-		a6, err = comms.arg(f.Args[6])
-		if err != nil {
-			return err
-		}
+		return stubNeighborAllgather(f)
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
@@ -1169,16 +1769,30 @@ func stubNeighborAllgatherInit(f *frame) (err error) {
 	return nil
 }
 
-func hotStubNeighborAllgatherv(f *frame) (err error) {
+func stubNeighborAllgatherv(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
+	a7, err := comms.arg(f.Args[7])
+	if err != nil {
+		return err
+	}
+	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
+	a3 := blocksArg(f.Args[3], unsizedArg(f.Args[4], width(f.Large()), "recvcounts"), unsizedArg(f.Args[5], width(f.Large()), "displs"), f.Args[6])
+	err = mpiNeighborAllgatherv(a0, a3, a7)
+	if err != nil {
+		return raise(a7, err)
+	}
+	return nil
+}
+
+func hotStubNeighborAllgatherv(f *frame) (err error) {
+	if phase != running {
+		return stubNeighborAllgatherv(f)
+	}
 	a7 := comms.glance(f.Args[7])
 	if a7 == nil {
-		a7, err = comms.arg(f.Args[7])
-		if err != nil {
-			return err
-		}
+		return stubNeighborAllgatherv(f)
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := blocksArg(f.Args[3], unsizedArg(f.Args[4], width(f.Large()), "recvcounts"), unsizedArg(f.Args[5], width(f.Large()), "displs"), f.Args[6])
@@ -1214,16 +1828,30 @@ func stubNeighborAllgathervInit(f *frame) (err error) {
 	return nil
 }
 
-func hotStubNeighborAlltoall(f *frame) (err error) {
+func stubNeighborAlltoall(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
+	a6, err := comms.arg(f.Args[6])
+	if err != nil {
+		return err
+	}
+	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
+	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
+	err = mpiNeighborAlltoall(a0, a3, a6)
+	if err != nil {
+		return raise(a6, err)
+	}
+	return nil
+}
+
+func hotStubNeighborAlltoall(f *frame) (err error) {
+	if phase != running {
+		return stubNeighborAlltoall(f)
+	}
 	a6 := comms.glance(f.Args[6])
 	if a6 == nil {
-		a6, err = comms.arg(f.Args[6])
-		if err != nil {
-			return err
-		}
+		return stubNeighborAlltoall(f)
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
@@ -1259,16 +1887,30 @@ func stubNeighborAlltoallInit(f *frame) (err error) {
 	return nil
 }
 
-func hotStubNeighborAlltoallv(f *frame) (err error) {
+func stubNeighborAlltoallv(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
+	a8, err := comms.arg(f.Args[8])
+	if err != nil {
+		return err
+	}
+	a0 := blocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], width(f.Large()), "sdispls"), f.Args[3])
+	a4 := blocksArg(f.Args[4], unsizedArg(f.Args[5], width(f.Large()), "recvcounts"), unsizedArg(f.Args[6], width(f.Large()), "rdispls"), f.Args[7])
+	err = mpiNeighborAlltoallv(a0, a4, a8)
+	if err != nil {
+		return raise(a8, err)
+	}
+	return nil
+}
+
+func hotStubNeighborAlltoallv(f *frame) (err error) {
+	if phase != running {
+		return stubNeighborAlltoallv(f)
+	}
 	a8 := comms.glance(f.Args[8])
 	if a8 == nil {
-		a8, err = comms.arg(f.Args[8])
-		if err != nil {
-			return err
-		}
+		return stubNeighborAlltoallv(f)
 	}
 	a0 := blocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], width(f.Large()), "sdispls"), f.Args[3])
 	a4 := blocksArg(f.Args[4], unsizedArg(f.Args[5], width(f.Large()), "recvcounts"), unsizedArg(f.Args[6], width(f.Large()), "rdispls"), f.Args[7])
@@ -1304,16 +1946,30 @@ func stubNeighborAlltoallvInit(f *frame) (err error) {
 	return nil
 }
 
-func hotStubNeighborAlltoallw(f *frame) (err error) {
+func stubNeighborAlltoallw(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
+	a8, err := comms.arg(f.Args[8])
+	if err != nil {
+		return err
+	}
+	a0 := typedBlocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], wide, "sdispls"), unsizedArg(f.Args[3], wide, "sendtypes"))
+	a4 := typedBlocksArg(f.Args[4], unsizedArg(f.Args[5], width(f.Large()), "recvcounts"), unsizedArg(f.Args[6], wide, "rdispls"), unsizedArg(f.Args[7], wide, "recvtypes"))
+	err = mpiNeighborAlltoallw(a0, a4, a8)
+	if err != nil {
+		return raise(a8, err)
+	}
+	return nil
+}
+
+func hotStubNeighborAlltoallw(f *frame) (err error) {
+	if phase != running {
+		return stubNeighborAlltoallw(f)
+	}
 	a8 := comms.glance(f.Args[8])
 	if a8 == nil {
-		a8, err = comms.arg(f.Args[8])
-		if err != nil {
-			return err
-		}
+		return stubNeighborAlltoallw(f)
 	}
 	a0 := typedBlocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], wide, "sdispls"), unsizedArg(f.Args[3], wide, "sendtypes"))
 	a4 := typedBlocksArg(f.Args[4], unsizedArg(f.Args[5], width(f.Large()), "recvcounts"), unsizedArg(f.Args[6], wide, "rdispls"), unsizedArg(f.Args[7], wide, "recvtypes"))
@@ -1349,28 +2005,46 @@ func stubNeighborAlltoallwInit(f *frame) (err error) {
 	return nil
 }
 
-func hotStubReduce(f *frame) (err error) {
+func stubReduce(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a6 := comms.glance(f.Args[6])
-	if a6 == nil {
-		a6, err = comms.arg(f.Args[6])
-		if err != nil {
-			return err
-		}
+	a6, err := comms.arg(f.Args[6])
+	if err != nil {
+		return err
 	}
 	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
-	a4 := ops.glance(f.Args[4])
-	if a4 == nil {
-		a4, err = ops.arg(f.Args[4])
-		if err != nil {
-			return raise(a6, err)
-		}
+	a4, err := ops.arg(f.Args[4])
+	if err != nil {
+		return raise(a6, err)
 	}
 	a5, err := rootArg(f.Args[5], a6)
 	if err != nil {
 		return raise(a6, err)
+	}
+	err = mpiReduce(a0, a4, a5, a6)
+	if err != nil {
+		return raise(a6, err)
+	}
+	return nil
+}
+
+func hotStubReduce(f *frame) (err error) {
+	if phase != running {
+		return stubReduce(f)
+	}
+	a6 := comms.glance(f.Args[6])
+	if a6 == nil {
+		return stubReduce(f)
+	}
+	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
+	a4 := ops.glance(f.Args[4])
+	if a4 == nil {
+		return stubReduce(f)
+	}
+	a5, ok := rootGlance(f.Args[5], a6)
+	if !ok {
+		return stubReduce(f)
 	}
 	err = mpiReduce(a0, a4, a5, a6)
 	if err != nil {
@@ -1411,16 +2085,13 @@ func stubReduceInit(f *frame) (err error) {
 	return nil
 }
 
-func hotStubReduceScatter(f *frame) (err error) {
+func stubReduceScatter(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a5 := comms.glance(f.Args[5])
-	if a5 == nil {
-		a5, err = comms.arg(f.Args[5])
-		if err != nil {
-			return err
-		}
+	a5, err := comms.arg(f.Args[5])
+	if err != nil {
+		return err
 	}
 	a0 := addressArg(f.Args[0])
 	a1 := addressArg(f.Args[1])
@@ -1429,12 +2100,9 @@ func hotStubReduceScatter(f *frame) (err error) {
 	if err != nil {
 		return raise(a5, err)
 	}
-	a4 := ops.glance(f.Args[4])
-	if a4 == nil {
-		a4, err = ops.arg(f.Args[4])
-		if err != nil {
-			return raise(a5, err)
-		}
+	a4, err := ops.arg(f.Args[4])
+	if err != nil {
+		return raise(a5, err)
 	}
 	err = mpiReduceScatter(a0, a1, a2, a3, a4, a5)
 	if err != nil {
@@ -1443,24 +2111,64 @@ func hotStubReduceScatter(f *frame) (err error) {
 	return nil
 }
 
-func hotStubReduceScatterBlock(f *frame) (err error) {
+func hotStubReduceScatter(f *frame) (err error) {
 	if phase != running {
-		return notRunning()
+		return stubReduceScatter(f)
 	}
 	a5 := comms.glance(f.Args[5])
 	if a5 == nil {
-		a5, err = comms.arg(f.Args[5])
-		if err != nil {
-			return err
-		}
+		return stubReduceScatter(f)
+	}
+	a0 := addressArg(f.Args[0])
+	a1 := addressArg(f.Args[1])
+	a2 := unsizedArg(f.Args[2], width(f.Large()), "recvcounts")
+	a3, ok := committedGlance(f.Args[3])
+	if !ok {
+		return stubReduceScatter(f)
+	}
+	a4 := ops.glance(f.Args[4])
+	if a4 == nil {
+		return stubReduceScatter(f)
+	}
+	err = mpiReduceScatter(a0, a1, a2, a3, a4, a5)
+	if err != nil {
+		return raise(a5, err)
+	}
+	return nil
+}
+
+func stubReduceScatterBlock(f *frame) (err error) {
+	if phase != running {
+		return notRunning()
+	}
+	a5, err := comms.arg(f.Args[5])
+	if err != nil {
+		return err
+	}
+	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
+	a4, err := ops.arg(f.Args[4])
+	if err != nil {
+		return raise(a5, err)
+	}
+	err = mpiReduceScatterBlock(a0, a4, a5)
+	if err != nil {
+		return raise(a5, err)
+	}
+	return nil
+}
+
+func hotStubReduceScatterBlock(f *frame) (err error) {
+	if phase != running {
+		return stubReduceScatterBlock(f)
+	}
+	a5 := comms.glance(f.Args[5])
+	if a5 == nil {
+		return stubReduceScatterBlock(f)
 	}
 	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
 	a4 := ops.glance(f.Args[4])
 	if a4 == nil {
-		a4, err = ops.arg(f.Args[4])
-		if err != nil {
-			return raise(a5, err)
-		}
+		return stubReduceScatterBlock(f)
 	}
 	err = mpiReduceScatterBlock(a0, a4, a5)
 	if err != nil {
@@ -1531,24 +2239,38 @@ func stubReduceScatterInit(f *frame) (err error) {
 	return nil
 }
 
-func hotStubScan(f *frame) (err error) {
+func stubScan(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
+	a5, err := comms.arg(f.Args[5])
+	if err != nil {
+		return err
+	}
+	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
+	a4, err := ops.arg(f.Args[4])
+	if err != nil {
+		return raise(a5, err)
+	}
+	err = mpiScan(a0, a4, a5)
+	if err != nil {
+		return raise(a5, err)
+	}
+	return nil
+}
+
+func hotStubScan(f *frame) (err error) {
+	if phase != running {
+		return stubScan(f)
+	}
 	a5 := comms.glance(f.Args[5])
 	if a5 == nil {
-		a5, err = comms.arg(f.Args[5])
-		if err != nil {
-			return err
-		}
+		return stubScan(f)
 	}
 	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
 	a4 := ops.glance(f.Args[4])
 	if a4 == nil {
-		a4, err = ops.arg(f.Args[4])
-		if err != nil {
-			return raise(a5, err)
-		}
+		return stubScan(f)
 	}
 	err = mpiScan(a0, a4, a5)
 	if err != nil {
@@ -1585,22 +2307,40 @@ func stubScanInit(f *frame) (err error) {
 	return nil
 }
 
-func hotStubScatter(f *frame) (err error) {
+func stubScatter(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a7 := comms.glance(f.Args[7])
-	if a7 == nil {
-		a7, err = comms.arg(f.Args[7])
-		if err != nil {
-			return err
-		}
+	a7, err := comms.arg(f.Args[7])
+	if err != nil {
+		return err
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
 	a6, err := rootArg(f.Args[6], a7)
 	if err != nil {
 		return raise(a7, err)
+	}
+	err = mpiScatter(a0, a3, a6, a7)
+	if err != nil {
+		return raise(a7, err)
+	}
+	return nil
+}
+
+func hotStubScatter(f *frame) (err error) {
+	if phase != running {
+		return stubScatter(f)
+	}
+	a7 := comms.glance(f.Args[7])
+	if a7 == nil {
+		return stubScatter(f)
+	}
+	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
+	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
+	a6, ok := rootGlance(f.Args[6], a7)
+	if !ok {
+		return stubScatter(f)
 	}
 	err = mpiScatter(a0, a3, a6, a7)
 	if err != nil {
@@ -1638,22 +2378,40 @@ func stubScatterInit(f *frame) (err error) {
 	return nil
 }
 
-func hotStubScatterv(f *frame) (err error) {
+func stubScatterv(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a8 := comms.glance(f.Args[8])
-	if a8 == nil {
-		a8, err = comms.arg(f.Args[8])
-		if err != nil {
-			return err
-		}
+	a8, err := comms.arg(f.Args[8])
+	if err != nil {
+		return err
 	}
 	a0 := blocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], width(f.Large()), "displs"), f.Args[3])
 	a4 := lazyBufferArg(f.Args[4], f.Args[5], f.Args[6])
 	a7, err := rootArg(f.Args[7], a8)
 	if err != nil {
 		return raise(a8, err)
+	}
+	err = mpiScatterv(a0, a4, a7, a8)
+	if err != nil {
+		return raise(a8, err)
+	}
+	return nil
+}
+
+func hotStubScatterv(f *frame) (err error) {
+	if phase != running {
+		return stubScatterv(f)
+	}
+	a8 := comms.glance(f.Args[8])
+	if a8 == nil {
+		return stubScatterv(f)
+	}
+	a0 := blocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], width(f.Large()), "displs"), f.Args[3])
+	a4 := lazyBufferArg(f.Args[4], f.Args[5], f.Args[6])
+	a7, ok := rootGlance(f.Args[7], a8)
+	if !ok {
+		return stubScatterv(f)
 	}
 	err = mpiScatterv(a0, a4, a7, a8)
 	if err != nil {

@@ -7,12 +7,20 @@ import (
 	"gompi/core/comm"
 	"gompi/core/group"
 	"gompi/core/info"
+	"gompi/core/request"
 )
 
 var comms = objectsOf[comm.Comm](commFamily)
 
-func destPlain(w word, c *comm.Comm) bool   { return uint(w) < uint(c.Peers.Size()) }
-func sourcePlain(w word, c *comm.Comm) bool { return destPlain(w, c) }
+func destGlance(w word, c *comm.Comm) (int, bool) { return w, uint(w) < uint(c.Peers.Size()) }
+func rootGlance(w word, c *comm.Comm) (int, bool) { return destGlance(w, c) }
+
+func sourceGlance(w word, c *comm.Comm) (int, bool) {
+	if w == abi.AnySource {
+		return request.AnySource, true
+	}
+	return destGlance(w, c)
+}
 
 func destArg(w word, c *comm.Comm) (int, error)   { return destAmong(w, c.Peers.Size()) }
 func sourceArg(w word, c *comm.Comm) (int, error) { return sourceAmong(w, c.Peers.Size()) }

@@ -275,16 +275,32 @@ func stubCommIdupWithInfo(f *frame) (err error) {
 	return nil
 }
 
-func hotStubCommRank(f *frame) (err error) {
+func stubCommRank(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
+	a0, err := comms.arg(f.Args[0])
+	if err != nil {
+		return err
+	}
+	if f.Args[1] == 0 {
+		return raise(a0, nullArg("rank"))
+	}
+	a1 := mpiCommRank(a0)
+	err = firstError(err, intOut(f.Args[1], a1, narrow))
+	if err != nil {
+		return raise(a0, err)
+	}
+	return nil
+}
+
+func hotStubCommRank(f *frame) (err error) {
+	if phase != running {
+		return stubCommRank(f)
+	}
 	a0 := comms.glance(f.Args[0])
 	if a0 == nil {
-		a0, err = comms.arg(f.Args[0])
-		if err != nil {
-			return err
-		}
+		return stubCommRank(f)
 	}
 	if f.Args[1] == 0 {
 		return raise(a0, nullArg("rank"))
@@ -373,16 +389,32 @@ func stubCommSetName(f *frame) (err error) {
 	return nil
 }
 
-func hotStubCommSize(f *frame) (err error) {
+func stubCommSize(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
+	a0, err := comms.arg(f.Args[0])
+	if err != nil {
+		return err
+	}
+	if f.Args[1] == 0 {
+		return raise(a0, nullArg("size"))
+	}
+	a1 := mpiCommSize(a0)
+	err = firstError(err, intOut(f.Args[1], a1, narrow))
+	if err != nil {
+		return raise(a0, err)
+	}
+	return nil
+}
+
+func hotStubCommSize(f *frame) (err error) {
+	if phase != running {
+		return stubCommSize(f)
+	}
 	a0 := comms.glance(f.Args[0])
 	if a0 == nil {
-		a0, err = comms.arg(f.Args[0])
-		if err != nil {
-			return err
-		}
+		return stubCommSize(f)
 	}
 	if f.Args[1] == 0 {
 		return raise(a0, nullArg("size"))

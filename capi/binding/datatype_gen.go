@@ -18,20 +18,42 @@ func stubGetAddress(f *frame) (err error) {
 	return nil
 }
 
-func hotStubPack(f *frame) (err error) {
+func stubPack(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a6 := comms.glance(f.Args[6])
-	if a6 == nil {
-		a6, err = comms.arg(f.Args[6])
-		if err != nil {
-			return err
-		}
+	a6, err := comms.arg(f.Args[6])
+	if err != nil {
+		return err
 	}
 	a0, err := bufferArg(f.Args[0], f.Args[1], f.Args[2])
 	if err != nil {
 		return raise(a6, err)
+	}
+	a3 := addressArg(f.Args[3])
+	a4 := intArg(f.Args[4])
+	if f.Args[5] == 0 {
+		return raise(a6, nullArg("position"))
+	}
+	a5 := intRef(f.Args[5], width(f.Large()))
+	err = mpiPack(a0, a3, a4, a5, a6)
+	if err != nil {
+		return raise(a6, err)
+	}
+	return nil
+}
+
+func hotStubPack(f *frame) (err error) {
+	if phase != running {
+		return stubPack(f)
+	}
+	a6 := comms.glance(f.Args[6])
+	if a6 == nil {
+		return stubPack(f)
+	}
+	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	if !ok {
+		return stubPack(f)
 	}
 	a3 := addressArg(f.Args[3])
 	a4 := intArg(f.Args[4])
@@ -913,16 +935,32 @@ func stubTypeSetName(f *frame) (err error) {
 	return nil
 }
 
-func hotStubTypeSize(f *frame) (err error) {
+func stubTypeSize(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
+	a0, err := datatypes.arg(f.Args[0])
+	if err != nil {
+		return err
+	}
+	if f.Args[1] == 0 {
+		return nullArg("size")
+	}
+	a1 := mpiTypeSize(a0)
+	optionalOut(f.Args[1], a1, width(f.Large()))
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func hotStubTypeSize(f *frame) (err error) {
+	if phase != running {
+		return stubTypeSize(f)
+	}
 	a0 := datatypes.glance(f.Args[0])
 	if a0 == nil {
-		a0, err = datatypes.arg(f.Args[0])
-		if err != nil {
-			return err
-		}
+		return stubTypeSize(f)
 	}
 	if f.Args[1] == 0 {
 		return nullArg("size")
@@ -982,16 +1020,13 @@ func stubTypeVector(f *frame) (err error) {
 	return nil
 }
 
-func hotStubUnpack(f *frame) (err error) {
+func stubUnpack(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a6 := comms.glance(f.Args[6])
-	if a6 == nil {
-		a6, err = comms.arg(f.Args[6])
-		if err != nil {
-			return err
-		}
+	a6, err := comms.arg(f.Args[6])
+	if err != nil {
+		return err
 	}
 	a0 := addressArg(f.Args[0])
 	a1 := intArg(f.Args[1])
@@ -1002,6 +1037,31 @@ func hotStubUnpack(f *frame) (err error) {
 	a3, err := bufferArg(f.Args[3], f.Args[4], f.Args[5])
 	if err != nil {
 		return raise(a6, err)
+	}
+	err = mpiUnpack(a0, a1, a2, a3, a6)
+	if err != nil {
+		return raise(a6, err)
+	}
+	return nil
+}
+
+func hotStubUnpack(f *frame) (err error) {
+	if phase != running {
+		return stubUnpack(f)
+	}
+	a6 := comms.glance(f.Args[6])
+	if a6 == nil {
+		return stubUnpack(f)
+	}
+	a0 := addressArg(f.Args[0])
+	a1 := intArg(f.Args[1])
+	if f.Args[2] == 0 {
+		return raise(a6, nullArg("position"))
+	}
+	a2 := intRef(f.Args[2], width(f.Large()))
+	a3, ok := bufferGlance(f.Args[3], f.Args[4], f.Args[5])
+	if !ok {
+		return stubUnpack(f)
 	}
 	err = mpiUnpack(a0, a1, a2, a3, a6)
 	if err != nil {

@@ -24,9 +24,9 @@ func Enter(f *door.Frame) door.Outcome {
 var stubs []func(*frame) error
 
 // reportDirect follows a stub that failed behind the direct door, and so holds nothing any more.
-func reportDirect(f *door.Frame, err error) (outcome door.Outcome) {
+func reportDirect(f *door.Frame) (outcome door.Outcome) {
 	door.Ordinary(func() {
-		outcome = report(f, err)
+		outcome = report(f, f.Failure)
 		door.Collect()
 	})
 	return outcome

@@ -2,16 +2,28 @@
 
 package binding
 
-func hotStubMpixWinAllFlushAll(f *frame) (err error) {
+func stubMpixWinAllFlushAll(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
+	a0, err := windows.arg(f.Args[0])
+	if err != nil {
+		return err
+	}
+	err = mpixWinAllFlushAll(a0)
+	if err != nil {
+		return raise(a0, err)
+	}
+	return nil
+}
+
+func hotStubMpixWinAllFlushAll(f *frame) (err error) {
+	if phase != running {
+		return stubMpixWinAllFlushAll(f)
+	}
 	a0 := windows.glance(f.Args[0])
 	if a0 == nil {
-		a0, err = windows.arg(f.Args[0])
-		if err != nil {
-			return err
-		}
+		return stubMpixWinAllFlushAll(f)
 	}
 	err = mpixWinAllFlushAll(a0)
 	if err != nil {

@@ -148,17 +148,8 @@ func (t *handleTable[T]) define(handle word, object *T) {
 	*t.constant(handle) = constant[T]{handle, object}
 }
 
-// glance is find for the common cases, and small enough to be inlined. It misses a predefined
-// handle whose place was taken.
+// glance is find for a family that has no predefined objects, and small enough to be inlined.
 func (t *handleTable[T]) glance(handle word) *T {
-	if c := &t.predefined[hashHandle(handle)]; c.handle == handle {
-		return c.object
-	}
-	return t.made(handle)
-}
-
-// made is find for a family that has no predefined objects.
-func (t *handleTable[T]) made(handle word) *T {
 	if i := handle & (mostHandles - 1); i < len(t.slots) && word(t.slots[i].handle) == handle {
 		return t.slots[i].object
 	}
@@ -184,9 +175,14 @@ func (t *handleTable[T]) add(object *T) (word, error) {
 			return t.null(), err
 		}
 	}
+	return t.fill(object), nil
+}
+
+// fill is add when there is a free slot.
+func (t *handleTable[T]) fill(object *T) word {
 	s := &t.slots[t.firstFree-1]
 	t.firstFree, s.object = s.nextFree, object
-	return word(s.handle), nil
+	return word(s.handle)
 }
 
 func (t *handleTable[T]) grow() error {
@@ -213,9 +209,6 @@ func (t *handleTable[T]) remove(handle word) {
 // The stubs call the methods below.
 
 func (t *handleTable[T]) arg(handle word) (*T, error) {
-	if object := t.glance(handle); object != nil {
-		return object, nil
-	}
 	if object := t.find(handle); object != nil {
 		return object, nil
 	}
@@ -224,8 +217,8 @@ func (t *handleTable[T]) arg(handle word) (*T, error) {
 
 // orNil is arg for a handle that may be null.
 func (t *handleTable[T]) orNil(handle word) (*T, error) {
-	if object := t.glance(handle); object != nil || handle == t.null() {
-		return object, nil
+	if handle == t.null() {
+		return nil, nil
 	}
 	return t.arg(handle)
 }
@@ -239,7 +232,11 @@ func (t *handleTable[T]) array(at word, n length) handleArray {
 // out stores a new handle for an object, or the null handle for nil.
 func (t *handleTable[T]) out(at word, object *T) (err error) {
 	handle := t.null()
-	if object != nil {
+	switch {
+	case object == nil:
+	case t.firstFree != 0:
+		handle = t.fill(object)
+	default:
 		handle, err = t.add(object)
 	}
 	handleRef(at).set(handle)

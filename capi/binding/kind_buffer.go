@@ -7,15 +7,12 @@ import (
 	"gompi/internal/mem"
 )
 
-func committedArg(handle word) (*datatype.Type, error) {
-	if t := datatypes.glance(handle); t != nil && t.Committed() {
-		return t, nil
-	}
-	return committedArgSlow(handle)
+func committedGlance(handle word) (*datatype.Type, bool) {
+	t := datatypes.glance(handle)
+	return t, t != nil && t.Committed()
 }
 
-//go:noinline
-func committedArgSlow(handle word) (*datatype.Type, error) {
+func committedArg(handle word) (*datatype.Type, error) {
 	t, err := datatypes.arg(handle)
 	if err != nil || t.Committed() {
 		return t, err
@@ -28,15 +25,15 @@ const firstPage = 4096
 
 func plausible(addr word) bool { return addr >= firstPage }
 
-func bufferArg(addr, count, handle word) (datatype.Buffer, error) {
+func bufferGlance(addr, count, handle word) (datatype.Buffer, bool) {
 	t := datatypes.glance(handle)
-	if t != nil && t.Committed() && uint(count) <= uint(t.MaxCount()) && plausible(addr) {
-		return datatype.Buffer{Addr: mem.Addr(addr), Count: count, Type: t}, nil
-	}
-	return bufferArgSlow(addr, count, handle)
+	return datatype.Buffer{Addr: mem.Addr(addr), Count: count, Type: t}, t != nil && t.Takes(count) && addr >= firstPage
 }
 
-func bufferArgSlow(addr, count, handle word) (datatype.Buffer, error) {
+func bufferArg(addr, count, handle word) (datatype.Buffer, error) {
+	if b, ok := bufferGlance(addr, count, handle); ok {
+		return b, nil
+	}
 	if count < 0 {
 		return datatype.Buffer{}, negative(errs.Count, "count", count)
 	}

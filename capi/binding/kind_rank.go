@@ -54,8 +54,14 @@ func neighborOut(at word, rank int) {
 }
 
 // Every int that is not negative is a tag.
-func tagPlain(w word) bool    { return w >= 0 }
-func anyTagPlain(w word) bool { return w >= 0 }
+func tagGlance(w word) (int, bool) { return w, w >= 0 }
+
+func anyTagGlance(w word) (int, bool) {
+	if w == abi.AnyTag {
+		return request.AnyTag, true
+	}
+	return tagGlance(w)
+}
 
 func tagArg(w word) (int, error) {
 	if w < 0 {

@@ -8,7 +8,24 @@ import (
 
 // An objectTable is a handleTable in which an object has one handle, however often the program is
 // given it, until the program has freed it as often. Only lookups work behind the direct door.
-type objectTable[T any] struct{ handleTable[T] }
+type objectTable[T any] struct {
+	handleTable[T]
+	recent [1 << recentBits]constant[T] // by a hash of the handle
+}
+
+const recentBits = 9
+
+func (t *objectTable[T]) recentAt(handle word) *constant[T] {
+	return &t.recent[uint32(handle)*0x9e3779b1>>(32-recentBits)]
+}
+
+// glance is find for a handle that arg has lately been asked for, and otherwise nil.
+func (t *objectTable[T]) glance(handle word) *T {
+	if c := t.recentAt(handle); c.handle == handle {
+		return c.object
+	}
+	return nil
+}
 
 type naming struct {
 	handle word
@@ -18,7 +35,9 @@ type naming struct {
 // namings has an entry for each object of any objectTable that has a handle.
 var namings = map[any]naming{}
 
-func objectsOf[T any](f family) objectTable[T] { return objectTable[T]{handleTable[T]{family: f}} }
+func objectsOf[T any](f family) objectTable[T] {
+	return objectTable[T]{handleTable: handleTable[T]{family: f}}
+}
 
 // define makes a predefined handle name an object, or, with nil, nothing any more.
 func (t *objectTable[T]) define(handle word, object *T) {
@@ -26,6 +45,7 @@ func (t *objectTable[T]) define(handle word, object *T) {
 		delete(namings, old)
 	}
 	t.handleTable.define(handle, object)
+	*t.recentAt(handle) = constant[T]{}
 	if _, named := namings[object]; object != nil && !named {
 		namings[object] = naming{handle: handle}
 	}
@@ -64,6 +84,7 @@ func (t *objectTable[T]) release(handle word) {
 	case 1:
 		delete(namings, object)
 		t.remove(handle)
+		*t.recentAt(handle) = constant[T]{}
 		door.Outlive(handle, object)
 	default:
 		n.copies--
@@ -72,6 +93,12 @@ func (t *objectTable[T]) release(handle word) {
 }
 
 // The stubs call the methods below.
+
+func (t *objectTable[T]) arg(handle word) (*T, error) {
+	object, err := t.handleTable.arg(handle)
+	*t.recentAt(handle) = constant[T]{handle, object}
+	return object, err
+}
 
 func (t *objectTable[T]) out(at word, object *T) error {
 	handle, err := t.acquire(object)

@@ -40,7 +40,7 @@ func createOp(large largeCounts, function userFunction, commutative bool) (*op.O
 // reduce calls the function. The datatype has the handle that the program passed, or a
 // borrowed one if it has freed that since it started the reduction.
 func (c *userFunction) reduce(in, inout mem.Addr, count int, t *datatype.Type) {
-	if t == c.datatype && datatypes.glance(c.handle) == t {
+	if t == c.datatype && datatypes.find(c.handle) == t {
 		c.reduceAs(c.handle, in, inout, count)
 		return
 	}

@@ -57,17 +57,30 @@ func stubOpFree(f *frame) (err error) {
 	return nil
 }
 
-func hotStubReduceLocal(f *frame) (err error) {
+func stubReduceLocal(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
 	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
+	a4, err := ops.arg(f.Args[4])
+	if err != nil {
+		return err
+	}
+	err = mpiReduceLocal(a0, a4)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func hotStubReduceLocal(f *frame) (err error) {
+	if phase != running {
+		return stubReduceLocal(f)
+	}
+	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
 	a4 := ops.glance(f.Args[4])
 	if a4 == nil {
-		a4, err = ops.arg(f.Args[4])
-		if err != nil {
-			return err
-		}
+		return stubReduceLocal(f)
 	}
 	err = mpiReduceLocal(a0, a4)
 	if err != nil {

@@ -2,34 +2,52 @@
 
 package binding
 
-func hotStubBsend(f *frame) (err error) {
+func stubBsend(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a5 := comms.glance(f.Args[5])
-	if a5 == nil {
-		a5, err = comms.arg(f.Args[5])
-		if err != nil {
-			return err
-		}
+	a5, err := comms.arg(f.Args[5])
+	if err != nil {
+		return err
 	}
 	a0, err := bufferArg(f.Args[0], f.Args[1], f.Args[2])
 	if err != nil {
 		return raise(a5, err)
 	}
-	a3 := f.Args[3]
-	if !destPlain(f.Args[3], a5) {
-		a3, err = destArg(f.Args[3], a5)
-		if err != nil {
-			return raise(a5, err)
-		}
+	a3, err := destArg(f.Args[3], a5)
+	if err != nil {
+		return raise(a5, err)
 	}
-	a4 := f.Args[4]
-	if !tagPlain(f.Args[4]) {
-		a4, err = tagArg(f.Args[4])
-		if err != nil {
-			return raise(a5, err)
-		}
+	a4, err := tagArg(f.Args[4])
+	if err != nil {
+		return raise(a5, err)
+	}
+	err = mpiBsend(a0, a3, a4, a5)
+	if err != nil {
+		return raise(a5, err)
+	}
+	return nil
+}
+
+func hotStubBsend(f *frame) (err error) {
+	if phase != running {
+		return stubBsend(f)
+	}
+	a5 := comms.glance(f.Args[5])
+	if a5 == nil {
+		return stubBsend(f)
+	}
+	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	if !ok {
+		return stubBsend(f)
+	}
+	a3, ok := destGlance(f.Args[3], a5)
+	if !ok {
+		return stubBsend(f)
+	}
+	a4, ok := tagGlance(f.Args[4])
+	if !ok {
+		return stubBsend(f)
 	}
 	err = mpiBsend(a0, a3, a4, a5)
 	if err != nil {
@@ -201,34 +219,25 @@ func stubCommIflushBuffer(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIbsend(f *frame) (err error) {
+func stubIbsend(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a5 := comms.glance(f.Args[5])
-	if a5 == nil {
-		a5, err = comms.arg(f.Args[5])
-		if err != nil {
-			return err
-		}
+	a5, err := comms.arg(f.Args[5])
+	if err != nil {
+		return err
 	}
 	a0, err := bufferArg(f.Args[0], f.Args[1], f.Args[2])
 	if err != nil {
 		return raise(a5, err)
 	}
-	a3 := f.Args[3]
-	if !destPlain(f.Args[3], a5) {
-		a3, err = destArg(f.Args[3], a5)
-		if err != nil {
-			return raise(a5, err)
-		}
+	a3, err := destArg(f.Args[3], a5)
+	if err != nil {
+		return raise(a5, err)
 	}
-	a4 := f.Args[4]
-	if !tagPlain(f.Args[4]) {
-		a4, err = tagArg(f.Args[4])
-		if err != nil {
-			return raise(a5, err)
-		}
+	a4, err := tagArg(f.Args[4])
+	if err != nil {
+		return raise(a5, err)
 	}
 	if f.Args[6] == 0 {
 		return raise(a5, nullArg("request"))
@@ -241,30 +250,52 @@ func hotStubIbsend(f *frame) (err error) {
 	return nil
 }
 
-func hotStubImprobe(f *frame) (err error) {
+func hotStubIbsend(f *frame) (err error) {
+	if phase != running {
+		return stubIbsend(f)
+	}
+	a5 := comms.glance(f.Args[5])
+	if a5 == nil {
+		return stubIbsend(f)
+	}
+	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	if !ok {
+		return stubIbsend(f)
+	}
+	a3, ok := destGlance(f.Args[3], a5)
+	if !ok {
+		return stubIbsend(f)
+	}
+	a4, ok := tagGlance(f.Args[4])
+	if !ok {
+		return stubIbsend(f)
+	}
+	if f.Args[6] == 0 {
+		return raise(a5, nullArg("request"))
+	}
+	a6, err := mpiIbsend(a0, a3, a4, a5)
+	err = firstError(err, requests.out(f.Args[6], a6))
+	if err != nil {
+		return raise(a5, err)
+	}
+	return nil
+}
+
+func stubImprobe(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a2 := comms.glance(f.Args[2])
-	if a2 == nil {
-		a2, err = comms.arg(f.Args[2])
-		if err != nil {
-			return err
-		}
+	a2, err := comms.arg(f.Args[2])
+	if err != nil {
+		return err
 	}
-	a0 := f.Args[0]
-	if !sourcePlain(f.Args[0], a2) {
-		a0, err = sourceArg(f.Args[0], a2)
-		if err != nil {
-			return raise(a2, err)
-		}
+	a0, err := sourceArg(f.Args[0], a2)
+	if err != nil {
+		return raise(a2, err)
 	}
-	a1 := f.Args[1]
-	if !anyTagPlain(f.Args[1]) {
-		a1, err = anyTagArg(f.Args[1])
-		if err != nil {
-			return raise(a2, err)
-		}
+	a1, err := anyTagArg(f.Args[1])
+	if err != nil {
+		return raise(a2, err)
 	}
 	if f.Args[3] == 0 {
 		return raise(a2, nullArg("flag"))
@@ -282,7 +313,39 @@ func hotStubImprobe(f *frame) (err error) {
 	return nil
 }
 
-func hotStubImrecv(f *frame) (err error) {
+func hotStubImprobe(f *frame) (err error) {
+	if phase != running {
+		return stubImprobe(f)
+	}
+	a2 := comms.glance(f.Args[2])
+	if a2 == nil {
+		return stubImprobe(f)
+	}
+	a0, ok := sourceGlance(f.Args[0], a2)
+	if !ok {
+		return stubImprobe(f)
+	}
+	a1, ok := anyTagGlance(f.Args[1])
+	if !ok {
+		return stubImprobe(f)
+	}
+	if f.Args[3] == 0 {
+		return raise(a2, nullArg("flag"))
+	}
+	if f.Args[4] == 0 {
+		return raise(a2, nullArg("message"))
+	}
+	a5 := statusRef(f.Args[5])
+	a3, a4 := mpiImprobe(a0, a1, a2, a5)
+	flagOut(f.Args[3], a3)
+	err = firstError(err, messages.out(f.Args[4], a4))
+	if err != nil {
+		return raise(a2, err)
+	}
+	return nil
+}
+
+func stubImrecv(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
@@ -305,30 +368,44 @@ func hotStubImrecv(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIprobe(f *frame) (err error) {
+func hotStubImrecv(f *frame) (err error) {
+	if phase != running {
+		return stubImrecv(f)
+	}
+	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	if !ok {
+		return stubImrecv(f)
+	}
+	if f.Args[3] == 0 {
+		return nullArg("message")
+	}
+	a3 := messages.ref(f.Args[3])
+	if f.Args[4] == 0 {
+		return nullArg("request")
+	}
+	a4, err := mpiImrecv(a0, a3)
+	err = firstError(err, requests.out(f.Args[4], a4))
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func stubIprobe(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a2 := comms.glance(f.Args[2])
-	if a2 == nil {
-		a2, err = comms.arg(f.Args[2])
-		if err != nil {
-			return err
-		}
+	a2, err := comms.arg(f.Args[2])
+	if err != nil {
+		return err
 	}
-	a0 := f.Args[0]
-	if !sourcePlain(f.Args[0], a2) {
-		a0, err = sourceArg(f.Args[0], a2)
-		if err != nil {
-			return raise(a2, err)
-		}
+	a0, err := sourceArg(f.Args[0], a2)
+	if err != nil {
+		return raise(a2, err)
 	}
-	a1 := f.Args[1]
-	if !anyTagPlain(f.Args[1]) {
-		a1, err = anyTagArg(f.Args[1])
-		if err != nil {
-			return raise(a2, err)
-		}
+	a1, err := anyTagArg(f.Args[1])
+	if err != nil {
+		return raise(a2, err)
 	}
 	if f.Args[3] == 0 {
 		return raise(a2, nullArg("flag"))
@@ -342,34 +419,53 @@ func hotStubIprobe(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIrecv(f *frame) (err error) {
+func hotStubIprobe(f *frame) (err error) {
+	if phase != running {
+		return stubIprobe(f)
+	}
+	a2 := comms.glance(f.Args[2])
+	if a2 == nil {
+		return stubIprobe(f)
+	}
+	a0, ok := sourceGlance(f.Args[0], a2)
+	if !ok {
+		return stubIprobe(f)
+	}
+	a1, ok := anyTagGlance(f.Args[1])
+	if !ok {
+		return stubIprobe(f)
+	}
+	if f.Args[3] == 0 {
+		return raise(a2, nullArg("flag"))
+	}
+	a4 := statusRef(f.Args[4])
+	a3 := mpiIprobe(a0, a1, a2, a4)
+	flagOut(f.Args[3], a3)
+	if err != nil {
+		return raise(a2, err)
+	}
+	return nil
+}
+
+func stubIrecv(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a5 := comms.glance(f.Args[5])
-	if a5 == nil {
-		a5, err = comms.arg(f.Args[5])
-		if err != nil {
-			return err
-		}
+	a5, err := comms.arg(f.Args[5])
+	if err != nil {
+		return err
 	}
 	a0, err := bufferArg(f.Args[0], f.Args[1], f.Args[2])
 	if err != nil {
 		return raise(a5, err)
 	}
-	a3 := f.Args[3]
-	if !sourcePlain(f.Args[3], a5) {
-		a3, err = sourceArg(f.Args[3], a5)
-		if err != nil {
-			return raise(a5, err)
-		}
+	a3, err := sourceArg(f.Args[3], a5)
+	if err != nil {
+		return raise(a5, err)
 	}
-	a4 := f.Args[4]
-	if !anyTagPlain(f.Args[4]) {
-		a4, err = anyTagArg(f.Args[4])
-		if err != nil {
-			return raise(a5, err)
-		}
+	a4, err := anyTagArg(f.Args[4])
+	if err != nil {
+		return raise(a5, err)
 	}
 	if f.Args[6] == 0 {
 		return raise(a5, nullArg("request"))
@@ -382,34 +478,56 @@ func hotStubIrecv(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIrsend(f *frame) (err error) {
+func hotStubIrecv(f *frame) (err error) {
 	if phase != running {
-		return notRunning()
+		return stubIrecv(f)
 	}
 	a5 := comms.glance(f.Args[5])
 	if a5 == nil {
-		a5, err = comms.arg(f.Args[5])
-		if err != nil {
-			return err
-		}
+		return stubIrecv(f)
+	}
+	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	if !ok {
+		return stubIrecv(f)
+	}
+	a3, ok := sourceGlance(f.Args[3], a5)
+	if !ok {
+		return stubIrecv(f)
+	}
+	a4, ok := anyTagGlance(f.Args[4])
+	if !ok {
+		return stubIrecv(f)
+	}
+	if f.Args[6] == 0 {
+		return raise(a5, nullArg("request"))
+	}
+	a6 := mpiIrecv(a0, a3, a4, a5)
+	err = firstError(err, requests.out(f.Args[6], a6))
+	if err != nil {
+		return raise(a5, err)
+	}
+	return nil
+}
+
+func stubIrsend(f *frame) (err error) {
+	if phase != running {
+		return notRunning()
+	}
+	a5, err := comms.arg(f.Args[5])
+	if err != nil {
+		return err
 	}
 	a0, err := bufferArg(f.Args[0], f.Args[1], f.Args[2])
 	if err != nil {
 		return raise(a5, err)
 	}
-	a3 := f.Args[3]
-	if !destPlain(f.Args[3], a5) {
-		a3, err = destArg(f.Args[3], a5)
-		if err != nil {
-			return raise(a5, err)
-		}
+	a3, err := destArg(f.Args[3], a5)
+	if err != nil {
+		return raise(a5, err)
 	}
-	a4 := f.Args[4]
-	if !tagPlain(f.Args[4]) {
-		a4, err = tagArg(f.Args[4])
-		if err != nil {
-			return raise(a5, err)
-		}
+	a4, err := tagArg(f.Args[4])
+	if err != nil {
+		return raise(a5, err)
 	}
 	if f.Args[6] == 0 {
 		return raise(a5, nullArg("request"))
@@ -422,34 +540,56 @@ func hotStubIrsend(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIsend(f *frame) (err error) {
+func hotStubIrsend(f *frame) (err error) {
 	if phase != running {
-		return notRunning()
+		return stubIrsend(f)
 	}
 	a5 := comms.glance(f.Args[5])
 	if a5 == nil {
-		a5, err = comms.arg(f.Args[5])
-		if err != nil {
-			return err
-		}
+		return stubIrsend(f)
+	}
+	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	if !ok {
+		return stubIrsend(f)
+	}
+	a3, ok := destGlance(f.Args[3], a5)
+	if !ok {
+		return stubIrsend(f)
+	}
+	a4, ok := tagGlance(f.Args[4])
+	if !ok {
+		return stubIrsend(f)
+	}
+	if f.Args[6] == 0 {
+		return raise(a5, nullArg("request"))
+	}
+	a6 := mpiIrsend(a0, a3, a4, a5)
+	err = firstError(err, requests.out(f.Args[6], a6))
+	if err != nil {
+		return raise(a5, err)
+	}
+	return nil
+}
+
+func stubIsend(f *frame) (err error) {
+	if phase != running {
+		return notRunning()
+	}
+	a5, err := comms.arg(f.Args[5])
+	if err != nil {
+		return err
 	}
 	a0, err := bufferArg(f.Args[0], f.Args[1], f.Args[2])
 	if err != nil {
 		return raise(a5, err)
 	}
-	a3 := f.Args[3]
-	if !destPlain(f.Args[3], a5) {
-		a3, err = destArg(f.Args[3], a5)
-		if err != nil {
-			return raise(a5, err)
-		}
+	a3, err := destArg(f.Args[3], a5)
+	if err != nil {
+		return raise(a5, err)
 	}
-	a4 := f.Args[4]
-	if !tagPlain(f.Args[4]) {
-		a4, err = tagArg(f.Args[4])
-		if err != nil {
-			return raise(a5, err)
-		}
+	a4, err := tagArg(f.Args[4])
+	if err != nil {
+		return raise(a5, err)
 	}
 	if f.Args[6] == 0 {
 		return raise(a5, nullArg("request"))
@@ -462,52 +602,68 @@ func hotStubIsend(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIsendrecv(f *frame) (err error) {
+func hotStubIsend(f *frame) (err error) {
+	if phase != running {
+		return stubIsend(f)
+	}
+	a5 := comms.glance(f.Args[5])
+	if a5 == nil {
+		return stubIsend(f)
+	}
+	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	if !ok {
+		return stubIsend(f)
+	}
+	a3, ok := destGlance(f.Args[3], a5)
+	if !ok {
+		return stubIsend(f)
+	}
+	a4, ok := tagGlance(f.Args[4])
+	if !ok {
+		return stubIsend(f)
+	}
+	if f.Args[6] == 0 {
+		return raise(a5, nullArg("request"))
+	}
+	a6 := mpiIsend(a0, a3, a4, a5)
+	err = firstError(err, requests.out(f.Args[6], a6))
+	if err != nil {
+		return raise(a5, err)
+	}
+	return nil
+}
+
+func stubIsendrecv(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a10 := comms.glance(f.Args[10])
-	if a10 == nil {
-		a10, err = comms.arg(f.Args[10])
-		if err != nil {
-			return err
-		}
+	a10, err := comms.arg(f.Args[10])
+	if err != nil {
+		return err
 	}
 	a0, err := bufferArg(f.Args[0], f.Args[1], f.Args[2])
 	if err != nil {
 		return raise(a10, err)
 	}
-	a3 := f.Args[3]
-	if !destPlain(f.Args[3], a10) {
-		a3, err = destArg(f.Args[3], a10)
-		if err != nil {
-			return raise(a10, err)
-		}
+	a3, err := destArg(f.Args[3], a10)
+	if err != nil {
+		return raise(a10, err)
 	}
-	a4 := f.Args[4]
-	if !tagPlain(f.Args[4]) {
-		a4, err = tagArg(f.Args[4])
-		if err != nil {
-			return raise(a10, err)
-		}
+	a4, err := tagArg(f.Args[4])
+	if err != nil {
+		return raise(a10, err)
 	}
 	a5, err := bufferArg(f.Args[5], f.Args[6], f.Args[7])
 	if err != nil {
 		return raise(a10, err)
 	}
-	a8 := f.Args[8]
-	if !sourcePlain(f.Args[8], a10) {
-		a8, err = sourceArg(f.Args[8], a10)
-		if err != nil {
-			return raise(a10, err)
-		}
+	a8, err := sourceArg(f.Args[8], a10)
+	if err != nil {
+		return raise(a10, err)
 	}
-	a9 := f.Args[9]
-	if !anyTagPlain(f.Args[9]) {
-		a9, err = anyTagArg(f.Args[9])
-		if err != nil {
-			return raise(a10, err)
-		}
+	a9, err := anyTagArg(f.Args[9])
+	if err != nil {
+		return raise(a10, err)
 	}
 	if f.Args[11] == 0 {
 		return raise(a10, nullArg("request"))
@@ -520,48 +676,76 @@ func hotStubIsendrecv(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIsendrecvReplace(f *frame) (err error) {
+func hotStubIsendrecv(f *frame) (err error) {
+	if phase != running {
+		return stubIsendrecv(f)
+	}
+	a10 := comms.glance(f.Args[10])
+	if a10 == nil {
+		return stubIsendrecv(f)
+	}
+	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	if !ok {
+		return stubIsendrecv(f)
+	}
+	a3, ok := destGlance(f.Args[3], a10)
+	if !ok {
+		return stubIsendrecv(f)
+	}
+	a4, ok := tagGlance(f.Args[4])
+	if !ok {
+		return stubIsendrecv(f)
+	}
+	a5, ok := bufferGlance(f.Args[5], f.Args[6], f.Args[7])
+	if !ok {
+		return stubIsendrecv(f)
+	}
+	a8, ok := sourceGlance(f.Args[8], a10)
+	if !ok {
+		return stubIsendrecv(f)
+	}
+	a9, ok := anyTagGlance(f.Args[9])
+	if !ok {
+		return stubIsendrecv(f)
+	}
+	if f.Args[11] == 0 {
+		return raise(a10, nullArg("request"))
+	}
+	a11 := mpiIsendrecv(a0, a3, a4, a5, a8, a9, a10)
+	err = firstError(err, requests.out(f.Args[11], a11))
+	if err != nil {
+		return raise(a10, err)
+	}
+	return nil
+}
+
+func stubIsendrecvReplace(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a7 := comms.glance(f.Args[7])
-	if a7 == nil {
-		a7, err = comms.arg(f.Args[7])
-		if err != nil {
-			return err
-		}
+	a7, err := comms.arg(f.Args[7])
+	if err != nil {
+		return err
 	}
 	a0, err := bufferArg(f.Args[0], f.Args[1], f.Args[2])
 	if err != nil {
 		return raise(a7, err)
 	}
-	a3 := f.Args[3]
-	if !destPlain(f.Args[3], a7) {
-		a3, err = destArg(f.Args[3], a7)
-		if err != nil {
-			return raise(a7, err)
-		}
+	a3, err := destArg(f.Args[3], a7)
+	if err != nil {
+		return raise(a7, err)
 	}
-	a4 := f.Args[4]
-	if !tagPlain(f.Args[4]) {
-		a4, err = tagArg(f.Args[4])
-		if err != nil {
-			return raise(a7, err)
-		}
+	a4, err := tagArg(f.Args[4])
+	if err != nil {
+		return raise(a7, err)
 	}
-	a5 := f.Args[5]
-	if !sourcePlain(f.Args[5], a7) {
-		a5, err = sourceArg(f.Args[5], a7)
-		if err != nil {
-			return raise(a7, err)
-		}
+	a5, err := sourceArg(f.Args[5], a7)
+	if err != nil {
+		return raise(a7, err)
 	}
-	a6 := f.Args[6]
-	if !anyTagPlain(f.Args[6]) {
-		a6, err = anyTagArg(f.Args[6])
-		if err != nil {
-			return raise(a7, err)
-		}
+	a6, err := anyTagArg(f.Args[6])
+	if err != nil {
+		return raise(a7, err)
 	}
 	if f.Args[8] == 0 {
 		return raise(a7, nullArg("request"))
@@ -574,34 +758,64 @@ func hotStubIsendrecvReplace(f *frame) (err error) {
 	return nil
 }
 
-func hotStubIssend(f *frame) (err error) {
+func hotStubIsendrecvReplace(f *frame) (err error) {
+	if phase != running {
+		return stubIsendrecvReplace(f)
+	}
+	a7 := comms.glance(f.Args[7])
+	if a7 == nil {
+		return stubIsendrecvReplace(f)
+	}
+	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	if !ok {
+		return stubIsendrecvReplace(f)
+	}
+	a3, ok := destGlance(f.Args[3], a7)
+	if !ok {
+		return stubIsendrecvReplace(f)
+	}
+	a4, ok := tagGlance(f.Args[4])
+	if !ok {
+		return stubIsendrecvReplace(f)
+	}
+	a5, ok := sourceGlance(f.Args[5], a7)
+	if !ok {
+		return stubIsendrecvReplace(f)
+	}
+	a6, ok := anyTagGlance(f.Args[6])
+	if !ok {
+		return stubIsendrecvReplace(f)
+	}
+	if f.Args[8] == 0 {
+		return raise(a7, nullArg("request"))
+	}
+	a8, err := mpiIsendrecvReplace(a0, a3, a4, a5, a6, a7)
+	err = firstError(err, requests.out(f.Args[8], a8))
+	if err != nil {
+		return raise(a7, err)
+	}
+	return nil
+}
+
+func stubIssend(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a5 := comms.glance(f.Args[5])
-	if a5 == nil {
-		a5, err = comms.arg(f.Args[5])
-		if err != nil {
-			return err
-		}
+	a5, err := comms.arg(f.Args[5])
+	if err != nil {
+		return err
 	}
 	a0, err := bufferArg(f.Args[0], f.Args[1], f.Args[2])
 	if err != nil {
 		return raise(a5, err)
 	}
-	a3 := f.Args[3]
-	if !destPlain(f.Args[3], a5) {
-		a3, err = destArg(f.Args[3], a5)
-		if err != nil {
-			return raise(a5, err)
-		}
+	a3, err := destArg(f.Args[3], a5)
+	if err != nil {
+		return raise(a5, err)
 	}
-	a4 := f.Args[4]
-	if !tagPlain(f.Args[4]) {
-		a4, err = tagArg(f.Args[4])
-		if err != nil {
-			return raise(a5, err)
-		}
+	a4, err := tagArg(f.Args[4])
+	if err != nil {
+		return raise(a5, err)
 	}
 	if f.Args[6] == 0 {
 		return raise(a5, nullArg("request"))
@@ -614,30 +828,52 @@ func hotStubIssend(f *frame) (err error) {
 	return nil
 }
 
-func hotStubMprobe(f *frame) (err error) {
+func hotStubIssend(f *frame) (err error) {
+	if phase != running {
+		return stubIssend(f)
+	}
+	a5 := comms.glance(f.Args[5])
+	if a5 == nil {
+		return stubIssend(f)
+	}
+	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	if !ok {
+		return stubIssend(f)
+	}
+	a3, ok := destGlance(f.Args[3], a5)
+	if !ok {
+		return stubIssend(f)
+	}
+	a4, ok := tagGlance(f.Args[4])
+	if !ok {
+		return stubIssend(f)
+	}
+	if f.Args[6] == 0 {
+		return raise(a5, nullArg("request"))
+	}
+	a6 := mpiIssend(a0, a3, a4, a5)
+	err = firstError(err, requests.out(f.Args[6], a6))
+	if err != nil {
+		return raise(a5, err)
+	}
+	return nil
+}
+
+func stubMprobe(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a2 := comms.glance(f.Args[2])
-	if a2 == nil {
-		a2, err = comms.arg(f.Args[2])
-		if err != nil {
-			return err
-		}
+	a2, err := comms.arg(f.Args[2])
+	if err != nil {
+		return err
 	}
-	a0 := f.Args[0]
-	if !sourcePlain(f.Args[0], a2) {
-		a0, err = sourceArg(f.Args[0], a2)
-		if err != nil {
-			return raise(a2, err)
-		}
+	a0, err := sourceArg(f.Args[0], a2)
+	if err != nil {
+		return raise(a2, err)
 	}
-	a1 := f.Args[1]
-	if !anyTagPlain(f.Args[1]) {
-		a1, err = anyTagArg(f.Args[1])
-		if err != nil {
-			return raise(a2, err)
-		}
+	a1, err := anyTagArg(f.Args[1])
+	if err != nil {
+		return raise(a2, err)
 	}
 	if f.Args[3] == 0 {
 		return raise(a2, nullArg("message"))
@@ -651,7 +887,35 @@ func hotStubMprobe(f *frame) (err error) {
 	return nil
 }
 
-func hotStubMrecv(f *frame) (err error) {
+func hotStubMprobe(f *frame) (err error) {
+	if phase != running {
+		return stubMprobe(f)
+	}
+	a2 := comms.glance(f.Args[2])
+	if a2 == nil {
+		return stubMprobe(f)
+	}
+	a0, ok := sourceGlance(f.Args[0], a2)
+	if !ok {
+		return stubMprobe(f)
+	}
+	a1, ok := anyTagGlance(f.Args[1])
+	if !ok {
+		return stubMprobe(f)
+	}
+	if f.Args[3] == 0 {
+		return raise(a2, nullArg("message"))
+	}
+	a4 := statusRef(f.Args[4])
+	a3 := mpiMprobe(a0, a1, a2, a4)
+	err = firstError(err, messages.out(f.Args[3], a3))
+	if err != nil {
+		return raise(a2, err)
+	}
+	return nil
+}
+
+func stubMrecv(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
@@ -671,7 +935,27 @@ func hotStubMrecv(f *frame) (err error) {
 	return nil
 }
 
-func hotStubParrived(f *frame) (err error) {
+func hotStubMrecv(f *frame) (err error) {
+	if phase != running {
+		return stubMrecv(f)
+	}
+	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	if !ok {
+		return stubMrecv(f)
+	}
+	if f.Args[3] == 0 {
+		return nullArg("message")
+	}
+	a3 := messages.ref(f.Args[3])
+	a4 := statusRef(f.Args[4])
+	err = mpiMrecv(a0, a3, a4)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func stubParrived(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
@@ -691,17 +975,34 @@ func hotStubParrived(f *frame) (err error) {
 	return nil
 }
 
-func hotStubPready(f *frame) (err error) {
+func hotStubParrived(f *frame) (err error) {
+	if phase != running {
+		return stubParrived(f)
+	}
+	a0, err := anyRequestArg(f.Args[0])
+	if err != nil {
+		return err
+	}
+	a1 := intArg(f.Args[1])
+	if f.Args[2] == 0 {
+		return nullArg("flag")
+	}
+	a2, err := mpiParrived(a0, a1)
+	flagOut(f.Args[2], a2)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func stubPready(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
 	a0 := intArg(f.Args[0])
-	a1 := requests.glance(f.Args[1])
-	if a1 == nil {
-		a1, err = requests.arg(f.Args[1])
-		if err != nil {
-			return err
-		}
+	a1, err := requests.arg(f.Args[1])
+	if err != nil {
+		return err
 	}
 	err = mpiPready(a0, a1)
 	if err != nil {
@@ -710,7 +1011,23 @@ func hotStubPready(f *frame) (err error) {
 	return nil
 }
 
-func hotStubPreadyList(f *frame) (err error) {
+func hotStubPready(f *frame) (err error) {
+	if phase != running {
+		return stubPready(f)
+	}
+	a0 := intArg(f.Args[0])
+	a1 := requests.glance(f.Args[1])
+	if a1 == nil {
+		return stubPready(f)
+	}
+	err = mpiPready(a0, a1)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func stubPreadyList(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
@@ -722,12 +1039,9 @@ func hotStubPreadyList(f *frame) (err error) {
 		return nullArg("array_of_partitions")
 	}
 	a1 := intArray(f.Args[1], length(a0), narrow)
-	a2 := requests.glance(f.Args[2])
-	if a2 == nil {
-		a2, err = requests.arg(f.Args[2])
-		if err != nil {
-			return err
-		}
+	a2, err := requests.arg(f.Args[2])
+	if err != nil {
+		return err
 	}
 	err = mpiPreadyList(a1, a2)
 	if err != nil {
@@ -736,18 +1050,55 @@ func hotStubPreadyList(f *frame) (err error) {
 	return nil
 }
 
-func hotStubPreadyRange(f *frame) (err error) {
+func hotStubPreadyList(f *frame) (err error) {
+	if phase != running {
+		return stubPreadyList(f)
+	}
+	a0, err := lengthArg(f.Args[0], "length")
+	if err != nil {
+		return err
+	}
+	if f.Args[1] == 0 && a0 > 0 {
+		return nullArg("array_of_partitions")
+	}
+	a1 := intArray(f.Args[1], length(a0), narrow)
+	a2 := requests.glance(f.Args[2])
+	if a2 == nil {
+		return stubPreadyList(f)
+	}
+	err = mpiPreadyList(a1, a2)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func stubPreadyRange(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
 	a0 := intArg(f.Args[0])
 	a1 := intArg(f.Args[1])
+	a2, err := requests.arg(f.Args[2])
+	if err != nil {
+		return err
+	}
+	err = mpiPreadyRange(a0, a1, a2)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func hotStubPreadyRange(f *frame) (err error) {
+	if phase != running {
+		return stubPreadyRange(f)
+	}
+	a0 := intArg(f.Args[0])
+	a1 := intArg(f.Args[1])
 	a2 := requests.glance(f.Args[2])
 	if a2 == nil {
-		a2, err = requests.arg(f.Args[2])
-		if err != nil {
-			return err
-		}
+		return stubPreadyRange(f)
 	}
 	err = mpiPreadyRange(a0, a1, a2)
 	if err != nil {
@@ -800,30 +1151,45 @@ func stubPrecvInit(f *frame) (err error) {
 	return nil
 }
 
-func hotStubProbe(f *frame) (err error) {
+func stubProbe(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
+	a2, err := comms.arg(f.Args[2])
+	if err != nil {
+		return err
+	}
+	a0, err := sourceArg(f.Args[0], a2)
+	if err != nil {
+		return raise(a2, err)
+	}
+	a1, err := anyTagArg(f.Args[1])
+	if err != nil {
+		return raise(a2, err)
+	}
+	a3 := statusRef(f.Args[3])
+	mpiProbe(a0, a1, a2, a3)
+	if err != nil {
+		return raise(a2, err)
+	}
+	return nil
+}
+
+func hotStubProbe(f *frame) (err error) {
+	if phase != running {
+		return stubProbe(f)
+	}
 	a2 := comms.glance(f.Args[2])
 	if a2 == nil {
-		a2, err = comms.arg(f.Args[2])
-		if err != nil {
-			return err
-		}
+		return stubProbe(f)
 	}
-	a0 := f.Args[0]
-	if !sourcePlain(f.Args[0], a2) {
-		a0, err = sourceArg(f.Args[0], a2)
-		if err != nil {
-			return raise(a2, err)
-		}
+	a0, ok := sourceGlance(f.Args[0], a2)
+	if !ok {
+		return stubProbe(f)
 	}
-	a1 := f.Args[1]
-	if !anyTagPlain(f.Args[1]) {
-		a1, err = anyTagArg(f.Args[1])
-		if err != nil {
-			return raise(a2, err)
-		}
+	a1, ok := anyTagGlance(f.Args[1])
+	if !ok {
+		return stubProbe(f)
 	}
 	a3 := statusRef(f.Args[3])
 	mpiProbe(a0, a1, a2, a3)
@@ -877,34 +1243,53 @@ func stubPsendInit(f *frame) (err error) {
 	return nil
 }
 
-func hotStubRecv(f *frame) (err error) {
+func stubRecv(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a5 := comms.glance(f.Args[5])
-	if a5 == nil {
-		a5, err = comms.arg(f.Args[5])
-		if err != nil {
-			return err
-		}
+	a5, err := comms.arg(f.Args[5])
+	if err != nil {
+		return err
 	}
 	a0, err := bufferArg(f.Args[0], f.Args[1], f.Args[2])
 	if err != nil {
 		return raise(a5, err)
 	}
-	a3 := f.Args[3]
-	if !sourcePlain(f.Args[3], a5) {
-		a3, err = sourceArg(f.Args[3], a5)
-		if err != nil {
-			return raise(a5, err)
-		}
+	a3, err := sourceArg(f.Args[3], a5)
+	if err != nil {
+		return raise(a5, err)
 	}
-	a4 := f.Args[4]
-	if !anyTagPlain(f.Args[4]) {
-		a4, err = anyTagArg(f.Args[4])
-		if err != nil {
-			return raise(a5, err)
-		}
+	a4, err := anyTagArg(f.Args[4])
+	if err != nil {
+		return raise(a5, err)
+	}
+	a6 := statusRef(f.Args[6])
+	err = mpiRecv(a0, a3, a4, a5, a6)
+	if err != nil {
+		return raise(a5, err)
+	}
+	return nil
+}
+
+func hotStubRecv(f *frame) (err error) {
+	if phase != running {
+		return stubRecv(f)
+	}
+	a5 := comms.glance(f.Args[5])
+	if a5 == nil {
+		return stubRecv(f)
+	}
+	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	if !ok {
+		return stubRecv(f)
+	}
+	a3, ok := sourceGlance(f.Args[3], a5)
+	if !ok {
+		return stubRecv(f)
+	}
+	a4, ok := anyTagGlance(f.Args[4])
+	if !ok {
+		return stubRecv(f)
 	}
 	a6 := statusRef(f.Args[6])
 	err = mpiRecv(a0, a3, a4, a5, a6)
@@ -945,34 +1330,52 @@ func stubRecvInit(f *frame) (err error) {
 	return nil
 }
 
-func hotStubRsend(f *frame) (err error) {
+func stubRsend(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a5 := comms.glance(f.Args[5])
-	if a5 == nil {
-		a5, err = comms.arg(f.Args[5])
-		if err != nil {
-			return err
-		}
+	a5, err := comms.arg(f.Args[5])
+	if err != nil {
+		return err
 	}
 	a0, err := bufferArg(f.Args[0], f.Args[1], f.Args[2])
 	if err != nil {
 		return raise(a5, err)
 	}
-	a3 := f.Args[3]
-	if !destPlain(f.Args[3], a5) {
-		a3, err = destArg(f.Args[3], a5)
-		if err != nil {
-			return raise(a5, err)
-		}
+	a3, err := destArg(f.Args[3], a5)
+	if err != nil {
+		return raise(a5, err)
 	}
-	a4 := f.Args[4]
-	if !tagPlain(f.Args[4]) {
-		a4, err = tagArg(f.Args[4])
-		if err != nil {
-			return raise(a5, err)
-		}
+	a4, err := tagArg(f.Args[4])
+	if err != nil {
+		return raise(a5, err)
+	}
+	err = mpiRsend(a0, a3, a4, a5)
+	if err != nil {
+		return raise(a5, err)
+	}
+	return nil
+}
+
+func hotStubRsend(f *frame) (err error) {
+	if phase != running {
+		return stubRsend(f)
+	}
+	a5 := comms.glance(f.Args[5])
+	if a5 == nil {
+		return stubRsend(f)
+	}
+	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	if !ok {
+		return stubRsend(f)
+	}
+	a3, ok := destGlance(f.Args[3], a5)
+	if !ok {
+		return stubRsend(f)
+	}
+	a4, ok := tagGlance(f.Args[4])
+	if !ok {
+		return stubRsend(f)
 	}
 	err = mpiRsend(a0, a3, a4, a5)
 	if err != nil {
@@ -1012,34 +1415,52 @@ func stubRsendInit(f *frame) (err error) {
 	return nil
 }
 
-func hotStubSend(f *frame) (err error) {
+func stubSend(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a5 := comms.glance(f.Args[5])
-	if a5 == nil {
-		a5, err = comms.arg(f.Args[5])
-		if err != nil {
-			return err
-		}
+	a5, err := comms.arg(f.Args[5])
+	if err != nil {
+		return err
 	}
 	a0, err := bufferArg(f.Args[0], f.Args[1], f.Args[2])
 	if err != nil {
 		return raise(a5, err)
 	}
-	a3 := f.Args[3]
-	if !destPlain(f.Args[3], a5) {
-		a3, err = destArg(f.Args[3], a5)
-		if err != nil {
-			return raise(a5, err)
-		}
+	a3, err := destArg(f.Args[3], a5)
+	if err != nil {
+		return raise(a5, err)
 	}
-	a4 := f.Args[4]
-	if !tagPlain(f.Args[4]) {
-		a4, err = tagArg(f.Args[4])
-		if err != nil {
-			return raise(a5, err)
-		}
+	a4, err := tagArg(f.Args[4])
+	if err != nil {
+		return raise(a5, err)
+	}
+	err = mpiSend(a0, a3, a4, a5)
+	if err != nil {
+		return raise(a5, err)
+	}
+	return nil
+}
+
+func hotStubSend(f *frame) (err error) {
+	if phase != running {
+		return stubSend(f)
+	}
+	a5 := comms.glance(f.Args[5])
+	if a5 == nil {
+		return stubSend(f)
+	}
+	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	if !ok {
+		return stubSend(f)
+	}
+	a3, ok := destGlance(f.Args[3], a5)
+	if !ok {
+		return stubSend(f)
+	}
+	a4, ok := tagGlance(f.Args[4])
+	if !ok {
+		return stubSend(f)
 	}
 	err = mpiSend(a0, a3, a4, a5)
 	if err != nil {
@@ -1079,52 +1500,37 @@ func stubSendInit(f *frame) (err error) {
 	return nil
 }
 
-func hotStubSendrecv(f *frame) (err error) {
+func stubSendrecv(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a10 := comms.glance(f.Args[10])
-	if a10 == nil {
-		a10, err = comms.arg(f.Args[10])
-		if err != nil {
-			return err
-		}
+	a10, err := comms.arg(f.Args[10])
+	if err != nil {
+		return err
 	}
 	a0, err := bufferArg(f.Args[0], f.Args[1], f.Args[2])
 	if err != nil {
 		return raise(a10, err)
 	}
-	a3 := f.Args[3]
-	if !destPlain(f.Args[3], a10) {
-		a3, err = destArg(f.Args[3], a10)
-		if err != nil {
-			return raise(a10, err)
-		}
+	a3, err := destArg(f.Args[3], a10)
+	if err != nil {
+		return raise(a10, err)
 	}
-	a4 := f.Args[4]
-	if !tagPlain(f.Args[4]) {
-		a4, err = tagArg(f.Args[4])
-		if err != nil {
-			return raise(a10, err)
-		}
+	a4, err := tagArg(f.Args[4])
+	if err != nil {
+		return raise(a10, err)
 	}
 	a5, err := bufferArg(f.Args[5], f.Args[6], f.Args[7])
 	if err != nil {
 		return raise(a10, err)
 	}
-	a8 := f.Args[8]
-	if !sourcePlain(f.Args[8], a10) {
-		a8, err = sourceArg(f.Args[8], a10)
-		if err != nil {
-			return raise(a10, err)
-		}
+	a8, err := sourceArg(f.Args[8], a10)
+	if err != nil {
+		return raise(a10, err)
 	}
-	a9 := f.Args[9]
-	if !anyTagPlain(f.Args[9]) {
-		a9, err = anyTagArg(f.Args[9])
-		if err != nil {
-			return raise(a10, err)
-		}
+	a9, err := anyTagArg(f.Args[9])
+	if err != nil {
+		return raise(a10, err)
 	}
 	a11 := statusRef(f.Args[11])
 	err = mpiSendrecv(a0, a3, a4, a5, a8, a9, a10, a11)
@@ -1134,48 +1540,109 @@ func hotStubSendrecv(f *frame) (err error) {
 	return nil
 }
 
-func hotStubSendrecvReplace(f *frame) (err error) {
+func hotStubSendrecv(f *frame) (err error) {
+	if phase != running {
+		return stubSendrecv(f)
+	}
+	a10 := comms.glance(f.Args[10])
+	if a10 == nil {
+		return stubSendrecv(f)
+	}
+	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	if !ok {
+		return stubSendrecv(f)
+	}
+	a3, ok := destGlance(f.Args[3], a10)
+	if !ok {
+		return stubSendrecv(f)
+	}
+	a4, ok := tagGlance(f.Args[4])
+	if !ok {
+		return stubSendrecv(f)
+	}
+	a5, ok := bufferGlance(f.Args[5], f.Args[6], f.Args[7])
+	if !ok {
+		return stubSendrecv(f)
+	}
+	a8, ok := sourceGlance(f.Args[8], a10)
+	if !ok {
+		return stubSendrecv(f)
+	}
+	a9, ok := anyTagGlance(f.Args[9])
+	if !ok {
+		return stubSendrecv(f)
+	}
+	a11 := statusRef(f.Args[11])
+	err = mpiSendrecv(a0, a3, a4, a5, a8, a9, a10, a11)
+	if err != nil {
+		return raise(a10, err)
+	}
+	return nil
+}
+
+func stubSendrecvReplace(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a7 := comms.glance(f.Args[7])
-	if a7 == nil {
-		a7, err = comms.arg(f.Args[7])
-		if err != nil {
-			return err
-		}
+	a7, err := comms.arg(f.Args[7])
+	if err != nil {
+		return err
 	}
 	a0, err := bufferArg(f.Args[0], f.Args[1], f.Args[2])
 	if err != nil {
 		return raise(a7, err)
 	}
-	a3 := f.Args[3]
-	if !destPlain(f.Args[3], a7) {
-		a3, err = destArg(f.Args[3], a7)
-		if err != nil {
-			return raise(a7, err)
-		}
+	a3, err := destArg(f.Args[3], a7)
+	if err != nil {
+		return raise(a7, err)
 	}
-	a4 := f.Args[4]
-	if !tagPlain(f.Args[4]) {
-		a4, err = tagArg(f.Args[4])
-		if err != nil {
-			return raise(a7, err)
-		}
+	a4, err := tagArg(f.Args[4])
+	if err != nil {
+		return raise(a7, err)
 	}
-	a5 := f.Args[5]
-	if !sourcePlain(f.Args[5], a7) {
-		a5, err = sourceArg(f.Args[5], a7)
-		if err != nil {
-			return raise(a7, err)
-		}
+	a5, err := sourceArg(f.Args[5], a7)
+	if err != nil {
+		return raise(a7, err)
 	}
-	a6 := f.Args[6]
-	if !anyTagPlain(f.Args[6]) {
-		a6, err = anyTagArg(f.Args[6])
-		if err != nil {
-			return raise(a7, err)
-		}
+	a6, err := anyTagArg(f.Args[6])
+	if err != nil {
+		return raise(a7, err)
+	}
+	a8 := statusRef(f.Args[8])
+	err = mpiSendrecvReplace(a0, a3, a4, a5, a6, a7, a8)
+	if err != nil {
+		return raise(a7, err)
+	}
+	return nil
+}
+
+func hotStubSendrecvReplace(f *frame) (err error) {
+	if phase != running {
+		return stubSendrecvReplace(f)
+	}
+	a7 := comms.glance(f.Args[7])
+	if a7 == nil {
+		return stubSendrecvReplace(f)
+	}
+	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	if !ok {
+		return stubSendrecvReplace(f)
+	}
+	a3, ok := destGlance(f.Args[3], a7)
+	if !ok {
+		return stubSendrecvReplace(f)
+	}
+	a4, ok := tagGlance(f.Args[4])
+	if !ok {
+		return stubSendrecvReplace(f)
+	}
+	a5, ok := sourceGlance(f.Args[5], a7)
+	if !ok {
+		return stubSendrecvReplace(f)
+	}
+	a6, ok := anyTagGlance(f.Args[6])
+	if !ok {
+		return stubSendrecvReplace(f)
 	}
 	a8 := statusRef(f.Args[8])
 	err = mpiSendrecvReplace(a0, a3, a4, a5, a6, a7, a8)
@@ -1259,34 +1726,52 @@ func stubSessionIflushBuffer(f *frame) (err error) {
 	return nil
 }
 
-func hotStubSsend(f *frame) (err error) {
+func stubSsend(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a5 := comms.glance(f.Args[5])
-	if a5 == nil {
-		a5, err = comms.arg(f.Args[5])
-		if err != nil {
-			return err
-		}
+	a5, err := comms.arg(f.Args[5])
+	if err != nil {
+		return err
 	}
 	a0, err := bufferArg(f.Args[0], f.Args[1], f.Args[2])
 	if err != nil {
 		return raise(a5, err)
 	}
-	a3 := f.Args[3]
-	if !destPlain(f.Args[3], a5) {
-		a3, err = destArg(f.Args[3], a5)
-		if err != nil {
-			return raise(a5, err)
-		}
+	a3, err := destArg(f.Args[3], a5)
+	if err != nil {
+		return raise(a5, err)
 	}
-	a4 := f.Args[4]
-	if !tagPlain(f.Args[4]) {
-		a4, err = tagArg(f.Args[4])
-		if err != nil {
-			return raise(a5, err)
-		}
+	a4, err := tagArg(f.Args[4])
+	if err != nil {
+		return raise(a5, err)
+	}
+	err = mpiSsend(a0, a3, a4, a5)
+	if err != nil {
+		return raise(a5, err)
+	}
+	return nil
+}
+
+func hotStubSsend(f *frame) (err error) {
+	if phase != running {
+		return stubSsend(f)
+	}
+	a5 := comms.glance(f.Args[5])
+	if a5 == nil {
+		return stubSsend(f)
+	}
+	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	if !ok {
+		return stubSsend(f)
+	}
+	a3, ok := destGlance(f.Args[3], a5)
+	if !ok {
+		return stubSsend(f)
+	}
+	a4, ok := tagGlance(f.Args[4])
+	if !ok {
+		return stubSsend(f)
 	}
 	err = mpiSsend(a0, a3, a4, a5)
 	if err != nil {

@@ -28,10 +28,14 @@ func (t *messageTable) out(at word, m *p2p.Message) error {
 // found sets the status if a probe found a message.
 func found(m *p2p.Message, s status) bool {
 	if m != nil {
-		about := m.Status()
-		s.set(&about)
+		describe(m, s)
 	}
 	return m != nil
+}
+
+func describe(m *p2p.Message, s status) {
+	about := m.Status()
+	s.set(&about)
 }
 
 func mpiIprobe(source, tag int, c *comm.Comm, s status) bool {

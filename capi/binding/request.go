@@ -73,7 +73,7 @@ func collectRoutine(r *request.Request, at handleRef, s status) {
 }
 
 func mpiWait(at handleRef, s status) error {
-	r := requests.made(at.get())
+	r := requests.glance(at.get())
 	if !active(r) {
 		s.setEmpty()
 		_, err := requests.orNil(at.get())
@@ -87,7 +87,7 @@ func mpiWait(at handleRef, s status) error {
 }
 
 func mpiTest(at handleRef, s status) (bool, error) {
-	if r := requests.made(at.get()); r != nil && !settled(r) {
+	if r := requests.glance(at.get()); r != nil && !settled(r) {
 		return false, nil
 	}
 	return true, mpiWait(at, s)

@@ -16,7 +16,7 @@ const (
 )
 
 func requestAt(handles handleArray, i int) *request.Request {
-	return requests.made(handles.at(i).get())
+	return requests.glance(handles.at(i).get())
 }
 
 // A census says what state the requests of an array are in.
@@ -102,7 +102,7 @@ func (m manner) all(handles handleArray, s statuses) (bool, error) {
 	t := tally{statuses: s}
 	for i := range handles.len() {
 		at := handles.at(i)
-		r := requests.made(at.get())
+		r := requests.glance(at.get())
 		if r != nil && r.Pending() {
 			r.Wait()
 		}

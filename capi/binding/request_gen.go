@@ -2,9 +2,24 @@
 
 package binding
 
-func hotStubCancel(f *frame) (err error) {
+func stubCancel(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
+	}
+	if f.Args[0] == 0 {
+		return nullArg("request")
+	}
+	a0 := requests.ref(f.Args[0])
+	err = mpiCancel(a0)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func hotStubCancel(f *frame) (err error) {
+	if phase != running {
+		return stubCancel(f)
 	}
 	if f.Args[0] == 0 {
 		return nullArg("request")
@@ -51,7 +66,7 @@ func stubGrequestStart(f *frame) (err error) {
 	return nil
 }
 
-func hotStubRequestFree(f *frame) (err error) {
+func stubRequestFree(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
@@ -66,7 +81,22 @@ func hotStubRequestFree(f *frame) (err error) {
 	return nil
 }
 
-func hotStubRequestGetStatus(f *frame) (err error) {
+func hotStubRequestFree(f *frame) (err error) {
+	if phase != running {
+		return stubRequestFree(f)
+	}
+	if f.Args[0] == 0 {
+		return nullArg("request")
+	}
+	a0 := requests.ref(f.Args[0])
+	err = mpiRequestFree(a0)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func stubRequestGetStatus(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
@@ -86,7 +116,27 @@ func hotStubRequestGetStatus(f *frame) (err error) {
 	return nil
 }
 
-func hotStubRequestGetStatusAll(f *frame) (err error) {
+func hotStubRequestGetStatus(f *frame) (err error) {
+	if phase != running {
+		return stubRequestGetStatus(f)
+	}
+	a0, err := anyRequestArg(f.Args[0])
+	if err != nil {
+		return err
+	}
+	if f.Args[1] == 0 {
+		return nullArg("flag")
+	}
+	a2 := statusRef(f.Args[2])
+	a1, err := mpiRequestGetStatus(a0, a2)
+	flagOut(f.Args[1], a1)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func stubRequestGetStatusAll(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
@@ -110,7 +160,31 @@ func hotStubRequestGetStatusAll(f *frame) (err error) {
 	return nil
 }
 
-func hotStubRequestGetStatusAny(f *frame) (err error) {
+func hotStubRequestGetStatusAll(f *frame) (err error) {
+	if phase != running {
+		return stubRequestGetStatusAll(f)
+	}
+	a0, ok := countGlance(f.Args[0])
+	if !ok {
+		return stubRequestGetStatusAll(f)
+	}
+	if f.Args[1] == 0 && a0 > 0 {
+		return nullArg("array_of_requests")
+	}
+	a1 := requests.array(f.Args[1], length(a0))
+	if f.Args[2] == 0 {
+		return nullArg("flag")
+	}
+	a3 := statusArray(f.Args[3])
+	a2, err := mpiRequestGetStatusAll(a1, a3)
+	flagOut(f.Args[2], a2)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func stubRequestGetStatusAny(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
@@ -138,7 +212,35 @@ func hotStubRequestGetStatusAny(f *frame) (err error) {
 	return nil
 }
 
-func hotStubRequestGetStatusSome(f *frame) (err error) {
+func hotStubRequestGetStatusAny(f *frame) (err error) {
+	if phase != running {
+		return stubRequestGetStatusAny(f)
+	}
+	a0, ok := countGlance(f.Args[0])
+	if !ok {
+		return stubRequestGetStatusAny(f)
+	}
+	if f.Args[1] == 0 && a0 > 0 {
+		return nullArg("array_of_requests")
+	}
+	a1 := requests.array(f.Args[1], length(a0))
+	if f.Args[2] == 0 {
+		return nullArg("indx")
+	}
+	if f.Args[3] == 0 {
+		return nullArg("flag")
+	}
+	a4 := statusRef(f.Args[4])
+	a2, a3, err := mpiRequestGetStatusAny(a1, a4)
+	optionalOut(f.Args[2], a2, narrow)
+	flagOut(f.Args[3], a3)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func stubRequestGetStatusSome(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
@@ -166,7 +268,35 @@ func hotStubRequestGetStatusSome(f *frame) (err error) {
 	return nil
 }
 
-func hotStubStart(f *frame) (err error) {
+func hotStubRequestGetStatusSome(f *frame) (err error) {
+	if phase != running {
+		return stubRequestGetStatusSome(f)
+	}
+	a0, ok := countGlance(f.Args[0])
+	if !ok {
+		return stubRequestGetStatusSome(f)
+	}
+	if f.Args[1] == 0 && a0 > 0 {
+		return nullArg("array_of_requests")
+	}
+	a1 := requests.array(f.Args[1], length(a0))
+	if f.Args[2] == 0 {
+		return nullArg("outcount")
+	}
+	if f.Args[3] == 0 && a0 > 0 {
+		return nullArg("array_of_indices")
+	}
+	a3 := intArray(f.Args[3], length(a0), narrow)
+	a4 := statusArray(f.Args[4])
+	a2, err := mpiRequestGetStatusSome(a1, a3, a4)
+	optionalOut(f.Args[2], a2, narrow)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func stubStart(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
@@ -181,7 +311,22 @@ func hotStubStart(f *frame) (err error) {
 	return nil
 }
 
-func hotStubStartall(f *frame) (err error) {
+func hotStubStart(f *frame) (err error) {
+	if phase != running {
+		return stubStart(f)
+	}
+	if f.Args[0] == 0 {
+		return nullArg("request")
+	}
+	a0 := requests.ref(f.Args[0])
+	err = mpiStart(a0)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func stubStartall(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
@@ -200,7 +345,26 @@ func hotStubStartall(f *frame) (err error) {
 	return nil
 }
 
-func hotStubTest(f *frame) (err error) {
+func hotStubStartall(f *frame) (err error) {
+	if phase != running {
+		return stubStartall(f)
+	}
+	a0, ok := countGlance(f.Args[0])
+	if !ok {
+		return stubStartall(f)
+	}
+	if f.Args[1] == 0 && a0 > 0 {
+		return nullArg("array_of_requests")
+	}
+	a1 := requests.array(f.Args[1], length(a0))
+	err = mpiStartall(a1)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func stubTest(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
@@ -220,7 +384,27 @@ func hotStubTest(f *frame) (err error) {
 	return nil
 }
 
-func hotStubTestall(f *frame) (err error) {
+func hotStubTest(f *frame) (err error) {
+	if phase != running {
+		return stubTest(f)
+	}
+	if f.Args[0] == 0 {
+		return nullArg("request")
+	}
+	a0 := requests.ref(f.Args[0])
+	if f.Args[1] == 0 {
+		return nullArg("flag")
+	}
+	a2 := statusRef(f.Args[2])
+	a1, err := mpiTest(a0, a2)
+	flagOut(f.Args[1], a1)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func stubTestall(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
@@ -244,7 +428,31 @@ func hotStubTestall(f *frame) (err error) {
 	return nil
 }
 
-func hotStubTestany(f *frame) (err error) {
+func hotStubTestall(f *frame) (err error) {
+	if phase != running {
+		return stubTestall(f)
+	}
+	a0, ok := countGlance(f.Args[0])
+	if !ok {
+		return stubTestall(f)
+	}
+	if f.Args[1] == 0 && a0 > 0 {
+		return nullArg("array_of_requests")
+	}
+	a1 := requests.array(f.Args[1], length(a0))
+	if f.Args[2] == 0 {
+		return nullArg("flag")
+	}
+	a3 := statusArray(f.Args[3])
+	a2, err := mpiTestall(a1, a3)
+	flagOut(f.Args[2], a2)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func stubTestany(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
@@ -272,7 +480,35 @@ func hotStubTestany(f *frame) (err error) {
 	return nil
 }
 
-func hotStubTestsome(f *frame) (err error) {
+func hotStubTestany(f *frame) (err error) {
+	if phase != running {
+		return stubTestany(f)
+	}
+	a0, ok := countGlance(f.Args[0])
+	if !ok {
+		return stubTestany(f)
+	}
+	if f.Args[1] == 0 && a0 > 0 {
+		return nullArg("array_of_requests")
+	}
+	a1 := requests.array(f.Args[1], length(a0))
+	if f.Args[2] == 0 {
+		return nullArg("indx")
+	}
+	if f.Args[3] == 0 {
+		return nullArg("flag")
+	}
+	a4 := statusRef(f.Args[4])
+	a2, a3, err := mpiTestany(a1, a4)
+	optionalOut(f.Args[2], a2, narrow)
+	flagOut(f.Args[3], a3)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func stubTestsome(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
@@ -300,7 +536,35 @@ func hotStubTestsome(f *frame) (err error) {
 	return nil
 }
 
-func hotStubWait(f *frame) (err error) {
+func hotStubTestsome(f *frame) (err error) {
+	if phase != running {
+		return stubTestsome(f)
+	}
+	a0, ok := countGlance(f.Args[0])
+	if !ok {
+		return stubTestsome(f)
+	}
+	if f.Args[1] == 0 && a0 > 0 {
+		return nullArg("array_of_requests")
+	}
+	a1 := requests.array(f.Args[1], length(a0))
+	if f.Args[2] == 0 {
+		return nullArg("outcount")
+	}
+	if f.Args[3] == 0 && a0 > 0 {
+		return nullArg("array_of_indices")
+	}
+	a3 := intArray(f.Args[3], length(a0), narrow)
+	a4 := statusArray(f.Args[4])
+	a2, err := mpiTestsome(a1, a3, a4)
+	optionalOut(f.Args[2], a2, narrow)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func stubWait(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
@@ -316,7 +580,23 @@ func hotStubWait(f *frame) (err error) {
 	return nil
 }
 
-func hotStubWaitall(f *frame) (err error) {
+func hotStubWait(f *frame) (err error) {
+	if phase != running {
+		return stubWait(f)
+	}
+	if f.Args[0] == 0 {
+		return nullArg("request")
+	}
+	a0 := requests.ref(f.Args[0])
+	a1 := statusRef(f.Args[1])
+	err = mpiWait(a0, a1)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func stubWaitall(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
@@ -336,7 +616,27 @@ func hotStubWaitall(f *frame) (err error) {
 	return nil
 }
 
-func hotStubWaitany(f *frame) (err error) {
+func hotStubWaitall(f *frame) (err error) {
+	if phase != running {
+		return stubWaitall(f)
+	}
+	a0, ok := countGlance(f.Args[0])
+	if !ok {
+		return stubWaitall(f)
+	}
+	if f.Args[1] == 0 && a0 > 0 {
+		return nullArg("array_of_requests")
+	}
+	a1 := requests.array(f.Args[1], length(a0))
+	a2 := statusArray(f.Args[2])
+	err = mpiWaitall(a1, a2)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func stubWaitany(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
@@ -360,13 +660,65 @@ func hotStubWaitany(f *frame) (err error) {
 	return nil
 }
 
-func hotStubWaitsome(f *frame) (err error) {
+func hotStubWaitany(f *frame) (err error) {
+	if phase != running {
+		return stubWaitany(f)
+	}
+	a0, ok := countGlance(f.Args[0])
+	if !ok {
+		return stubWaitany(f)
+	}
+	if f.Args[1] == 0 && a0 > 0 {
+		return nullArg("array_of_requests")
+	}
+	a1 := requests.array(f.Args[1], length(a0))
+	if f.Args[2] == 0 {
+		return nullArg("indx")
+	}
+	a3 := statusRef(f.Args[3])
+	a2, err := mpiWaitany(a1, a3)
+	optionalOut(f.Args[2], a2, narrow)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func stubWaitsome(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
 	a0, err := countArg(f.Args[0], "incount")
 	if err != nil {
 		return err
+	}
+	if f.Args[1] == 0 && a0 > 0 {
+		return nullArg("array_of_requests")
+	}
+	a1 := requests.array(f.Args[1], length(a0))
+	if f.Args[2] == 0 {
+		return nullArg("outcount")
+	}
+	if f.Args[3] == 0 && a0 > 0 {
+		return nullArg("array_of_indices")
+	}
+	a3 := intArray(f.Args[3], length(a0), narrow)
+	a4 := statusArray(f.Args[4])
+	a2, err := mpiWaitsome(a1, a3, a4)
+	optionalOut(f.Args[2], a2, narrow)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func hotStubWaitsome(f *frame) (err error) {
+	if phase != running {
+		return stubWaitsome(f)
+	}
+	a0, ok := countGlance(f.Args[0])
+	if !ok {
+		return stubWaitsome(f)
 	}
 	if f.Args[1] == 0 && a0 > 0 {
 		return nullArg("array_of_requests")

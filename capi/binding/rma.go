@@ -9,7 +9,7 @@ import (
 	"gompi/internal/mem"
 )
 
-func targetPlain(rank word, w *rma.Window) bool { return uint(rank) < uint(w.Size()) }
+func targetGlance(rank word, w *rma.Window) (int, bool) { return rank, uint(rank) < uint(w.Size()) }
 
 func targetArg(rank word, w *rma.Window) (int, error) { return destAmong(rank, w.Size()) }
 

@@ -2,27 +2,21 @@
 
 package binding
 
-func hotStubAccumulate(f *frame) (err error) {
+func stubAccumulate(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a8 := windows.glance(f.Args[8])
-	if a8 == nil {
-		a8, err = windows.arg(f.Args[8])
-		if err != nil {
-			return err
-		}
+	a8, err := windows.arg(f.Args[8])
+	if err != nil {
+		return err
 	}
 	a0, err := bufferArg(f.Args[0], f.Args[1], f.Args[2])
 	if err != nil {
 		return raise(a8, err)
 	}
-	a3 := f.Args[3]
-	if !targetPlain(f.Args[3], a8) {
-		a3, err = targetArg(f.Args[3], a8)
-		if err != nil {
-			return raise(a8, err)
-		}
+	a3, err := targetArg(f.Args[3], a8)
+	if err != nil {
+		return raise(a8, err)
 	}
 	a4 := intArg(f.Args[4])
 	a5, err := countArg(f.Args[5], "target_count")
@@ -33,12 +27,45 @@ func hotStubAccumulate(f *frame) (err error) {
 	if err != nil {
 		return raise(a8, err)
 	}
+	a7, err := ops.arg(f.Args[7])
+	if err != nil {
+		return raise(a8, err)
+	}
+	err = mpiAccumulate(a0, a3, a4, a5, a6, a7, a8)
+	if err != nil {
+		return raise(a8, err)
+	}
+	return nil
+}
+
+func hotStubAccumulate(f *frame) (err error) {
+	if phase != running {
+		return stubAccumulate(f)
+	}
+	a8 := windows.glance(f.Args[8])
+	if a8 == nil {
+		return stubAccumulate(f)
+	}
+	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	if !ok {
+		return stubAccumulate(f)
+	}
+	a3, ok := targetGlance(f.Args[3], a8)
+	if !ok {
+		return stubAccumulate(f)
+	}
+	a4 := intArg(f.Args[4])
+	a5, ok := countGlance(f.Args[5])
+	if !ok {
+		return stubAccumulate(f)
+	}
+	a6, ok := committedGlance(f.Args[6])
+	if !ok {
+		return stubAccumulate(f)
+	}
 	a7 := ops.glance(f.Args[7])
 	if a7 == nil {
-		a7, err = ops.arg(f.Args[7])
-		if err != nil {
-			return raise(a8, err)
-		}
+		return stubAccumulate(f)
 	}
 	err = mpiAccumulate(a0, a3, a4, a5, a6, a7, a8)
 	if err != nil {
@@ -67,16 +94,13 @@ func stubAllocMem(f *frame) (err error) {
 	return nil
 }
 
-func hotStubCompareAndSwap(f *frame) (err error) {
+func stubCompareAndSwap(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a6 := windows.glance(f.Args[6])
-	if a6 == nil {
-		a6, err = windows.arg(f.Args[6])
-		if err != nil {
-			return err
-		}
+	a6, err := windows.arg(f.Args[6])
+	if err != nil {
+		return err
 	}
 	a0 := addressArg(f.Args[0])
 	a1 := addressArg(f.Args[1])
@@ -85,12 +109,9 @@ func hotStubCompareAndSwap(f *frame) (err error) {
 	if err != nil {
 		return raise(a6, err)
 	}
-	a4 := f.Args[4]
-	if !targetPlain(f.Args[4], a6) {
-		a4, err = targetArg(f.Args[4], a6)
-		if err != nil {
-			return raise(a6, err)
-		}
+	a4, err := targetArg(f.Args[4], a6)
+	if err != nil {
+		return raise(a6, err)
 	}
 	a5 := intArg(f.Args[5])
 	err = mpiCompareAndSwap(a0, a1, a2, a3, a4, a5, a6)
@@ -100,16 +121,40 @@ func hotStubCompareAndSwap(f *frame) (err error) {
 	return nil
 }
 
-func hotStubFetchAndOp(f *frame) (err error) {
+func hotStubCompareAndSwap(f *frame) (err error) {
 	if phase != running {
-		return notRunning()
+		return stubCompareAndSwap(f)
 	}
 	a6 := windows.glance(f.Args[6])
 	if a6 == nil {
-		a6, err = windows.arg(f.Args[6])
-		if err != nil {
-			return err
-		}
+		return stubCompareAndSwap(f)
+	}
+	a0 := addressArg(f.Args[0])
+	a1 := addressArg(f.Args[1])
+	a2 := addressArg(f.Args[2])
+	a3, ok := committedGlance(f.Args[3])
+	if !ok {
+		return stubCompareAndSwap(f)
+	}
+	a4, ok := targetGlance(f.Args[4], a6)
+	if !ok {
+		return stubCompareAndSwap(f)
+	}
+	a5 := intArg(f.Args[5])
+	err = mpiCompareAndSwap(a0, a1, a2, a3, a4, a5, a6)
+	if err != nil {
+		return raise(a6, err)
+	}
+	return nil
+}
+
+func stubFetchAndOp(f *frame) (err error) {
+	if phase != running {
+		return notRunning()
+	}
+	a6, err := windows.arg(f.Args[6])
+	if err != nil {
+		return err
 	}
 	a0 := addressArg(f.Args[0])
 	a1 := addressArg(f.Args[1])
@@ -117,20 +162,44 @@ func hotStubFetchAndOp(f *frame) (err error) {
 	if err != nil {
 		return raise(a6, err)
 	}
-	a3 := f.Args[3]
-	if !targetPlain(f.Args[3], a6) {
-		a3, err = targetArg(f.Args[3], a6)
-		if err != nil {
-			return raise(a6, err)
-		}
+	a3, err := targetArg(f.Args[3], a6)
+	if err != nil {
+		return raise(a6, err)
+	}
+	a4 := intArg(f.Args[4])
+	a5, err := ops.arg(f.Args[5])
+	if err != nil {
+		return raise(a6, err)
+	}
+	err = mpiFetchAndOp(a0, a1, a2, a3, a4, a5, a6)
+	if err != nil {
+		return raise(a6, err)
+	}
+	return nil
+}
+
+func hotStubFetchAndOp(f *frame) (err error) {
+	if phase != running {
+		return stubFetchAndOp(f)
+	}
+	a6 := windows.glance(f.Args[6])
+	if a6 == nil {
+		return stubFetchAndOp(f)
+	}
+	a0 := addressArg(f.Args[0])
+	a1 := addressArg(f.Args[1])
+	a2, ok := committedGlance(f.Args[2])
+	if !ok {
+		return stubFetchAndOp(f)
+	}
+	a3, ok := targetGlance(f.Args[3], a6)
+	if !ok {
+		return stubFetchAndOp(f)
 	}
 	a4 := intArg(f.Args[4])
 	a5 := ops.glance(f.Args[5])
 	if a5 == nil {
-		a5, err = ops.arg(f.Args[5])
-		if err != nil {
-			return raise(a6, err)
-		}
+		return stubFetchAndOp(f)
 	}
 	err = mpiFetchAndOp(a0, a1, a2, a3, a4, a5, a6)
 	if err != nil {
@@ -151,27 +220,21 @@ func stubFreeMem(f *frame) (err error) {
 	return nil
 }
 
-func hotStubGet(f *frame) (err error) {
+func stubGet(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a7 := windows.glance(f.Args[7])
-	if a7 == nil {
-		a7, err = windows.arg(f.Args[7])
-		if err != nil {
-			return err
-		}
+	a7, err := windows.arg(f.Args[7])
+	if err != nil {
+		return err
 	}
 	a0, err := bufferArg(f.Args[0], f.Args[1], f.Args[2])
 	if err != nil {
 		return raise(a7, err)
 	}
-	a3 := f.Args[3]
-	if !targetPlain(f.Args[3], a7) {
-		a3, err = targetArg(f.Args[3], a7)
-		if err != nil {
-			return raise(a7, err)
-		}
+	a3, err := targetArg(f.Args[3], a7)
+	if err != nil {
+		return raise(a7, err)
 	}
 	a4 := intArg(f.Args[4])
 	a5, err := countArg(f.Args[5], "target_count")
@@ -189,28 +252,54 @@ func hotStubGet(f *frame) (err error) {
 	return nil
 }
 
-func hotStubGetAccumulate(f *frame) (err error) {
+func hotStubGet(f *frame) (err error) {
+	if phase != running {
+		return stubGet(f)
+	}
+	a7 := windows.glance(f.Args[7])
+	if a7 == nil {
+		return stubGet(f)
+	}
+	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	if !ok {
+		return stubGet(f)
+	}
+	a3, ok := targetGlance(f.Args[3], a7)
+	if !ok {
+		return stubGet(f)
+	}
+	a4 := intArg(f.Args[4])
+	a5, ok := countGlance(f.Args[5])
+	if !ok {
+		return stubGet(f)
+	}
+	a6, ok := committedGlance(f.Args[6])
+	if !ok {
+		return stubGet(f)
+	}
+	err = mpiGet(a0, a3, a4, a5, a6, a7)
+	if err != nil {
+		return raise(a7, err)
+	}
+	return nil
+}
+
+func stubGetAccumulate(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a11 := windows.glance(f.Args[11])
-	if a11 == nil {
-		a11, err = windows.arg(f.Args[11])
-		if err != nil {
-			return err
-		}
+	a11, err := windows.arg(f.Args[11])
+	if err != nil {
+		return err
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3, err := bufferArg(f.Args[3], f.Args[4], f.Args[5])
 	if err != nil {
 		return raise(a11, err)
 	}
-	a6 := f.Args[6]
-	if !targetPlain(f.Args[6], a11) {
-		a6, err = targetArg(f.Args[6], a11)
-		if err != nil {
-			return raise(a11, err)
-		}
+	a6, err := targetArg(f.Args[6], a11)
+	if err != nil {
+		return raise(a11, err)
 	}
 	a7 := intArg(f.Args[7])
 	a8, err := countArg(f.Args[8], "target_count")
@@ -221,12 +310,9 @@ func hotStubGetAccumulate(f *frame) (err error) {
 	if err != nil {
 		return raise(a11, err)
 	}
-	a10 := ops.glance(f.Args[10])
-	if a10 == nil {
-		a10, err = ops.arg(f.Args[10])
-		if err != nil {
-			return raise(a11, err)
-		}
+	a10, err := ops.arg(f.Args[10])
+	if err != nil {
+		return raise(a11, err)
 	}
 	err = mpiGetAccumulate(a0, a3, a6, a7, a8, a9, a10, a11)
 	if err != nil {
@@ -235,27 +321,58 @@ func hotStubGetAccumulate(f *frame) (err error) {
 	return nil
 }
 
-func hotStubPut(f *frame) (err error) {
+func hotStubGetAccumulate(f *frame) (err error) {
+	if phase != running {
+		return stubGetAccumulate(f)
+	}
+	a11 := windows.glance(f.Args[11])
+	if a11 == nil {
+		return stubGetAccumulate(f)
+	}
+	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
+	a3, ok := bufferGlance(f.Args[3], f.Args[4], f.Args[5])
+	if !ok {
+		return stubGetAccumulate(f)
+	}
+	a6, ok := targetGlance(f.Args[6], a11)
+	if !ok {
+		return stubGetAccumulate(f)
+	}
+	a7 := intArg(f.Args[7])
+	a8, ok := countGlance(f.Args[8])
+	if !ok {
+		return stubGetAccumulate(f)
+	}
+	a9, ok := committedGlance(f.Args[9])
+	if !ok {
+		return stubGetAccumulate(f)
+	}
+	a10 := ops.glance(f.Args[10])
+	if a10 == nil {
+		return stubGetAccumulate(f)
+	}
+	err = mpiGetAccumulate(a0, a3, a6, a7, a8, a9, a10, a11)
+	if err != nil {
+		return raise(a11, err)
+	}
+	return nil
+}
+
+func stubPut(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a7 := windows.glance(f.Args[7])
-	if a7 == nil {
-		a7, err = windows.arg(f.Args[7])
-		if err != nil {
-			return err
-		}
+	a7, err := windows.arg(f.Args[7])
+	if err != nil {
+		return err
 	}
 	a0, err := bufferArg(f.Args[0], f.Args[1], f.Args[2])
 	if err != nil {
 		return raise(a7, err)
 	}
-	a3 := f.Args[3]
-	if !targetPlain(f.Args[3], a7) {
-		a3, err = targetArg(f.Args[3], a7)
-		if err != nil {
-			return raise(a7, err)
-		}
+	a3, err := targetArg(f.Args[3], a7)
+	if err != nil {
+		return raise(a7, err)
 	}
 	a4 := intArg(f.Args[4])
 	a5, err := countArg(f.Args[5], "target_count")
@@ -273,27 +390,53 @@ func hotStubPut(f *frame) (err error) {
 	return nil
 }
 
-func hotStubRaccumulate(f *frame) (err error) {
+func hotStubPut(f *frame) (err error) {
+	if phase != running {
+		return stubPut(f)
+	}
+	a7 := windows.glance(f.Args[7])
+	if a7 == nil {
+		return stubPut(f)
+	}
+	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	if !ok {
+		return stubPut(f)
+	}
+	a3, ok := targetGlance(f.Args[3], a7)
+	if !ok {
+		return stubPut(f)
+	}
+	a4 := intArg(f.Args[4])
+	a5, ok := countGlance(f.Args[5])
+	if !ok {
+		return stubPut(f)
+	}
+	a6, ok := committedGlance(f.Args[6])
+	if !ok {
+		return stubPut(f)
+	}
+	err = mpiPut(a0, a3, a4, a5, a6, a7)
+	if err != nil {
+		return raise(a7, err)
+	}
+	return nil
+}
+
+func stubRaccumulate(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a8 := windows.glance(f.Args[8])
-	if a8 == nil {
-		a8, err = windows.arg(f.Args[8])
-		if err != nil {
-			return err
-		}
+	a8, err := windows.arg(f.Args[8])
+	if err != nil {
+		return err
 	}
 	a0, err := bufferArg(f.Args[0], f.Args[1], f.Args[2])
 	if err != nil {
 		return raise(a8, err)
 	}
-	a3 := f.Args[3]
-	if !targetPlain(f.Args[3], a8) {
-		a3, err = targetArg(f.Args[3], a8)
-		if err != nil {
-			return raise(a8, err)
-		}
+	a3, err := targetArg(f.Args[3], a8)
+	if err != nil {
+		return raise(a8, err)
 	}
 	a4 := intArg(f.Args[4])
 	a5, err := countArg(f.Args[5], "target_count")
@@ -304,12 +447,9 @@ func hotStubRaccumulate(f *frame) (err error) {
 	if err != nil {
 		return raise(a8, err)
 	}
-	a7 := ops.glance(f.Args[7])
-	if a7 == nil {
-		a7, err = ops.arg(f.Args[7])
-		if err != nil {
-			return raise(a8, err)
-		}
+	a7, err := ops.arg(f.Args[7])
+	if err != nil {
+		return raise(a8, err)
 	}
 	if f.Args[9] == 0 {
 		return raise(a8, nullArg("request"))
@@ -322,27 +462,61 @@ func hotStubRaccumulate(f *frame) (err error) {
 	return nil
 }
 
-func hotStubRget(f *frame) (err error) {
+func hotStubRaccumulate(f *frame) (err error) {
+	if phase != running {
+		return stubRaccumulate(f)
+	}
+	a8 := windows.glance(f.Args[8])
+	if a8 == nil {
+		return stubRaccumulate(f)
+	}
+	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	if !ok {
+		return stubRaccumulate(f)
+	}
+	a3, ok := targetGlance(f.Args[3], a8)
+	if !ok {
+		return stubRaccumulate(f)
+	}
+	a4 := intArg(f.Args[4])
+	a5, ok := countGlance(f.Args[5])
+	if !ok {
+		return stubRaccumulate(f)
+	}
+	a6, ok := committedGlance(f.Args[6])
+	if !ok {
+		return stubRaccumulate(f)
+	}
+	a7 := ops.glance(f.Args[7])
+	if a7 == nil {
+		return stubRaccumulate(f)
+	}
+	if f.Args[9] == 0 {
+		return raise(a8, nullArg("request"))
+	}
+	a9, err := mpiRaccumulate(a0, a3, a4, a5, a6, a7, a8)
+	err = firstError(err, requests.out(f.Args[9], a9))
+	if err != nil {
+		return raise(a8, err)
+	}
+	return nil
+}
+
+func stubRget(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a7 := windows.glance(f.Args[7])
-	if a7 == nil {
-		a7, err = windows.arg(f.Args[7])
-		if err != nil {
-			return err
-		}
+	a7, err := windows.arg(f.Args[7])
+	if err != nil {
+		return err
 	}
 	a0, err := bufferArg(f.Args[0], f.Args[1], f.Args[2])
 	if err != nil {
 		return raise(a7, err)
 	}
-	a3 := f.Args[3]
-	if !targetPlain(f.Args[3], a7) {
-		a3, err = targetArg(f.Args[3], a7)
-		if err != nil {
-			return raise(a7, err)
-		}
+	a3, err := targetArg(f.Args[3], a7)
+	if err != nil {
+		return raise(a7, err)
 	}
 	a4 := intArg(f.Args[4])
 	a5, err := countArg(f.Args[5], "target_count")
@@ -364,28 +538,58 @@ func hotStubRget(f *frame) (err error) {
 	return nil
 }
 
-func hotStubRgetAccumulate(f *frame) (err error) {
+func hotStubRget(f *frame) (err error) {
+	if phase != running {
+		return stubRget(f)
+	}
+	a7 := windows.glance(f.Args[7])
+	if a7 == nil {
+		return stubRget(f)
+	}
+	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	if !ok {
+		return stubRget(f)
+	}
+	a3, ok := targetGlance(f.Args[3], a7)
+	if !ok {
+		return stubRget(f)
+	}
+	a4 := intArg(f.Args[4])
+	a5, ok := countGlance(f.Args[5])
+	if !ok {
+		return stubRget(f)
+	}
+	a6, ok := committedGlance(f.Args[6])
+	if !ok {
+		return stubRget(f)
+	}
+	if f.Args[8] == 0 {
+		return raise(a7, nullArg("request"))
+	}
+	a8, err := mpiRget(a0, a3, a4, a5, a6, a7)
+	err = firstError(err, requests.out(f.Args[8], a8))
+	if err != nil {
+		return raise(a7, err)
+	}
+	return nil
+}
+
+func stubRgetAccumulate(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a11 := windows.glance(f.Args[11])
-	if a11 == nil {
-		a11, err = windows.arg(f.Args[11])
-		if err != nil {
-			return err
-		}
+	a11, err := windows.arg(f.Args[11])
+	if err != nil {
+		return err
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3, err := bufferArg(f.Args[3], f.Args[4], f.Args[5])
 	if err != nil {
 		return raise(a11, err)
 	}
-	a6 := f.Args[6]
-	if !targetPlain(f.Args[6], a11) {
-		a6, err = targetArg(f.Args[6], a11)
-		if err != nil {
-			return raise(a11, err)
-		}
+	a6, err := targetArg(f.Args[6], a11)
+	if err != nil {
+		return raise(a11, err)
 	}
 	a7 := intArg(f.Args[7])
 	a8, err := countArg(f.Args[8], "target_count")
@@ -396,12 +600,9 @@ func hotStubRgetAccumulate(f *frame) (err error) {
 	if err != nil {
 		return raise(a11, err)
 	}
-	a10 := ops.glance(f.Args[10])
-	if a10 == nil {
-		a10, err = ops.arg(f.Args[10])
-		if err != nil {
-			return raise(a11, err)
-		}
+	a10, err := ops.arg(f.Args[10])
+	if err != nil {
+		return raise(a11, err)
 	}
 	if f.Args[12] == 0 {
 		return raise(a11, nullArg("request"))
@@ -414,27 +615,62 @@ func hotStubRgetAccumulate(f *frame) (err error) {
 	return nil
 }
 
-func hotStubRput(f *frame) (err error) {
+func hotStubRgetAccumulate(f *frame) (err error) {
+	if phase != running {
+		return stubRgetAccumulate(f)
+	}
+	a11 := windows.glance(f.Args[11])
+	if a11 == nil {
+		return stubRgetAccumulate(f)
+	}
+	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
+	a3, ok := bufferGlance(f.Args[3], f.Args[4], f.Args[5])
+	if !ok {
+		return stubRgetAccumulate(f)
+	}
+	a6, ok := targetGlance(f.Args[6], a11)
+	if !ok {
+		return stubRgetAccumulate(f)
+	}
+	a7 := intArg(f.Args[7])
+	a8, ok := countGlance(f.Args[8])
+	if !ok {
+		return stubRgetAccumulate(f)
+	}
+	a9, ok := committedGlance(f.Args[9])
+	if !ok {
+		return stubRgetAccumulate(f)
+	}
+	a10 := ops.glance(f.Args[10])
+	if a10 == nil {
+		return stubRgetAccumulate(f)
+	}
+	if f.Args[12] == 0 {
+		return raise(a11, nullArg("request"))
+	}
+	a12, err := mpiRgetAccumulate(a0, a3, a6, a7, a8, a9, a10, a11)
+	err = firstError(err, requests.out(f.Args[12], a12))
+	if err != nil {
+		return raise(a11, err)
+	}
+	return nil
+}
+
+func stubRput(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a7 := windows.glance(f.Args[7])
-	if a7 == nil {
-		a7, err = windows.arg(f.Args[7])
-		if err != nil {
-			return err
-		}
+	a7, err := windows.arg(f.Args[7])
+	if err != nil {
+		return err
 	}
 	a0, err := bufferArg(f.Args[0], f.Args[1], f.Args[2])
 	if err != nil {
 		return raise(a7, err)
 	}
-	a3 := f.Args[3]
-	if !targetPlain(f.Args[3], a7) {
-		a3, err = targetArg(f.Args[3], a7)
-		if err != nil {
-			return raise(a7, err)
-		}
+	a3, err := targetArg(f.Args[3], a7)
+	if err != nil {
+		return raise(a7, err)
 	}
 	a4 := intArg(f.Args[4])
 	a5, err := countArg(f.Args[5], "target_count")
@@ -444,6 +680,42 @@ func hotStubRput(f *frame) (err error) {
 	a6, err := committedArg(f.Args[6])
 	if err != nil {
 		return raise(a7, err)
+	}
+	if f.Args[8] == 0 {
+		return raise(a7, nullArg("request"))
+	}
+	a8, err := mpiRput(a0, a3, a4, a5, a6, a7)
+	err = firstError(err, requests.out(f.Args[8], a8))
+	if err != nil {
+		return raise(a7, err)
+	}
+	return nil
+}
+
+func hotStubRput(f *frame) (err error) {
+	if phase != running {
+		return stubRput(f)
+	}
+	a7 := windows.glance(f.Args[7])
+	if a7 == nil {
+		return stubRput(f)
+	}
+	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	if !ok {
+		return stubRput(f)
+	}
+	a3, ok := targetGlance(f.Args[3], a7)
+	if !ok {
+		return stubRput(f)
+	}
+	a4 := intArg(f.Args[4])
+	a5, ok := countGlance(f.Args[5])
+	if !ok {
+		return stubRput(f)
+	}
+	a6, ok := committedGlance(f.Args[6])
+	if !ok {
+		return stubRput(f)
 	}
 	if f.Args[8] == 0 {
 		return raise(a7, nullArg("request"))
@@ -531,16 +803,28 @@ func stubWinAttach(f *frame) (err error) {
 	return nil
 }
 
-func hotStubWinComplete(f *frame) (err error) {
+func stubWinComplete(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
+	a0, err := windows.arg(f.Args[0])
+	if err != nil {
+		return err
+	}
+	err = mpiWinComplete(a0)
+	if err != nil {
+		return raise(a0, err)
+	}
+	return nil
+}
+
+func hotStubWinComplete(f *frame) (err error) {
+	if phase != running {
+		return stubWinComplete(f)
+	}
 	a0 := windows.glance(f.Args[0])
 	if a0 == nil {
-		a0, err = windows.arg(f.Args[0])
-		if err != nil {
-			return err
-		}
+		return stubWinComplete(f)
 	}
 	err = mpiWinComplete(a0)
 	if err != nil {
@@ -614,16 +898,13 @@ func stubWinDetach(f *frame) (err error) {
 	return nil
 }
 
-func hotStubWinFence(f *frame) (err error) {
+func stubWinFence(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a1 := windows.glance(f.Args[1])
-	if a1 == nil {
-		a1, err = windows.arg(f.Args[1])
-		if err != nil {
-			return err
-		}
+	a1, err := windows.arg(f.Args[1])
+	if err != nil {
+		return err
 	}
 	a0, err := assertions.arg(f.Args[0])
 	if err != nil {
@@ -636,23 +917,36 @@ func hotStubWinFence(f *frame) (err error) {
 	return nil
 }
 
-func hotStubWinFlush(f *frame) (err error) {
+func hotStubWinFence(f *frame) (err error) {
 	if phase != running {
-		return notRunning()
+		return stubWinFence(f)
 	}
 	a1 := windows.glance(f.Args[1])
 	if a1 == nil {
-		a1, err = windows.arg(f.Args[1])
-		if err != nil {
-			return err
-		}
+		return stubWinFence(f)
 	}
-	a0 := f.Args[0]
-	if !targetPlain(f.Args[0], a1) {
-		a0, err = targetArg(f.Args[0], a1)
-		if err != nil {
-			return raise(a1, err)
-		}
+	a0, err := assertions.arg(f.Args[0])
+	if err != nil {
+		return raise(a1, err)
+	}
+	err = mpiWinFence(a0, a1)
+	if err != nil {
+		return raise(a1, err)
+	}
+	return nil
+}
+
+func stubWinFlush(f *frame) (err error) {
+	if phase != running {
+		return notRunning()
+	}
+	a1, err := windows.arg(f.Args[1])
+	if err != nil {
+		return err
+	}
+	a0, err := targetArg(f.Args[0], a1)
+	if err != nil {
+		return raise(a1, err)
 	}
 	err = mpiWinFlush(a0, a1)
 	if err != nil {
@@ -661,16 +955,32 @@ func hotStubWinFlush(f *frame) (err error) {
 	return nil
 }
 
-func hotStubWinFlushAll(f *frame) (err error) {
+func hotStubWinFlush(f *frame) (err error) {
+	if phase != running {
+		return stubWinFlush(f)
+	}
+	a1 := windows.glance(f.Args[1])
+	if a1 == nil {
+		return stubWinFlush(f)
+	}
+	a0, ok := targetGlance(f.Args[0], a1)
+	if !ok {
+		return stubWinFlush(f)
+	}
+	err = mpiWinFlush(a0, a1)
+	if err != nil {
+		return raise(a1, err)
+	}
+	return nil
+}
+
+func stubWinFlushAll(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a0 := windows.glance(f.Args[0])
-	if a0 == nil {
-		a0, err = windows.arg(f.Args[0])
-		if err != nil {
-			return err
-		}
+	a0, err := windows.arg(f.Args[0])
+	if err != nil {
+		return err
 	}
 	err = mpiWinFlushAll(a0)
 	if err != nil {
@@ -679,23 +989,32 @@ func hotStubWinFlushAll(f *frame) (err error) {
 	return nil
 }
 
-func hotStubWinFlushLocal(f *frame) (err error) {
+func hotStubWinFlushAll(f *frame) (err error) {
+	if phase != running {
+		return stubWinFlushAll(f)
+	}
+	a0 := windows.glance(f.Args[0])
+	if a0 == nil {
+		return stubWinFlushAll(f)
+	}
+	err = mpiWinFlushAll(a0)
+	if err != nil {
+		return raise(a0, err)
+	}
+	return nil
+}
+
+func stubWinFlushLocal(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a1 := windows.glance(f.Args[1])
-	if a1 == nil {
-		a1, err = windows.arg(f.Args[1])
-		if err != nil {
-			return err
-		}
+	a1, err := windows.arg(f.Args[1])
+	if err != nil {
+		return err
 	}
-	a0 := f.Args[0]
-	if !targetPlain(f.Args[0], a1) {
-		a0, err = targetArg(f.Args[0], a1)
-		if err != nil {
-			return raise(a1, err)
-		}
+	a0, err := targetArg(f.Args[0], a1)
+	if err != nil {
+		return raise(a1, err)
 	}
 	err = mpiWinFlushLocal(a0, a1)
 	if err != nil {
@@ -704,16 +1023,47 @@ func hotStubWinFlushLocal(f *frame) (err error) {
 	return nil
 }
 
-func hotStubWinFlushLocalAll(f *frame) (err error) {
+func hotStubWinFlushLocal(f *frame) (err error) {
+	if phase != running {
+		return stubWinFlushLocal(f)
+	}
+	a1 := windows.glance(f.Args[1])
+	if a1 == nil {
+		return stubWinFlushLocal(f)
+	}
+	a0, ok := targetGlance(f.Args[0], a1)
+	if !ok {
+		return stubWinFlushLocal(f)
+	}
+	err = mpiWinFlushLocal(a0, a1)
+	if err != nil {
+		return raise(a1, err)
+	}
+	return nil
+}
+
+func stubWinFlushLocalAll(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
+	a0, err := windows.arg(f.Args[0])
+	if err != nil {
+		return err
+	}
+	err = mpiWinFlushLocalAll(a0)
+	if err != nil {
+		return raise(a0, err)
+	}
+	return nil
+}
+
+func hotStubWinFlushLocalAll(f *frame) (err error) {
+	if phase != running {
+		return stubWinFlushLocalAll(f)
+	}
 	a0 := windows.glance(f.Args[0])
 	if a0 == nil {
-		a0, err = windows.arg(f.Args[0])
-		if err != nil {
-			return err
-		}
+		return stubWinFlushLocalAll(f)
 	}
 	err = mpiWinFlushLocalAll(a0)
 	if err != nil {
@@ -799,27 +1149,21 @@ func stubWinGetName(f *frame) (err error) {
 	return nil
 }
 
-func hotStubWinLock(f *frame) (err error) {
+func stubWinLock(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a3 := windows.glance(f.Args[3])
-	if a3 == nil {
-		a3, err = windows.arg(f.Args[3])
-		if err != nil {
-			return err
-		}
+	a3, err := windows.arg(f.Args[3])
+	if err != nil {
+		return err
 	}
 	a0, err := lockTypes.arg(f.Args[0])
 	if err != nil {
 		return raise(a3, err)
 	}
-	a1 := f.Args[1]
-	if !targetPlain(f.Args[1], a3) {
-		a1, err = targetArg(f.Args[1], a3)
-		if err != nil {
-			return raise(a3, err)
-		}
+	a1, err := targetArg(f.Args[1], a3)
+	if err != nil {
+		return raise(a3, err)
 	}
 	a2, err := assertions.arg(f.Args[2])
 	if err != nil {
@@ -832,16 +1176,40 @@ func hotStubWinLock(f *frame) (err error) {
 	return nil
 }
 
-func hotStubWinLockAll(f *frame) (err error) {
+func hotStubWinLock(f *frame) (err error) {
+	if phase != running {
+		return stubWinLock(f)
+	}
+	a3 := windows.glance(f.Args[3])
+	if a3 == nil {
+		return stubWinLock(f)
+	}
+	a0, err := lockTypes.arg(f.Args[0])
+	if err != nil {
+		return raise(a3, err)
+	}
+	a1, ok := targetGlance(f.Args[1], a3)
+	if !ok {
+		return stubWinLock(f)
+	}
+	a2, err := assertions.arg(f.Args[2])
+	if err != nil {
+		return raise(a3, err)
+	}
+	err = mpiWinLock(a0, a1, a2, a3)
+	if err != nil {
+		return raise(a3, err)
+	}
+	return nil
+}
+
+func stubWinLockAll(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a1 := windows.glance(f.Args[1])
-	if a1 == nil {
-		a1, err = windows.arg(f.Args[1])
-		if err != nil {
-			return err
-		}
+	a1, err := windows.arg(f.Args[1])
+	if err != nil {
+		return err
 	}
 	a0, err := assertions.arg(f.Args[0])
 	if err != nil {
@@ -854,23 +1222,59 @@ func hotStubWinLockAll(f *frame) (err error) {
 	return nil
 }
 
-func hotStubWinPost(f *frame) (err error) {
+func hotStubWinLockAll(f *frame) (err error) {
+	if phase != running {
+		return stubWinLockAll(f)
+	}
+	a1 := windows.glance(f.Args[1])
+	if a1 == nil {
+		return stubWinLockAll(f)
+	}
+	a0, err := assertions.arg(f.Args[0])
+	if err != nil {
+		return raise(a1, err)
+	}
+	err = mpiWinLockAll(a0, a1)
+	if err != nil {
+		return raise(a1, err)
+	}
+	return nil
+}
+
+func stubWinPost(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
+	a2, err := windows.arg(f.Args[2])
+	if err != nil {
+		return err
+	}
+	a0, err := groups.arg(f.Args[0])
+	if err != nil {
+		return raise(a2, err)
+	}
+	a1, err := assertions.arg(f.Args[1])
+	if err != nil {
+		return raise(a2, err)
+	}
+	err = mpiWinPost(a0, a1, a2)
+	if err != nil {
+		return raise(a2, err)
+	}
+	return nil
+}
+
+func hotStubWinPost(f *frame) (err error) {
+	if phase != running {
+		return stubWinPost(f)
+	}
 	a2 := windows.glance(f.Args[2])
 	if a2 == nil {
-		a2, err = windows.arg(f.Args[2])
-		if err != nil {
-			return err
-		}
+		return stubWinPost(f)
 	}
 	a0 := groups.glance(f.Args[0])
 	if a0 == nil {
-		a0, err = groups.arg(f.Args[0])
-		if err != nil {
-			return raise(a2, err)
-		}
+		return stubWinPost(f)
 	}
 	a1, err := assertions.arg(f.Args[1])
 	if err != nil {
@@ -952,23 +1356,17 @@ func stubWinSharedQuery(f *frame) (err error) {
 	return nil
 }
 
-func hotStubWinStart(f *frame) (err error) {
+func stubWinStart(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a2 := windows.glance(f.Args[2])
-	if a2 == nil {
-		a2, err = windows.arg(f.Args[2])
-		if err != nil {
-			return err
-		}
+	a2, err := windows.arg(f.Args[2])
+	if err != nil {
+		return err
 	}
-	a0 := groups.glance(f.Args[0])
-	if a0 == nil {
-		a0, err = groups.arg(f.Args[0])
-		if err != nil {
-			return raise(a2, err)
-		}
+	a0, err := groups.arg(f.Args[0])
+	if err != nil {
+		return raise(a2, err)
 	}
 	a1, err := assertions.arg(f.Args[1])
 	if err != nil {
@@ -981,16 +1379,36 @@ func hotStubWinStart(f *frame) (err error) {
 	return nil
 }
 
-func hotStubWinSync(f *frame) (err error) {
+func hotStubWinStart(f *frame) (err error) {
+	if phase != running {
+		return stubWinStart(f)
+	}
+	a2 := windows.glance(f.Args[2])
+	if a2 == nil {
+		return stubWinStart(f)
+	}
+	a0 := groups.glance(f.Args[0])
+	if a0 == nil {
+		return stubWinStart(f)
+	}
+	a1, err := assertions.arg(f.Args[1])
+	if err != nil {
+		return raise(a2, err)
+	}
+	err = mpiWinStart(a0, a1, a2)
+	if err != nil {
+		return raise(a2, err)
+	}
+	return nil
+}
+
+func stubWinSync(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a0 := windows.glance(f.Args[0])
-	if a0 == nil {
-		a0, err = windows.arg(f.Args[0])
-		if err != nil {
-			return err
-		}
+	a0, err := windows.arg(f.Args[0])
+	if err != nil {
+		return err
 	}
 	err = mpiWinSync(a0)
 	if err != nil {
@@ -999,16 +1417,28 @@ func hotStubWinSync(f *frame) (err error) {
 	return nil
 }
 
-func hotStubWinTest(f *frame) (err error) {
+func hotStubWinSync(f *frame) (err error) {
 	if phase != running {
-		return notRunning()
+		return stubWinSync(f)
 	}
 	a0 := windows.glance(f.Args[0])
 	if a0 == nil {
-		a0, err = windows.arg(f.Args[0])
-		if err != nil {
-			return err
-		}
+		return stubWinSync(f)
+	}
+	err = mpiWinSync(a0)
+	if err != nil {
+		return raise(a0, err)
+	}
+	return nil
+}
+
+func stubWinTest(f *frame) (err error) {
+	if phase != running {
+		return notRunning()
+	}
+	a0, err := windows.arg(f.Args[0])
+	if err != nil {
+		return err
 	}
 	if f.Args[1] == 0 {
 		return raise(a0, nullArg("flag"))
@@ -1021,23 +1451,36 @@ func hotStubWinTest(f *frame) (err error) {
 	return nil
 }
 
-func hotStubWinUnlock(f *frame) (err error) {
+func hotStubWinTest(f *frame) (err error) {
+	if phase != running {
+		return stubWinTest(f)
+	}
+	a0 := windows.glance(f.Args[0])
+	if a0 == nil {
+		return stubWinTest(f)
+	}
+	if f.Args[1] == 0 {
+		return raise(a0, nullArg("flag"))
+	}
+	a1, err := mpiWinTest(a0)
+	flagOut(f.Args[1], a1)
+	if err != nil {
+		return raise(a0, err)
+	}
+	return nil
+}
+
+func stubWinUnlock(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a1 := windows.glance(f.Args[1])
-	if a1 == nil {
-		a1, err = windows.arg(f.Args[1])
-		if err != nil {
-			return err
-		}
+	a1, err := windows.arg(f.Args[1])
+	if err != nil {
+		return err
 	}
-	a0 := f.Args[0]
-	if !targetPlain(f.Args[0], a1) {
-		a0, err = targetArg(f.Args[0], a1)
-		if err != nil {
-			return raise(a1, err)
-		}
+	a0, err := targetArg(f.Args[0], a1)
+	if err != nil {
+		return raise(a1, err)
 	}
 	err = mpiWinUnlock(a0, a1)
 	if err != nil {
@@ -1046,16 +1489,32 @@ func hotStubWinUnlock(f *frame) (err error) {
 	return nil
 }
 
-func hotStubWinUnlockAll(f *frame) (err error) {
+func hotStubWinUnlock(f *frame) (err error) {
+	if phase != running {
+		return stubWinUnlock(f)
+	}
+	a1 := windows.glance(f.Args[1])
+	if a1 == nil {
+		return stubWinUnlock(f)
+	}
+	a0, ok := targetGlance(f.Args[0], a1)
+	if !ok {
+		return stubWinUnlock(f)
+	}
+	err = mpiWinUnlock(a0, a1)
+	if err != nil {
+		return raise(a1, err)
+	}
+	return nil
+}
+
+func stubWinUnlockAll(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
-	a0 := windows.glance(f.Args[0])
-	if a0 == nil {
-		a0, err = windows.arg(f.Args[0])
-		if err != nil {
-			return err
-		}
+	a0, err := windows.arg(f.Args[0])
+	if err != nil {
+		return err
 	}
 	err = mpiWinUnlockAll(a0)
 	if err != nil {
@@ -1064,16 +1523,43 @@ func hotStubWinUnlockAll(f *frame) (err error) {
 	return nil
 }
 
-func hotStubWinWait(f *frame) (err error) {
+func hotStubWinUnlockAll(f *frame) (err error) {
 	if phase != running {
-		return notRunning()
+		return stubWinUnlockAll(f)
 	}
 	a0 := windows.glance(f.Args[0])
 	if a0 == nil {
-		a0, err = windows.arg(f.Args[0])
-		if err != nil {
-			return err
-		}
+		return stubWinUnlockAll(f)
+	}
+	err = mpiWinUnlockAll(a0)
+	if err != nil {
+		return raise(a0, err)
+	}
+	return nil
+}
+
+func stubWinWait(f *frame) (err error) {
+	if phase != running {
+		return notRunning()
+	}
+	a0, err := windows.arg(f.Args[0])
+	if err != nil {
+		return err
+	}
+	err = mpiWinWait(a0)
+	if err != nil {
+		return raise(a0, err)
+	}
+	return nil
+}
+
+func hotStubWinWait(f *frame) (err error) {
+	if phase != running {
+		return stubWinWait(f)
+	}
+	a0 := windows.glance(f.Args[0])
+	if a0 == nil {
+		return stubWinWait(f)
 	}
 	err = mpiWinWait(a0)
 	if err != nil {

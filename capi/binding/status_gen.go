@@ -2,7 +2,7 @@
 
 package binding
 
-func hotStubGetCount(f *frame) (err error) {
+func stubGetCount(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
 	}
@@ -13,12 +13,35 @@ func hotStubGetCount(f *frame) (err error) {
 	if err != nil {
 		return err
 	}
+	a1, err := datatypes.arg(f.Args[1])
+	if err != nil {
+		return err
+	}
+	if f.Args[2] == 0 {
+		return nullArg("count")
+	}
+	a2 := mpiGetCount(a0, a1)
+	optionalOut(f.Args[2], a2, width(f.Large()))
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func hotStubGetCount(f *frame) (err error) {
+	if phase != running {
+		return stubGetCount(f)
+	}
+	if f.Args[0] == 0 {
+		return nullArg("status")
+	}
+	a0, err := givenStatusArg(f.Args[0])
+	if err != nil {
+		return err
+	}
 	a1 := datatypes.glance(f.Args[1])
 	if a1 == nil {
-		a1, err = datatypes.arg(f.Args[1])
-		if err != nil {
-			return err
-		}
+		return stubGetCount(f)
 	}
 	if f.Args[2] == 0 {
 		return nullArg("count")

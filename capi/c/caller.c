@@ -1,5 +1,5 @@
-/* Finding the code that made an MPI call. The direct door records nothing for this, so the stack is
- * unwound when somebody asks. The unwinder cannot pass Go's frames, so it starts above them. */
+/* Finding the code that made an MPI call. The stack is unwound only when somebody asks. The
+ * unwinder cannot pass Go's frames, so it starts above them, from the frame's record. */
 
 #include <dlfcn.h>
 #include <execinfo.h>
@@ -9,8 +9,6 @@
 #include "host.h"
 
 enum { DEEPEST = 12 };
-
-PER_THREAD struct trail gompi_trail;
 
 #if defined __x86_64__
 /* backtrace, as if called by the function whose registers these were before its last call. */
@@ -29,27 +27,18 @@ __asm__(".pushsection .text\n"
         ".cfi_endproc\n"
         ".popsection");
 
-/* These are the words of the direct door's stack frame, by internal/door/direct_amd64.s. */
-enum { SAVED_FRAME_POINTER = -2, RETURN_INTO_DOOR = -1, CALL_FRAME = 3, ABOVE_RETURN = 10, DOOR_LENGTH = 256 };
-
-static int trace(struct frame *frame, void **returns)
+static int trace(word *record, void **returns)
 {
-    if (gompi_trail.frame == frame)
-        return gompi_backtrace_from(returns, DEEPEST, (word)(gompi_trail.record + 2), gompi_trail.record[0]);
-    /* The door's frame lies just beneath the entry point's few locals. */
-    for (word *door = (word *)frame - ABOVE_RETURN; door > (word *)frame - 64; door--)
-        if (door[CALL_FRAME] == (word)frame && (uintptr_t)(door[RETURN_INTO_DOOR] - (word)gompi_host.direct) < DOOR_LENGTH)
-            return gompi_backtrace_from(returns, DEEPEST, (word)(door + ABOVE_RETURN), door[SAVED_FRAME_POINTER]);
-    return 0;
+    return gompi_backtrace_from(returns, DEEPEST, (word)(record + 2), record[0]);
 }
 #else
 /* Every call comes through cgo here, and functions keep a chain of frame records. */
-static int trace(struct frame *frame, void **returns)
+static int trace(word *record, void **returns)
 {
     enum { LARGEST_FRAME = 1 << 12 };
     int count = 0;
 
-    for (word *record = gompi_trail.record; gompi_trail.frame == frame && count < DEEPEST; record = (word *)record[0]) {
+    for (; count < DEEPEST; record = (word *)record[0]) {
         returns[count++] = (void *)record[1];
         if ((uintptr_t)(record[0] - (word)record) > LARGEST_FRAME)
             break;
@@ -75,9 +64,10 @@ static int is_mpi_at(struct dl_phdr_info *module, size_t size, void *address)
 word gompi_caller(const word *args)
 {
     void *returns[DEEPEST];
+    word *record = gompi_host.current->record;
 
     (void)args;
-    for (int i = 0, count = trace(gompi_host.current, returns); i < count; i++)
+    for (int i = 0, count = record != NULL ? trace(record, returns) : 0; i < count; i++)
         if (!dl_iterate_phdr(is_mpi_at, returns[i]))
             return (word)returns[i] - 1;
     return 0;

@@ -5,15 +5,14 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "direct.h"
 #include "lock.h"
 
 static outcome enter_through_cgo(struct frame *frame)
 {
     struct manners before = gompi_before_go();
-    struct trail outer = gompi_trail;
-    gompi_trail = (struct trail){frame, __builtin_frame_address(0)};
+    frame->record = __builtin_frame_address(0);
     outcome result = gompi_enter(frame);
-    gompi_trail = outer;
     gompi_after_go(before);
     return result;
 }
@@ -29,16 +28,19 @@ static int leave(struct frame *frame, outcome result)
     return frame->code == raised ? (int)result : frame->code;
 }
 
-int gompi_finish_direct(struct frame *frame, outcome result)
+int gompi_fail(struct frame *frame, struct go_results error)
 {
-    return leave(frame, result == DECLINED ? enter_through_cgo(frame) : result);
+    frame->error = error;
+    return leave(frame, (outcome)call_go(direct_goroutine(frame), gompi_host.report, frame).first);
 }
+
+int gompi_decline(struct frame *frame) { return leave(frame, enter_through_cgo(frame)); }
 
 int gompi_ordinary(struct frame *frame)
 {
     lock_engine();
     gompi_host.current = frame;
-    return leave(frame, enter_through_cgo(frame));
+    return gompi_decline(frame);
 }
 
 static void suspend(struct suspension *call)
@@ -152,14 +154,7 @@ static word at_exit(const word *args) { return on_exit(run_at_exit, (void *)args
 
 static word abort_job(const word *args) { gompi_abort((int)args[0], args[1] ? (const char *)args[1] : "aborted"); }
 
-static outcome closed_door(struct frame *frame)
-{
-    (void)frame;
-    return DECLINED;
-}
-
 struct host gompi_host = {
-    .direct = closed_door,
     .rank = -1,
     .launcher = -1,
     .environ = &environ,

@@ -3,6 +3,7 @@
 #ifndef GOMPI_ENTRY_H
 #define GOMPI_ENTRY_H
 
+#include "direct.h"
 #include "lock.h"
 
 #pragma GCC visibility push(default)
@@ -27,11 +28,16 @@
 /* This is inlined because each level of calls costs a small message more than a nanosecond. */
 __attribute__((always_inline)) static inline int gompi_direct(struct frame *frame)
 {
+    int function = frame->function;
+
     lock_engine();
     gompi_host.current = frame;
-    outcome result = gompi_host.direct(frame);
-    if (!LIKELY(result == 0))
-        return gompi_finish_direct(frame, result);
+    struct goroutine *g = direct_goroutine(frame);
+    if (!LIKELY(g != NULL))
+        return gompi_decline(frame);
+    struct go_results error = call_go(g, gompi_host.stubs[function], frame);
+    if (!LIKELY(error.first == 0))
+        return gompi_fail(frame, error);
     unlock_engine();
     return MPI_SUCCESS;
 }

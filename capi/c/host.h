@@ -5,6 +5,7 @@
 
 #include <signal.h>
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #define LIKELY(condition) __builtin_expect(!!(condition), 1)
@@ -14,6 +15,11 @@
 #pragma GCC visibility push(hidden)
 
 typedef intptr_t word;
+
+/* Go's first two result registers. An error fills both, and is nil if the first is 0. */
+struct go_results {
+    word first, second;
+};
 
 /* One call of an MPI function. */
 struct frame {
@@ -27,6 +33,11 @@ struct frame {
     word object;
 
     word args[13];
+
+    struct go_results error; /* of a stub behind the direct door, for gompi_host.report */
+
+    /* Where a frame pointer and a return address lie, from which the C stack can be unwound. */
+    word *record;
 };
 
 /* The function of a thread that the library started. */
@@ -35,10 +46,14 @@ enum { NO_FUNCTION = UINT16_MAX };
 /* Each function's name and a null, in the order of their numbers. Pointers would need relocating at load. */
 extern const char gompi_function_names[];
 
-/* What a door returns: the function's result in the low half, or one of these. */
+/* What a door returns: the function's result in the low half, and perhaps this flag. */
 typedef uint64_t outcome;
-#define DECLINED ((outcome)1 << 32)
-#define CALL_HANDLER ((outcome)1 << 33)
+#define CALL_HANDLER ((outcome)1 << 32)
+
+/* What a Go func value points to. */
+struct go_function {
+    void *code;
+};
 
 /* A call that has released the engine, to sleep or to run a callback. */
 struct suspension {
@@ -52,13 +67,17 @@ typedef word service(const word *args);
 
 /* But for the first two fields, only the thread that holds the engine writes here. */
 struct host {
-    int waiters;                       /* threads waiting for the engine */
-    int shared;                        /* a second thread has come */
-    struct frame *current;             /* the call that holds the engine */
-    struct suspension *suspended;      /* the other calls under way */
-    outcome (*direct)(struct frame *); /* the direct door */
-    int rank;                          /* in MPI_COMM_WORLD, or -1 */
-    int launcher;                      /* the PMI socket, or -1 */
+    int waiters;                  /* threads waiting for the engine */
+    int shared;                   /* a second thread has come */
+    struct frame *current;        /* the call that holds the engine */
+    struct suspension *suspended; /* the other calls under way */
+
+    struct go_function **stubs; /* by function; null while the direct door is closed */
+    struct go_function *report; /* for the error of one of them */
+    word goroutine_slot;        /* an offset in thread-local storage */
+
+    int rank;     /* in MPI_COMM_WORLD, or -1 */
+    int launcher; /* the PMI socket, or -1 */
     char ***environ;
     service *const *fabric;
 
@@ -72,7 +91,8 @@ outcome gompi_enter(struct frame *frame);
 void gompi_resume(word function);
 
 /* doors.c */
-int gompi_finish_direct(struct frame *frame, outcome result);
+int gompi_decline(struct frame *frame);
+int gompi_fail(struct frame *frame, struct go_results error);
 int gompi_ordinary(struct frame *frame);
 
 /* fabric.c */
@@ -81,11 +101,6 @@ extern service *const gompi_fabric[];
 bool gompi_print_providers(void);
 
 /* caller.c */
-struct trail {
-    struct frame *frame; /* this thread's innermost call through cgo */
-    word *record;        /* the frame pointer of the C function that made it */
-};
-extern PER_THREAD struct trail gompi_trail;
 word gompi_caller(const word *args);
 word gompi_locate(const word *args);
 

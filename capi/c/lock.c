@@ -20,9 +20,10 @@ enum {
     RESERVED = 4 /* and it is next */
 };
 
-struct bias gompi_bias;
-PER_THREAD char gompi_this_thread;
+PER_THREAD bool gompi_biased;
+int gompi_inside;
 
+static bool *first_thread; /* the address of its gompi_biased */
 static int state;
 static unsigned next_ticket, first_ticket;
 static bool forked;
@@ -102,12 +103,12 @@ static void revoke_bias(void)
     __atomic_store_n(&gompi_host.shared, 1, __ATOMIC_SEQ_CST);
     fence_all_threads();
     __atomic_add_fetch(&gompi_host.waiters, 1, __ATOMIC_SEQ_CST);
-    while (PEEK(gompi_bias.inside))
-        sleep_while(&gompi_bias.inside, 1, FUTEX_BITSET_MATCH_ANY);
+    while (PEEK(gompi_inside))
+        sleep_while(&gompi_inside, 1, FUTEX_BITSET_MATCH_ANY);
     __atomic_sub_fetch(&gompi_host.waiters, 1, __ATOMIC_SEQ_CST);
 }
 
-void gompi_wake_revoker(void) { wake(&gompi_bias.inside, FUTEX_BITSET_MATCH_ANY); }
+void gompi_wake_revoker(void) { wake(&gompi_inside, FUTEX_BITSET_MATCH_ANY); }
 
 static _Noreturn void refuse_forked_child(void)
 {
@@ -117,7 +118,7 @@ static _Noreturn void refuse_forked_child(void)
     _exit(1);
 }
 
-bool gompi_holds_engine(void) { return engaged || (has_bias() && gompi_bias.inside); }
+bool gompi_holds_engine(void) { return engaged || (gompi_biased && gompi_inside); }
 
 void gompi_lock_slow(bool may_overtake)
 {
@@ -126,28 +127,33 @@ void gompi_lock_slow(bool may_overtake)
     if (gompi_holds_engine())
         gompi_refuse_interruption();
     POKE(engaged, true);
+    POKE(gompi_biased, false);
     if (!may_overtake || !change_state(0, HELD))
         take_in_turn();
     if (LIKELY(gompi_host.shared))
         return;
-    if (gompi_bias.thread == NULL)
-        POKE(gompi_bias.thread, &gompi_this_thread);
-    else if (!has_bias())
+    if (first_thread == NULL)
+        first_thread = &gompi_biased;
+    else if (first_thread != &gompi_biased)
         revoke_bias();
 }
 
 void gompi_unlock_slow(void)
 {
+    bool alone = !gompi_host.shared && first_thread == &gompi_biased;
+
     if (__atomic_fetch_and(&state, RESERVED, __ATOMIC_RELEASE) & SLEEPER)
         wake(&state, FUTEX_BITSET_MATCH_ANY);
     POKE(engaged, false);
+    POKE(gompi_biased, alone);
 }
 
 /* Taking the bias away sends the child's calls down the slow path, where they are refused. */
 static void note_fork(void)
 {
     forked = true;
-    gompi_bias.thread = NULL;
+    gompi_biased = false;
+    first_thread = NULL;
     gompi_host.launcher = -1;
 }
 

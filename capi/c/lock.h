@@ -11,13 +11,10 @@
 
 #pragma GCC visibility push(hidden)
 
-struct bias {
-    void *thread;
-    int inside; /* written only by that thread: it holds the engine, or is about to look whether it may */
-};
-
-extern struct bias gompi_bias;
-extern PER_THREAD char gompi_this_thread; /* only its address matters */
+/* This thread takes the engine by the bias. It does not while it holds the futex lock. */
+extern PER_THREAD bool gompi_biased;
+/* Written only by that thread: it holds the engine, or is about to look whether it may. */
+extern int gompi_inside;
 
 void gompi_lock_slow(bool may_overtake);
 void gompi_unlock_slow(void);
@@ -29,12 +26,10 @@ bool gompi_holds_engine(void);
 #define PEEK(variable) __atomic_load_n(&(variable), __ATOMIC_ACQUIRE)
 #define POKE(variable, value) __atomic_store_n(&(variable), value, __ATOMIC_RELEASE)
 
-static inline bool has_bias(void) { return PEEK(gompi_bias.thread) == &gompi_this_thread; }
-
 /* The revoker's membarrier stands in for the fence that belongs between this store and this load. */
 static inline bool mark_and_keep_bias(int inside)
 {
-    POKE(gompi_bias.inside, inside);
+    POKE(gompi_inside, inside);
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
     return !PEEK(gompi_host.shared);
 }
@@ -47,7 +42,7 @@ static inline void leave_biased(void)
 
 __attribute__((always_inline)) static inline void lock_engine(void)
 {
-    if (LIKELY(has_bias() && !(PEEK(gompi_host.shared) | gompi_bias.inside))) {
+    if (LIKELY(gompi_biased && !gompi_inside)) {
         if (LIKELY(mark_and_keep_bias(1)))
             return;
         leave_biased();
@@ -57,7 +52,7 @@ __attribute__((always_inline)) static inline void lock_engine(void)
 
 static inline void unlock_engine(void)
 {
-    if (LIKELY(has_bias() && gompi_bias.inside))
+    if (LIKELY(gompi_biased))
         leave_biased();
     else
         gompi_unlock_slow();

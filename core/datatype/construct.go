@@ -119,7 +119,7 @@ func Dup(old *Type) *Type {
 
 // Clone returns a copy of a derived type, with the same recipe, that has a life of its own.
 func (t *Type) Clone() *Type {
-	return &Type{denseCount: t.denseCount, maxCount: t.maxCount, committed: t.committed, bounds: t.bounds,
+	return &Type{denseCount: t.denseCount, maxCount: t.maxCount, countLimit: t.countLimit, bounds: t.bounds,
 		layout: t.layout, items: t.items, signature: t.signature, basic: t.basic, recipe: t.recipe, name: t.name}
 }
 

@@ -120,7 +120,8 @@ func ByName(constant string) *Type {
 func (t *Type) Number() int { return t.number }
 
 func register(t *Type, constant string) *Type {
-	t.name, t.constant, t.number, t.committed = constant, constant, len(named), true
+	t.name, t.constant, t.number = constant, constant, len(named)
+	t.Commit()
 	named = append(named, t)
 	return t
 }

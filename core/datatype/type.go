@@ -2,9 +2,9 @@ package datatype
 
 // A Type is a datatype. Only its name and whether it is committed change after construction.
 type Type struct {
-	denseCount int // the most items that still form one run of bytes
-	maxCount   int // the most items whose size and span fit an int
-	committed  bool
+	denseCount int  // the most items that still form one run of bytes
+	maxCount   int  // the most items whose size and span fit an int
+	countLimit uint // one more than that once the type is committed, and until then 0
 	bounds
 
 	layout piece // of one item
@@ -65,13 +65,16 @@ func (t *Type) Ascending(count int) bool {
 
 // Commit makes the type fit for communication. Its layout was compiled as it was constructed.
 func (t *Type) Commit() {
-	if !t.committed {
-		t.committed = true
+	if !t.Committed() {
+		t.countLimit = uint(t.maxCount) + 1
 	}
 }
 
 // Committed reports whether the type may be used in communication.
-func (t *Type) Committed() bool { return t.committed }
+func (t *Type) Committed() bool { return t.countLimit != 0 }
+
+// Takes reports whether the type is committed, and count between 0 and MaxCount.
+func (t *Type) Takes(count int) bool { return uint(count) < t.countLimit }
 
 // Predefined reports whether the type belongs to the library, so that it cannot be freed.
 func (t *Type) Predefined() bool { return t.basic == t || t == LB || t == UB }

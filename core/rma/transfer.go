@@ -14,7 +14,7 @@ const kernelCopyFloor = 8 << 10
 func (w *Window) Put(origin datatype.Buffer, t Target) error {
 	if size := origin.Size(); t.mirrors(origin) {
 		if addr := w.glance(t.Rank, t.Disp, size); addr != 0 {
-			move(addr, origin.Addr, size)
+			mem.CopySmall(addr, origin.Addr, size)
 			return nil
 		}
 	}
@@ -23,7 +23,7 @@ func (w *Window) Put(origin datatype.Buffer, t Target) error {
 
 func (w *Window) putSlow(origin datatype.Buffer, t Target) error {
 	size := origin.Size()
-	if size > t.size() && t.Rank != p2p.ProcNull && t.Count >= 0 {
+	if size > t.size() && t.Rank != p2p.ProcNull && uint(t.Count) <= uint(t.Type.MaxCount()) {
 		return truncated(size, "target", t.size())
 	}
 	m, addr, by, err := w.resolve(t)
@@ -42,7 +42,7 @@ func (w *Window) putSlow(origin datatype.Buffer, t Target) error {
 func (w *Window) Get(origin datatype.Buffer, t Target) error {
 	if size := origin.Size(); t.mirrors(origin) {
 		if addr := w.glance(t.Rank, t.Disp, size); addr != 0 {
-			move(origin.Addr, addr, size)
+			mem.CopySmall(origin.Addr, addr, size)
 			return nil
 		}
 	}
@@ -66,15 +66,6 @@ func (w *Window) get(origin datatype.Buffer, t Target, f *fetch) error {
 		}
 	}
 	return err
-}
-
-// move spares a single word the call of a copy.
-func move(dst, src mem.Addr, size int) {
-	if size == 8 {
-		*mem.At[uint64](dst) = *mem.At[uint64](src)
-	} else {
-		mem.Copy(dst, src, size)
-	}
 }
 
 func (w *Window) suitsKernel(origin, target datatype.Buffer, size int) (here, there mem.Addr, ok bool) {

@@ -4,7 +4,7 @@ package door
 
 // OpenDirect does nothing: the direct door rests on details of the runtime, and exists only for the
 // processors and releases of Go that it was tested on.
-func OpenDirect([]func(*Frame) error, func(*Frame, error) Outcome) {}
+func OpenDirect([]func(*Frame) error, func(*Frame) Outcome) {}
 
 func behindDirectDoor() bool { return false }
 

@@ -18,13 +18,16 @@ type Frame struct {
 	Object  int
 
 	Args [13]int
+
+	// Failure is the error that a stub returned through the direct door.
+	Failure error
 }
 
 // An Outcome is what a door returns to C: the function's result, and perhaps a flag.
 type Outcome uint64
 
 // CallHandler asks C to call the frame's error handler, once it has released the engine.
-const CallHandler Outcome = 1 << 33
+const CallHandler Outcome = 1 << 32
 
 // Function returns the number that the generator gave to the function.
 func (f *Frame) Function() int { return int(f.function) }

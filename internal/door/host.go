@@ -11,11 +11,15 @@ type hostState struct {
 	shared    int32
 	current   mem.Addr
 	suspended mem.Addr
-	direct    uintptr
-	rank      int32
-	launcher  int32
-	environ   mem.Addr
-	fabric    mem.Addr
+
+	stubs         mem.Addr
+	report        mem.Addr
+	goroutineSlot uintptr
+
+	rank     int32
+	launcher int32
+	environ  mem.Addr
+	fabric   mem.Addr
 
 	reenter, block, callOut, giveWay, spawn, join, atExit, settle, abort, caller, locate uintptr
 }

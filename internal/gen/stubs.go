@@ -19,7 +19,11 @@ func (g *generator) stubs() error {
 				continue
 			}
 			s := stub{text: file, Function: f, source: g.source}
-			if err := s.write(); err != nil {
+			err := s.write()
+			if err == nil && f.Hot {
+				err = s.writeHot()
+			}
+			if err != nil {
 				return fmt.Errorf("%s: %w", bindingName(f), err)
 			}
 		}
@@ -58,14 +62,11 @@ type stub struct {
 }
 
 func (s *stub) write() error {
-	s.line("\nfunc %s(f *frame) (err error) {", stubName(s.Function))
+	s.line("\nfunc stub%s(f *frame) (err error) {", camel(s.Name))
 	if !s.Anytime {
 		s.line("if phase != running {\nreturn notRunning()\n}")
 	}
-	// The scope comes first, because the other arguments' errors are raised on it.
-	order := slices.Clone(s.Arguments)
-	slices.SortStableFunc(order, func(a, b *table.Param) int { return s.turn(a) - s.turn(b) })
-	for _, p := range order {
+	for _, p := range s.inOrder() {
 		s.convert(p)
 	}
 	if err := s.call(); err != nil {
@@ -73,6 +74,11 @@ func (s *stub) write() error {
 	}
 	s.line("}")
 	return nil
+}
+
+// inOrder returns the arguments with the scope first, because the others' errors are raised on it.
+func (s *stub) inOrder() []*table.Param {
+	return slices.SortedStableFunc(slices.Values(s.Arguments), func(a, b *table.Param) int { return s.turn(a) - s.turn(b) })
 }
 
 func (s *stub) turn(p *table.Param) int {
@@ -139,36 +145,19 @@ func (s *stub) convert(p *table.Param) {
 	if p.Mode == table.Out {
 		return
 	}
-	call, fails := s.conversion(p)
-	switch shortCut := s.shortCut(p, call); {
-	case shortCut != "":
-		s.line("%s {\n%s, err = %s", shortCut, variable(p), call)
-		s.check()
-		s.line("}")
-	case fails:
+	if call, fails := s.conversion(p); fails {
 		s.line("%s, err := %s", variable(p), call)
 		s.check()
-	default:
+	} else {
 		s.line("%s := %s", variable(p), call)
 	}
+	s.noteScope(p)
+}
+
+func (s *stub) noteScope(p *table.Param) {
 	if s.scope == "" && s.isScope(p) {
 		s.scope = variable(p)
 	}
-}
-
-// shortCut returns code that a hot stub tries before a converter, which is too large to be inlined.
-// It ends in the condition under which the converter is needed after all.
-func (s *stub) shortCut(p *table.Param, conversion string) string {
-	stem := p.Kind.Go
-	switch {
-	case !s.Hot:
-	case conversion == stem+".arg("+word(p)+")" && strings.HasPrefix(p.Kind.C, "MPI_"):
-		return fmt.Sprintf("%s := %s.glance(%s)\nif %[1]s == nil", variable(p), stem, word(p))
-	case strings.HasPrefix(conversion, stem+"Arg(") && s.source.functions[stem+"Plain"] != nil:
-		plain, _ := s.invoke(stem, plainRole, p, s.scope)
-		return fmt.Sprintf("%s := %s\nif !%s", variable(p), word(p), plain)
-	}
-	return ""
 }
 
 // conversion returns the call that turns a parameter into the binding's argument.

@@ -34,6 +34,15 @@ func SizeOf[T any]() int {
 // Copy moves n bytes from src to dst. The ranges may overlap.
 func Copy(dst, src Addr, n int) { copy(Bytes(dst, n), Bytes(src, n)) }
 
+// CopySmall is Copy that spares one word, the commonest size, a call.
+func CopySmall(dst, src Addr, n int) {
+	if n == 8 {
+		*(*uint64)(unsafe.Add(nil, dst)) = *(*uint64)(unsafe.Add(nil, src))
+	} else {
+		Copy(dst, src, n)
+	}
+}
+
 // RoundUp returns the least multiple of unit, a power of two, that is at least n.
 func RoundUp(n, unit int) int { return (n + unit - 1) &^ (unit - 1) }
 

@@ -1,0 +1,73 @@
+/* The direct door: a call of compiled Go on the thread's own stack. docs/doors.md explains.
+ *
+ * A thread that has been through cgo keeps its g0 in thread-local storage, with the bounds of the
+ * thread's C stack. Go runs there as the runtime's own system-stack code does. Package door opens
+ * this way only for the releases of Go whose layouts and registers these are. */
+
+#ifndef GOMPI_DIRECT_H
+#define GOMPI_DIRECT_H
+
+#include "host.h"
+
+#if defined __x86_64__
+
+struct goroutine {
+    uintptr_t stack_low, stack_high;
+};
+
+/* Returns the thread's g0, or null if this call must take the ordinary door. */
+static inline struct goroutine *direct_goroutine(const struct frame *frame)
+{
+    enum { STACK_NEEDED = 40 << 10 }; /* by Go, and by C beneath it */
+    uintptr_t here = (uintptr_t)frame;
+    struct goroutine *g;
+
+    if (!LIKELY(gompi_host.stubs != NULL))
+        return NULL;
+    __asm__ volatile("mov %%fs:(%1), %0" : "=r"(g) : "r"(gompi_host.goroutine_slot));
+    return LIKELY(g != NULL && here < g->stack_high && here - STACK_NEEDED > g->stack_low) ? g : NULL;
+}
+
+/* Calls a Go function of a frame.
+ *
+ * The word pushed is the callee's, to spill its argument in. No red zone lies there, since
+ * every user of this also makes calls of its own. Go preserves no register but the frame pointer. */
+__attribute__((always_inline)) static inline struct go_results
+call_go(struct goroutine *g, const struct go_function *function, struct frame *frame)
+{
+    register struct goroutine *r14 __asm__("r14") = g;
+    struct go_results results = {.first = (word)frame};
+
+    __asm__ volatile("push %%rax\n"
+                     ".cfi_adjust_cfa_offset 8\n"
+                     "lea -16(%%rsp), %%rsi\n"
+                     "mov %%rsi, %c[record](%%rax)\n"
+                     "xorps %%xmm15, %%xmm15\n"
+                     "call *(%%rdx)\n"
+                     "pop %%rcx\n"
+                     ".cfi_adjust_cfa_offset -8"
+                     : "+a"(results.first), "=b"(results.second), "+d"(function), "+r"(r14)
+                     : [record] "i"(offsetof(struct frame, record))
+                     : "rcx", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r15", "xmm0", "xmm1", "xmm2", "xmm3",
+                       "xmm4", "xmm5", "xmm6", "xmm7", "xmm8", "xmm9", "xmm10", "xmm11", "xmm12", "xmm13", "xmm14",
+                       "xmm15", "cc", "memory");
+    return results;
+}
+
+#else
+
+static inline struct goroutine *direct_goroutine(const struct frame *frame)
+{
+    (void)frame;
+    return NULL;
+}
+
+static inline struct go_results call_go(struct goroutine *g, const struct go_function *function, struct frame *frame)
+{
+    (void)g, (void)function, (void)frame;
+    __builtin_unreachable();
+}
+
+#endif
+
+#endif
