@@ -24,12 +24,20 @@ func Copy(dst, src mem.Addr, n int) {
 	}
 }
 
-// copyInline saves the call of Go's copy for one word, the commonest payload.
-func copyInline(dst, src []byte) {
-	if len(src) == 8 {
-		*(*[8]byte)(dst) = [8]byte(src)
+// Prefetch brings n bytes that another core wrote into this one's cache, for code that would
+// otherwise wait for them a few lines at a time.
+func Prefetch(at mem.Addr, n int) {
+	if n >= vectorFrom {
+		prefetchAll(at, n)
+	}
+}
+
+// CopyOwned moves n bytes to lines that this core read last. The ranges must not overlap.
+func CopyOwned(dst, src mem.Addr, n int) {
+	if n >= vectorFrom && haveVectorCopy {
+		copyCached(dst, src, n)
 	} else {
-		copy(dst, src)
+		mem.Copy(dst, src, n)
 	}
 }
 

@@ -14,5 +14,11 @@ func copyCached(dst, src mem.Addr, n int)
 func copyFetching(dst, src mem.Addr, n int)
 func copyStreaming(dst, src mem.Addr, n int)
 
+// prefetchAll asks for the lines of n > 0 bytes, as fast as the processor takes such requests.
+func prefetchAll(at mem.Addr, n int)
+
+// prefetch asks for a line without waiting for it.
+func prefetch(at mem.Addr)
+
 // cycles reads the time-stamp counter once all earlier stores are done.
 func cycles() int

@@ -57,6 +57,22 @@ done:
 	VZEROUPPER
 	RET
 
+TEXT ·prefetch(SB), NOSPLIT, $0-8
+	MOVQ       at+0(FP), AX
+	PREFETCHT0 (AX)
+	RET
+
+TEXT ·prefetchAll(SB), NOSPLIT, $0-16
+	MOVQ at+0(FP), AX
+	MOVQ n+8(FP), CX
+
+loop:
+	PREFETCHT1 (AX)
+	ADDQ       $64, AX
+	SUBQ       $64, CX
+	JGT        loop
+	RET
+
 TEXT ·cycles(SB), NOSPLIT, $0-8
 	MFENCE
 	LFENCE

@@ -10,3 +10,7 @@ func copyCached(dst, src mem.Addr, n int)    { mem.Copy(dst, src, n) }
 func copyFetching(dst, src mem.Addr, n int)  { mem.Copy(dst, src, n) }
 func copyStreaming(dst, src mem.Addr, n int) { mem.Copy(dst, src, n) }
 func cycles() int                            { return int(Now()) }
+
+func prefetch(mem.Addr) {}
+
+func prefetchAll(mem.Addr, int) {}

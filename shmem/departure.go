@@ -62,7 +62,7 @@ func (s *Sender) Close() {
 	if s.segment == nil {
 		return
 	}
-	if s.wide {
+	if s.area == wideArea {
 		mem.Unmap(s.data, int(s.geometry.Wide))
 	}
 	mem.Unmap(mem.Of(s.control), s.geometry.size())

@@ -65,7 +65,7 @@ func (s *Segment) GuestSender(from Address, to int) (Sender, error) {
 	p := s.porch(to)
 	for i := range p.guests {
 		if p.guests[i].CompareAndSwap(0, int64(block.Offset)) {
-			return s.newSender(r, new(noBaton()), to, s.Members()+i), nil
+			return s.newSender(r, new(noTrade()), to, s.Members()+i), nil
 		}
 	}
 	s.Free(block)

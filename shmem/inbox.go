@@ -118,7 +118,9 @@ func (in *Inbox) Remind(r *Receiver) {
 // Sender returns the writing end of the ring to another member, or to this one. Ask only once.
 func (in *Inbox) Sender(to int) Sender {
 	s := in.segment
-	return s.newSender(ringAt(s.ringBase(to, in.member), s.header.geometry), &in.ring(to).baton, to, in.member)
+	r := ringAt(s.ringBase(to, in.member), s.header.geometry)
+	r.stamp = firstStamp(in.member, to)
+	return s.newSender(r, &in.ring(to).trade, to, in.member)
 }
 
 // ring returns the ring in a slot, without touching its memory. A guest's may fail to be mapped.
@@ -127,9 +129,9 @@ func (in *Inbox) ring(slot int) *Receiver {
 		return r
 	}
 	s := in.segment
-	base, shared := s.ringBase(in.member, slot), noBaton()
+	base, shared := s.ringBase(in.member, slot), noTrade()
 	if guest := slot - s.Members(); guest < 0 {
-		shared = s.batonOf(in.member, slot)
+		shared = s.tradeOf(in.member, slot)
 	} else {
 		block, errno := s.Map(int(in.porch.guests[guest].Load()), s.header.geometry.size())
 		if errno != 0 {
@@ -138,7 +140,8 @@ func (in *Inbox) ring(slot int) *Receiver {
 		base = block.Addr
 	}
 	r := door.New[Receiver]()
-	r.ring, r.baton, r.Slot = ringAt(base, s.header.geometry), shared, slot
+	r.ring, r.trade, r.Slot = ringAt(base, s.header.geometry), shared, slot
+	r.stamp = firstStamp(slot, in.member)
 	in.rings[slot] = r
 	return r
 }
@@ -155,13 +158,12 @@ func (in *Inbox) watch(r *Receiver) {
 func (in *Inbox) Review() {
 	kept := 0
 	for _, r := range in.Watched {
-		traffic := r.packets + r.baton.passes
-		if traffic == r.reviewed {
+		if r.stamp == r.reviewed {
 			r.watched = false
 			r.control.watched.Store(false)
 			continue
 		}
-		r.reviewed = traffic
+		r.reviewed = r.stamp
 		in.Watched[kept] = r
 		kept++
 	}

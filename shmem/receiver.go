@@ -9,11 +9,12 @@ import (
 // A Receiver is the reading end of a ring.
 type Receiver struct {
 	ring
-	baton baton
+	trade  trade
+	streak uint // cells read since the ring was last found empty
 	// Slot is the sender's index among the members; a higher one belongs to a guest.
 	Slot       int
 	watched    bool
-	reviewed   uint32 // the traffic at the last review
+	reviewed   uint32 // the stamp at the last review
 	known      bool   // it has rung the doorbell
 	considered bool   // for widening
 	wideData   mem.Addr
@@ -21,14 +22,17 @@ type Receiver struct {
 
 // Peek returns the next packet's cell, or nil if none has come.
 func (r *Receiver) Peek() *Cell {
-	// In the other order, a baton and the cell sent after it could both come between the two loads.
+	// In another order, a baton and the cell sent after it could both come between two loads.
 	stamp := atomic.LoadUint32(&r.cell.stamp)
-	if atomic.LoadUint32(&r.baton.cell.stamp) == r.baton.nextStamp(r.packets) {
-		return r.baton.cell
+	for _, away := range &r.trade.away {
+		if cell := mem.At[Cell](away); atomic.LoadUint32(&cell.stamp) == r.stamp {
+			return cell
+		}
 	}
 	if stamp == r.packets+1 {
 		return r.cell
 	}
+	r.streak = 0
 	return nil
 }
 
@@ -49,7 +53,10 @@ func (r *Receiver) Payload(cell *Cell) mem.Addr {
 	if cell.size <= InlineSize {
 		return mem.Of(&cell.inline)
 	}
-	if cell.wide != r.wide {
+	if cell.area >= firstParcel {
+		return r.trade.parcel(cell.area)
+	}
+	if cell.area != r.area {
 		r.moveTo(r.wideData)
 	}
 	start, _ := r.run(cell.Size())
@@ -58,17 +65,25 @@ func (r *Receiver) Payload(cell *Cell) mem.Addr {
 
 // Consume is done with the cell that Peek returned.
 func (r *Receiver) Consume(cell *Cell) {
-	if cell.size > InlineSize {
+	switch r.stamp += batonStep; {
+	case cell.size <= InlineSize:
+	case cell.area >= firstParcel:
+		r.trade.gainParcel(cell.area)
+	default:
 		_, r.bytes = r.run(cell.Size())
 		StoreRelease(&r.control.bytesRead, r.bytes)
 	}
 	if cell != r.cell {
-		r.baton.passes++
+		r.trade.gainBaton(mem.Of(cell))
 		return
 	}
 	// A sender that waits for room polls this word, and each store would have to take its line back.
 	if r.step(); r.packets&((r.geometry.Cells-1)/8) == 0 {
 		StoreRelease(&r.control.cellsRead, r.packets)
+	}
+	// A receiver that is behind would wait for each line in turn. One that is not would take lines too soon.
+	if r.streak++; r.streak > 2 {
+		prefetch(r.cellAt(r.packets + cellsAhead/2))
 	}
 }
 
@@ -77,7 +92,7 @@ func (r *Receiver) Take(cell *Cell, dst mem.Addr) {
 	if size := cell.Size(); size > InlineSize {
 		Copy(dst, r.Payload(cell), size)
 	} else {
-		copyInline(mem.Bytes(dst, size), cell.inline[:size])
+		mem.CopySmall(dst, mem.Of(&cell.inline), size)
 	}
 	r.Consume(cell)
 }

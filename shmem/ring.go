@@ -8,31 +8,40 @@ import (
 
 // A ring carries packets from one process to another, in order:
 //
-//	control | cells | data
+//	control | cells | data | parcels
 //
 // A packet takes one cell, and if its payload does not fit there, a run of the data area too. A
 // run starts on a cache line and never wraps: one that would is put at the area's start. Both ends
 // apply that rule, so no offset travels.
 //
 // Cells are apart from the data so that a stale payload can never pass for a stamp. Positions are
-// counts that only grow, modulo 2^32.
+// counts that only grow, modulo 2^32. Batons and parcels are described in trade.go.
 
 const (
 	// InlineSize is the largest payload that shares its cell's cache line.
 	InlineSize = 40
 	// MaxPayload is the largest payload of any ring. A small ring takes less.
-	MaxPayload = 32 << 10
+	MaxPayload = 16 << 10
 )
 
 // A Cell is a packet's cache line. Kind, A and B are for the layer above.
 type Cell struct {
 	stamp  uint32 // the packet's number, from 1; written last
 	size   uint16
-	wide   bool // the payload is in the wide area
+	area   area // of a payload that is not inline
 	Kind   uint8
 	A, B   uint64
 	inline [InlineSize]byte
 }
+
+// An area says where a payload is: in the data area, before or after that was widened, or in a parcel.
+type area uint8
+
+const (
+	narrowArea area = iota
+	wideArea
+	firstParcel
+)
 
 // Size returns the length of the payload.
 func (c *Cell) Size() int { return int(c.size) }
@@ -53,14 +62,14 @@ type control struct {
 	guest     Address     // by a sender from another job, before it first rings
 	_         [2*mem.CacheLine - 8 - AddressSize]byte
 
-	baton Cell // in the ring from the lower member of a pair
+	baton Cell
 	_     [mem.CacheLine]byte
 }
 
 // Geometry is the size of a ring, in powers of two. Wide is the size that its data may grow to.
 type Geometry struct{ Cells, Bytes, Wide uint32 }
 
-// GeometryFor keeps a member's rings within 4 MiB in all, until they get too small for that.
+// GeometryFor keeps a member's rings within 4 MiB of data area in all, until they get too small for that.
 func GeometryFor(members int) Geometry {
 	g := Geometry{Cells: 512, Bytes: 256 << 10, Wide: WideBytes()}
 	for g.Bytes > 32<<10 && members*int(g.Bytes) > 4<<20 {
@@ -73,10 +82,12 @@ func GeometryFor(members int) Geometry {
 func (g Geometry) MaxPayload() int { return min(int(g.Bytes/4), MaxPayload) }
 
 // Capacity returns the most packets that can be on their way at once.
-func (g Geometry) Capacity() int { return int(g.Cells) + 1 }
+func (g Geometry) Capacity() int { return int(g.Cells) + len(trade{}.held) }
+
+func (g Geometry) parcels() int { return min(int(g.Bytes)/g.MaxPayload(), maxParcels) }
 
 func (g Geometry) size() int {
-	return mem.RoundUp(mem.SizeOf[control]()+int(g.Cells)*mem.CacheLine+int(g.Bytes), mem.PageSize)
+	return mem.RoundUp(mem.SizeOf[control]()+int(g.Cells)*mem.CacheLine+int(g.Bytes)+g.parcels()*g.MaxPayload(), mem.PageSize)
 }
 
 // ring is one end's view of a ring, with that end's position in it.
@@ -85,7 +96,8 @@ type ring struct {
 	packets  uint32
 	bytes    uint32
 	dataSize uint32
-	wide     bool
+	area     area
+	stamp    uint32 // of the next packet, if it is a baton
 	geometry Geometry
 	cells    mem.Addr
 	data     mem.Addr
@@ -123,6 +135,9 @@ func (r *ring) step() {
 	r.cell = mem.At[Cell](r.cellAt(r.packets))
 }
 
+// cellStride scatters the cells, so that the processor does not fetch those that are yet to be written.
+const cellStride = 201
+
 func (r *ring) cellAt(packet uint32) mem.Addr {
-	return r.cells + mem.Addr(packet&(r.geometry.Cells-1))*mem.CacheLine
+	return r.cells + mem.Addr(packet*cellStride&(r.geometry.Cells-1))*mem.CacheLine
 }

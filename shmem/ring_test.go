@@ -64,51 +64,98 @@ func TestSharedLayouts(t *testing.T) {
 	}
 }
 
-// The oracle is a slice. Starting near 2^32 makes every count wrap.
-func TestRingIsAQueue(t *testing.T) {
-	for _, start := range []uint32{0, math.MaxUint32 - 1023} {
-		s := newSegment(t, 2, tiny)
+// An end is one member's side of the two rings of a pair, with what it has sent that is yet to be read.
+type end struct {
+	out   Sender
+	in    *Receiver
+	queue [][]byte
+
+	batons, parcels, cells, runs int // that it has read
+}
+
+func (e *end) send(t *testing.T, to *end, payload []byte) {
+	t.Helper()
+	if send(&e.out, uint64(len(payload)), payload) {
+		e.queue = append(e.queue, payload)
+	} else if len(e.queue) == 0 || !to.in.SenderWaits() {
+		t.Fatalf("no room for %d bytes behind %d packets; waits = %v", len(payload), len(e.queue), to.in.SenderWaits())
+	}
+}
+
+func (e *end) receive(t *testing.T, from *end) {
+	t.Helper()
+	cell := e.in.Peek()
+	if (cell == nil) != (len(from.queue) == 0) {
+		t.Fatalf("Peek = %v with %d packets queued", cell, len(from.queue))
+	}
+	if cell == nil {
+		return
+	}
+	if got := mem.Bytes(e.in.Payload(cell), cell.Size()); !bytes.Equal(got, from.queue[0]) || cell.B != ^cell.A || cell.Kind != 7 {
+		t.Fatalf("got %x in %+v, want %x", got, cell, from.queue[0])
+	}
+	if cell == e.in.cell {
+		e.cells++
+	} else {
+		e.batons++
+	}
+	if cell.Size() > InlineSize && cell.area >= firstParcel {
+		e.parcels++
+	} else if cell.Size() > InlineSize {
+		e.runs++
+	}
+	e.in.Consume(cell)
+	from.queue = from.queue[1:]
+}
+
+// The oracle is a slice for each direction. Starting near 2^32 makes every count wrap.
+func TestRingsAreQueues(t *testing.T) {
+	for _, c := range []struct {
+		start    uint32
+		geometry Geometry
+	}{{0, tiny}, {math.MaxUint32 - 1023, tiny}, {0, Geometry{Cells: 64, Bytes: 2048, Wide: 4096}}} {
+		s := newSegment(t, 2, c.geometry)
 		s.header.crowded = false
-		inbox := s.Inbox(1)
-		outbox := s.Inbox(0)
-		out, in, reply, replies := outbox.Sender(1), inbox.ring(0), inbox.Sender(0), outbox.ring(1)
-		out.packets, out.bytes, in.packets, in.bytes = start, start, start, start
-		in.control.cellsRead, in.control.bytesRead = start, start
-		out.refresh()
-		random := rand.New(rand.NewPCG(1, uint64(start)))
-		var queue [][]byte
-		for step := range 50_000 {
-			if step == 25_000 {
-				inbox.Widen(in)
+		inboxes := [2]*Inbox{s.Inbox(0), s.Inbox(1)}
+		var ends [2]end
+		for i := range ends {
+			e := &ends[i]
+			e.out, e.in = inboxes[i].Sender(1-i), inboxes[i].ring(1-i)
+			for _, r := range []*ring{&e.out.ring, &e.in.ring} {
+				r.packets, r.bytes, r.control.cellsRead, r.control.bytesRead = c.start, c.start, c.start, c.start
+				r.stamp += c.start
 			}
-			if random.IntN(5) == 0 { // a reply takes the baton back, if the receiver has it
-				send(&reply, 0, nil)
-				replies.Consume(replies.Peek())
+			e.out.refresh()
+		}
+		random := rand.New(rand.NewPCG(1, uint64(c.start)))
+		for step := range 200_000 {
+			if step == 100_000 {
+				inboxes[0].Widen(ends[0].in)
+				inboxes[1].Widen(ends[1].in)
+			}
+			from := step / 1000 % 2 // sends the most, so that it runs out of what is traded
+			if random.IntN(4) == 0 {
+				from = 1 - from
 			}
 			if random.IntN(2) == 0 {
-				payload := randomPayload(random, tiny)
-				if send(&out, uint64(len(payload)), payload) {
-					queue = append(queue, payload)
-				} else if len(queue) == 0 || !in.SenderWaits() {
-					t.Fatalf("no room for %d bytes behind %d packets; waits = %v", len(payload), len(queue), in.SenderWaits())
-				}
-				continue
-			}
-			cell := in.Peek()
-			if (cell == nil) != (len(queue) == 0) {
-				t.Fatalf("Peek = %v with %d packets queued", cell, len(queue))
-			}
-			if cell != nil {
-				if got := mem.Bytes(in.Payload(cell), cell.Size()); !bytes.Equal(got, queue[0]) || cell.B != ^cell.A || cell.Kind != 7 {
-					t.Fatalf("got %x in %+v, want %x", got, cell, queue[0])
-				}
-				in.Consume(cell)
-				queue = queue[1:]
+				ends[from].send(t, &ends[1-from], randomPayload(random, c.geometry))
+			} else {
+				ends[1-from].receive(t, &ends[from])
 			}
 		}
-		if !in.wide || in.baton.passes < 1000 {
-			t.Errorf("the ring is wide = %v, and the baton was passed %d times", in.wide, in.baton.passes)
+		for _, e := range ends {
+			if e.in.area != wideArea || min(e.batons, e.parcels, e.cells, e.runs) < 1000 {
+				t.Errorf("area %d; read %d batons, %d parcels, %d cells and %d runs", e.in.area, e.batons, e.parcels, e.cells, e.runs)
+			}
 		}
+	}
+}
+
+func TestParcelsStayWithinANode(t *testing.T) {
+	s := newSegment(t, 3, tiny)
+	s.cards[2].Place.Memory = s.cards[0].Place.Memory + 1
+	if near, far := s.tradeOf(0, 1).parcels, s.tradeOf(0, 2).parcels; near == 0 || far != 0 {
+		t.Errorf("%d parcels within a node and %d between two", near, far)
 	}
 }
 

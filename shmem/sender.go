@@ -9,7 +9,8 @@ import (
 // A Sender is the writing end of a ring.
 type Sender struct {
 	ring
-	baton       *baton
+	trade       *trade
+	reserved    area   // by the last Reserve that was not inline
 	packetLimit uint32 // how far the receiver had made room when we last looked
 	byteLimit   uint32
 	congested   bool
@@ -17,32 +18,31 @@ type Sender struct {
 	slot        int
 	porch       *porch
 	segment     *Segment
-	// Writer is for filling payloads.
-	Writer Writer
+	writer      Writer
 }
 
-func (s *Segment) newSender(r ring, b *baton, to, slot int) Sender {
-	return Sender{ring: r, baton: b, packetLimit: r.geometry.Cells, byteLimit: r.dataSize, porch: s.porch(to), slot: slot, segment: s}
+func (s *Segment) newSender(r ring, t *trade, to, slot int) Sender {
+	return Sender{ring: r, trade: t, packetLimit: r.geometry.Cells, byteLimit: r.dataSize, porch: s.porch(to), slot: slot, segment: s}
 }
 
 // Closed returns the writing end of a ring that nobody reads, and that never has room.
 func Closed() Sender {
-	return Sender{ring: ring{control: new(control)}, baton: new(noBaton()), porch: new(porch)}
+	return Sender{ring: ring{control: new(control)}, trade: new(noTrade()), porch: new(porch)}
 }
 
 // Geometry returns the size of the ring.
 func (s *Sender) Geometry() Geometry { return s.geometry }
 
 // Packets is a count that changes with each packet sent.
-func (s *Sender) Packets() uint32 { return s.packets + s.baton.passes }
+func (s *Sender) Packets() uint32 { return s.stamp }
 
 // Bell returns the receiver's bell.
 func (s *Sender) Bell() *Bell { return &s.porch.bell }
 
 // next returns the cell of the next packet.
 func (s *Sender) next() *Cell {
-	if s.baton.ours() {
-		return s.baton.cell
+	if baton := s.trade.held[0]; baton != 0 {
+		return mem.At[Cell](baton)
 	}
 	return s.cell
 }
@@ -70,18 +70,26 @@ func (s *Sender) reserveSlow(size int) mem.Addr {
 	if size <= InlineSize {
 		return mem.Of(&s.next().inline)
 	}
+	if s.trade.parcels > 0 {
+		s.reserved = s.trade.passParcel()
+		return s.trade.parcel(s.reserved)
+	}
 	start, end := s.run(size)
-	s.bytes = end
+	s.reserved, s.bytes = s.area, end
 	return s.dataAt(start)
 }
 
 func (s *Sender) fits(size int) bool {
-	_, end := s.run(size)
-	return s.packets != s.packetLimit && (size <= InlineSize || int32(s.byteLimit-end) >= 0)
+	if size > InlineSize && s.trade.parcels == 0 {
+		if _, end := s.run(size); int32(s.byteLimit-end) < 0 {
+			return false
+		}
+	}
+	return s.packets != s.packetLimit
 }
 
 func (s *Sender) refresh() {
-	if offset := s.control.wideAt.Load(); offset != 0 && !s.wide {
+	if offset := s.control.wideAt.Load(); offset != 0 && s.area != wideArea {
 		s.widen(int(offset))
 	}
 	s.packetLimit = atomic.LoadUint32(&s.control.cellsRead) + s.geometry.Cells
@@ -89,12 +97,21 @@ func (s *Sender) refresh() {
 	s.congested = s.control.congested.Load()
 }
 
-// Send is Reserve, a copy of the payload and Publish. It reports whether there was room.
+// Fill copies a payload to where Reserve said.
+func (s *Sender) Fill(payload, data mem.Addr, size int) {
+	if s.reserved >= firstParcel {
+		CopyOwned(payload, data, size)
+	} else {
+		s.writer.Copy(payload, data, size)
+	}
+}
+
+// Send is Reserve, Fill and Publish. It reports whether there was room.
 func (s *Sender) Send(kind uint8, a, b uint64, payload mem.Addr, size int) bool {
 	if size <= InlineSize && s.packets != s.packetLimit {
-		copyInline(s.next().inline[:size], mem.Bytes(payload, size))
+		mem.CopySmall(mem.Of(&s.next().inline), payload, size)
 	} else if at := s.reserveSlow(size); at != 0 {
-		s.Writer.Copy(at, payload, size)
+		s.Fill(at, payload, size)
 	} else {
 		return false
 	}
@@ -105,18 +122,37 @@ func (s *Sender) Send(kind uint8, a, b uint64, payload mem.Addr, size int) bool 
 // Publish sends the packet whose payload of this size was reserved last.
 func (s *Sender) Publish(kind uint8, a, b uint64, size int) {
 	cell := s.next()
-	cell.size, cell.wide, cell.Kind, cell.A, cell.B = uint16(size), s.wide, kind, a, b
+	cell.size, cell.area, cell.Kind, cell.A, cell.B = uint16(size), s.reserved, kind, a, b
 	if cell == s.cell {
 		StoreRelease(&cell.stamp, s.packets+1)
-		s.step()
+		if s.step(); s.packets%cellsAhead == 0 {
+			s.claimAhead()
+		}
 	} else {
-		StoreRelease(&cell.stamp, s.baton.nextStamp(s.packets))
-		s.baton.passes++
+		StoreRelease(&cell.stamp, s.stamp)
+		if s.trade.passBaton(); s.stamp/batonStep&(s.geometry.Cells-1) == 0 {
+			s.congested = s.control.congested.Load() // as the ring may never come round
+		}
 	}
+	s.stamp += batonStep
 	if !s.control.watched.Load() {
 		s.porch.ringDoorbell(s.slot)
 	}
 	s.porch.bell.Ring()
+}
+
+// cellsAhead is how many cells a sender asks for at once.
+const cellsAhead = 8
+
+// claimAhead takes the lines of coming cells from the receiver, all in one trip. A store that waits
+// for its line holds up every store behind it, so a stream would otherwise pay a trip for each cell.
+// It takes a store: a prefetch leaves a line that both cores hold as it is.
+func (s *Sender) claimAhead() {
+	if s.packetLimit-s.packets >= 2*cellsAhead {
+		for i := range uint32(cellsAhead) {
+			mem.At[Cell](s.cellAt(s.packets + cellsAhead + i)).size = 0
+		}
+	}
 }
 
 // Congested reports whether the receiver has asked us to hold back. The request is seen within

@@ -54,7 +54,7 @@ func (s *Sender) widen(offset int) {
 }
 
 func (r *ring) moveTo(wideData mem.Addr) {
-	r.data, r.dataSize, r.wide = wideData, r.geometry.Wide, true
+	r.data, r.dataSize, r.area = wideData, r.geometry.Wide, wideArea
 }
 
 // populate takes all of a block's page faults in one call. Kernels before 5.14 take them later.

@@ -1,9 +1,9 @@
 package p2p
 
 import (
-	"gompi/core/datatype"
 	"gompi/core/request"
 	"gompi/internal/door"
+	"gompi/shmem"
 )
 
 const (
@@ -15,36 +15,34 @@ const (
 
 // await is the short way of a blocking receive. With both queues empty, nothing could match before
 // this receive or be matched by it before the next message from its source. So it need not be posted:
-// it watches that one cell, and takes the message if it is whole and fits. Otherwise it reports
-// false, having changed nothing.
-func (e *Engine) await(ch *Channel, b datatype.Buffer, source, tag int, status *request.Status) bool {
-	if source < 0 || e.Counters.Posted|e.Counters.Unexpected != 0 || e.Counters.MessagesReceived%awaitsPerPoll == 0 {
-		return false
+// it watches that one cell, and returns it if the message is whole and fits. Otherwise it returns nil.
+func (e *Engine) await(ch *Channel, source, tag, room int) (*Peer, *shmem.Cell) {
+	if source < 0 || e.Counters.Posted|e.Counters.Unexpected != 0 || uint(e.Counters.MessagesReceived)%awaitsPerPoll == 0 {
+		return nil, nil
 	}
 	p := e.peers[ch.Peers.Proc(source)]
-	data, contiguous := b.Contiguous()
-	if p == nil || p.in == nil || !contiguous {
-		return false
+	if p == nil || p.in == nil {
+		return nil, nil
 	}
-	r, want, room := p.in, envelopeOf(ch.Context, source, tag), b.Size()
-	cell := r.Peek()
-	if cell == nil {
-		if !e.Progress.Idle() || door.Wanted() {
-			return false
-		}
-		if cell = r.Await(min(awaitSpins, e.Progress.Patience.Spins)); cell == nil {
-			return false
-		}
+	want := envelopeOf(ch.Context, source, tag)
+	cell := p.in.Peek()
+	if cell == nil && e.Progress.Idle() && !door.Wanted() {
+		cell = p.in.Await(min(awaitSpins, e.Progress.Patience.Spins))
 	}
-	got, size := envelope{Context(cell.A), cell.B}, cell.Size()
-	if cell.Kind != packetWhole || size > room || !want.selects(got) {
-		return false
+	if cell == nil || cell.Kind != packetWhole || cell.Size() > room {
+		return nil, nil
 	}
-	r.Take(cell, data)
-	if r.NeedsTending() {
-		e.tend(p)
+	if got := envelopeIn(cell); want != got && !want.selects(got) {
+		return nil, nil
 	}
-	e.countReceived(size)
-	status.Source, status.Tag, status.Bytes = source, got.tag(), size
-	return true
+	return p, cell
+}
+
+func envelopeIn(cell *shmem.Cell) envelope { return envelope{Context(cell.A), cell.B} }
+
+// claimCell counts a whole message as received, and returns its status.
+func (e *Engine) claimCell(cell *shmem.Cell) request.Status {
+	e.countReceived(cell.Size())
+	v := envelopeIn(cell)
+	return request.Status{Source: v.source(), Tag: v.tag(), Bytes: cell.Size()}
 }

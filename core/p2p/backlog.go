@@ -142,12 +142,8 @@ func (p *Peer) sendEnvelope(t *Transfer) bool {
 }
 
 func (p *Peer) sendData(t *Transfer, kind uint8) bool {
-	fragment := p.fragment
-	if p.link == nil {
-		fragment = min(fragment, fragmentFor(t.size))
-	}
 	for t.moved < t.size {
-		n := min(t.size-t.moved, fragment)
+		n := min(t.size-t.moved, p.fragment)
 		payload := p.reserve(n)
 		if payload == 0 {
 			return false
@@ -157,7 +153,3 @@ func (p *Peer) sendData(t *Transfer, kind uint8) bool {
 	}
 	return true
 }
-
-// fragmentFor cuts a message into about eight packets. Each costs a cache miss or two, but the
-// first and the last are copied by one side alone. Whole cache lines keep a Fold's elements whole.
-func fragmentFor(size int) int { return max(mem.RoundUp(size/8, 1024), 4096) }

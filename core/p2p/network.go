@@ -124,7 +124,7 @@ func (p *Peer) fill(payload, data mem.Addr, n int) {
 	if p.link != nil {
 		mem.Copy(payload, data, n)
 	} else {
-		p.out.Writer.Copy(payload, data, n)
+		p.out.Fill(payload, data, n)
 	}
 }
 

@@ -77,8 +77,8 @@ func (e *Engine) addMember(proc, self group.Proc) *Peer {
 }
 
 func (e *Engine) addPeer(proc group.Proc, out shmem.Sender) *Peer {
-	p := &Peer{out: out, Proc: proc, Host: -1, engine: e, fragment: min(out.Geometry().MaxPayload(), fragmentSize)}
-	p.whole = min(p.fragment, wholeLimit, e.eagerLimit)
+	p := &Peer{out: out, Proc: proc, Host: -1, engine: e, fragment: out.Geometry().MaxPayload()}
+	p.whole = min(p.fragment, e.eagerLimit)
 	p.job.Task = p
 	e.peers[proc] = p
 	return p
@@ -96,7 +96,10 @@ func (e *Engine) HostOf(proc group.Proc) int {
 }
 
 // Wake rouses a local peer after a change to shared memory that it may be waiting for.
-func (p *Peer) Wake() { p.out.Bell().Ring() }
+func (p *Peer) Wake() { p.Bell().Ring() }
+
+// Bell returns what Wake rings.
+func (p *Peer) Bell() *shmem.Bell { return p.out.Bell() }
 
 // sender returns the peer that writes a ring.
 func (e *Engine) sender(r *shmem.Receiver) *Peer {

@@ -69,13 +69,17 @@ func (e *Engine) drain(r *shmem.Receiver, limit int) {
 			break
 		}
 	}
-	if r.NeedsTending() {
-		e.tend(p)
-	}
+	e.tend(p)
 }
 
 // tend looks after a peer's ring once packets have been taken from it.
 func (e *Engine) tend(p *Peer) {
+	if p.in.NeedsTending() {
+		e.tendSlow(p)
+	}
+}
+
+func (e *Engine) tendSlow(p *Peer) {
 	if p.in.SenderWaits() {
 		p.Wake()
 	}
@@ -88,15 +92,19 @@ func (e *Engine) tend(p *Peer) {
 // exactly, and has room for in one piece. For any other it does nothing.
 func (e *Engine) deliver(p *Peer, cell *shmem.Cell) bool {
 	t, size := e.posted.first, cell.Size()
-	if t == nil || cell.Kind != packetWhole || t.envelope != (envelope{Context(cell.A), cell.B}) ||
-		e.posted.index.envelopes != 0 || size > t.size || t.scattered || t.fold.Kernel != nil {
+	if t == nil || cell.Kind != packetWhole || t.envelope != envelopeIn(cell) ||
+		e.posted.index.envelopes != 0 || size > t.size || t.scattered {
 		return false
 	}
 	e.posted.unlist(t)
 	e.Counters.Posted--
 	e.countReceived(size)
 	t.peer, t.Status.Source, t.Status.Tag, t.Status.Bytes = p, t.envelope.source(), t.envelope.tag(), size
-	p.in.Take(cell, t.data)
+	if t.fold.Kernel == nil {
+		p.in.Take(cell, t.data)
+	} else {
+		t.fold.take(p.in, cell, t.data)
+	}
 	t.complete()
 	return true
 }

@@ -1,6 +1,8 @@
 package p2p
 
 import (
+	"math/bits"
+
 	"gompi/core/datatype"
 	"gompi/core/errs"
 	"gompi/core/op"
@@ -21,12 +23,44 @@ type Fold struct {
 	OtherFirst bool
 }
 
+// apply leaves at dst the fold of size bytes of a message, which are so far into it.
+func (f *Fold) apply(dst, payload mem.Addr, offset, size int) {
+	left, right := payload, f.Other.Add(offset)
+	if f.OtherFirst {
+		left, right = right, left
+	}
+	f.Kernel.Apply(dst.Add(offset), left, right, size>>bits.TrailingZeros(uint(f.Width)))
+}
+
+// take consumes a whole message from a ring, into dst.
+func (f *Fold) take(r *shmem.Receiver, cell *shmem.Cell, dst mem.Addr) {
+	f.apply(dst, r.Payload(cell), 0, cell.Size())
+	r.Consume(cell)
+}
+
 // Recv returns when the buffer holds a message.
-func (e *Engine) Recv(ch *Channel, b datatype.Buffer, source, tag int) (status request.Status) {
-	if e.await(ch, b, source, tag, &status) {
-		return status
+func (e *Engine) Recv(ch *Channel, b datatype.Buffer, source, tag int) request.Status {
+	if data, contiguous := b.Contiguous(); contiguous {
+		if p, cell := e.await(ch, source, tag, b.Size()); cell != nil {
+			status := e.claimCell(cell)
+			p.in.Take(cell, data)
+			e.tend(p)
+			return status
+		}
 	}
 	return e.Irecv(ch, b, source, tag).collect()
+}
+
+// RecvFold returns when the buffer holds the fold of a message.
+func (e *Engine) RecvFold(ch *Channel, b datatype.Buffer, source, tag int, f *Fold) request.Status {
+	if p, cell := e.await(ch, source, tag, b.Size()); cell != nil {
+		data, _ := b.Contiguous()
+		status := e.claimCell(cell)
+		f.take(p.in, cell, data)
+		e.tend(p)
+		return status
+	}
+	return e.IrecvFold(ch, b, source, tag, *f).collect()
 }
 
 func (t *Transfer) collect() request.Status {
@@ -141,11 +175,7 @@ func (t *Transfer) unpack(payload mem.Addr, n int) bool {
 	case t.fold.Kernel == nil:
 		shmem.Copy(t.data.Add(t.moved), payload, kept)
 	default:
-		left, right := payload, t.fold.Other.Add(t.moved)
-		if t.fold.OtherFirst {
-			left, right = right, left
-		}
-		t.fold.Kernel.Apply(t.data.Add(t.moved), left, right, kept/t.fold.Width)
+		t.fold.apply(t.data, payload, t.moved, kept)
 	}
 	t.moved += n
 	return t.moved == t.length

@@ -6,14 +6,6 @@ import (
 	"gompi/internal/mem"
 )
 
-const (
-	// wholeLimit is the largest message of one packet. Beyond it, the receiver should be copying
-	// the first part out while the sender copies the rest in.
-	wholeLimit = 4 << 10
-	// fragmentSize is the largest payload of a data packet.
-	fragmentSize = 16 << 10
-)
-
 // A Mode says when a send may complete.
 type Mode uint8
 
