@@ -10,6 +10,13 @@ import (
 // Allreduce leaves in every rank's recv the combination of all ranks' vectors, which lie at send
 // as recv does at its address. In an inter team, each side gets that of the other side.
 func (t *Team) Allreduce(send mem.Addr, recv datatype.Buffer, o *op.Op) error {
+	if b, size := t.readyBoard(), recv.Size(); b != nil && size <= inlineSize && t.bound(o, recv.Type) && t.reducer.Kernel != nil &&
+		send != recv.Addr && recv.Addr != InPlace {
+		if send == InPlace {
+			send = recv.Addr
+		}
+		return b.allreduceInline(&t.reducer, recv.Addr, send, size)
+	}
 	var v vector
 	if err := t.bind(&v, send, recv, o); err != nil {
 		return err

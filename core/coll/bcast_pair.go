@@ -3,6 +3,7 @@ package coll
 import (
 	"gompi/core/datatype"
 	"gompi/core/p2p"
+	"gompi/core/request"
 	"gompi/core/sched"
 )
 
@@ -15,9 +16,13 @@ func (t *Team) bcastPair(b datatype.Buffer, root int) error {
 	if t.Rank() == root {
 		return messages.Send(&t.channel, b, 1-root, tag, p2p.Standard)
 	}
-	got := messages.Recv(&t.channel, b, root, tag)
-	if got.Err == nil && got.Bytes < b.Size() {
-		return sched.Mismatch(got.Bytes, b.Size(), root)
+	return exactly(b.Size(), messages.Recv(&t.channel, b, root, tag), root)
+}
+
+// exactly returns the error of a receive from a rank that had to send size bytes.
+func exactly(size int, got request.Status, from int) error {
+	if got.Err == nil && got.Bytes < size {
+		return sched.Mismatch(got.Bytes, size, from)
 	}
 	return got.Err
 }

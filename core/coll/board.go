@@ -4,7 +4,6 @@ import (
 	"math"
 	"sync/atomic"
 
-	"gompi/core/p2p"
 	"gompi/core/progress"
 	"gompi/internal/mem"
 	"gompi/shmem"
@@ -14,24 +13,32 @@ import (
 // collectives. All ranks make those in one order, so a post needs no matching: the number of the
 // call, and of the chunk within it, say which cell to watch.
 //
-//	header | seat 0 | seat 1 | ...        seat: done | cell 0 ... cell 63 | area
+//	header | seat 0 | seat 1 | ... | spares        seat: done | cell 0 ... cell 63 | area
 //
 // Only its owner writes a seat. It fills a post's data, in the cell if that fits and otherwise in
 // the area, then the cell's note, and publishes its stamp last. When it has read all that it wants
 // up to some stamp, it publishes that in done. A cell or a part of the area is used again only when
 // every other rank is done with the stamp that it last held, which bounds how far a rank runs ahead.
 //
+// Two ranks also have a spare each, with room for a call's first few posts. They swap spares at every
+// call in which both read all of the other's posts, which then go into lines that their writer has
+// just read and still owns. A spare needs no done: it was read to the end in the call before.
+//
 // A rank that waits for room cannot be part of a cycle. It needs the others to be done only with
 // posts older than those that it has itself yet to read, because a rank posts at most ahead+1 chunks
 // beyond what it has read, and a lap of the area holds leastChunks.
 type board struct {
 	seats    []*seat
-	peers    []*p2p.Peer // the other ranks
+	bells    []*shmem.Bell // of the other ranks
 	me       int
 	progress *progress.Engine
 	block    shmem.Block
 	writer   shmem.Writer
 	boardSizes
+
+	spares  [2]mem.Addr // of two ranks: the one that each writes
+	canSwap bool        // there are two ranks, and they have never given up a call half way
+	swapped int         // how many of the current call's chunks are in the spares
 
 	call    stamp // of the first chunk of the current call
 	allDone stamp // the least that the others' done was when last read
@@ -52,6 +59,9 @@ type boardSizes struct {
 	area  int // a power of two, and at least leastChunks chunks
 	ahead int // how many chunks a rank posts beyond the one that it reads
 	lap   int // a call uses up to this many times its size of the area
+
+	// spareStride starts each cell of a spare on a page: a processor that reads a line fetches others of its page.
+	spareStride int
 }
 
 const (
@@ -59,6 +69,7 @@ const (
 	inlineSize  = mem.CacheLine - 16
 	leastChunks = 8
 	zones       = 64
+	spareChunks = 4
 
 	// cellStride is how many cells apart calls start. It is odd, so that calls of one chunk use all
 	// cells, and large, so that a call of several does not stand in the way of the next.
@@ -98,13 +109,39 @@ func (b *board) slot(chunk int) uint64 { return (b.call>>chunkBits*cellStride + 
 
 // begin starts a call in which this rank posts about size bytes. Short ones keep to the start of the
 // area, which then stays in the caches.
-func (b *board) begin(size int) {
+// In a mutual call every rank reads all posts of every other.
+func (b *board) begin(size int, mutual bool) {
+	if b.swapped = 0; mutual && b.canSwap {
+		b.spares[0], b.spares[1], b.swapped = b.spares[1], b.spares[0], spareChunks
+	}
 	b.call += 1 << chunkBits
 	b.end = min(max(min(size, b.area)*b.lap, b.area/leastChunks), b.area)
 }
 
+// spareCell returns the address of a cell in a spare. Its data follow it.
+func (b *board) spareCell(rank, chunk int) mem.Addr {
+	return b.spares[rank].Add(chunk * b.spareStride)
+}
+
+// place returns the cell of a rank's post, and the address that its offset counts from.
+func (b *board) place(rank, chunk int) (base, cell mem.Addr) {
+	if chunk < b.swapped {
+		base = b.spareCell(rank, chunk)
+		return base, base
+	}
+	s := b.seats[rank]
+	return mem.Of(s), mem.Of(&s.cells[b.slot(chunk)])
+}
+
 // reserve returns where to write the data of a post, once that is free.
 func (b *board) reserve(chunk, size int) mem.Addr {
+	if chunk < b.swapped {
+		at := b.spareCell(b.me, chunk)
+		if size <= inlineSize {
+			return mem.Of(&mem.At[cell](at).inline)
+		}
+		return at.Add(2 * mem.CacheLine)
+	}
 	slot, now := b.slot(chunk), b.call+stamp(chunk)
 	data, previous := mem.Of(&b.seats[b.me].cells[slot].inline), b.cellStamps[slot]
 	b.cellStamps[slot] = now
@@ -149,32 +186,32 @@ func (b *board) awaitDone(wanted stamp) {
 	b.allDone = least
 }
 
-// write copies data into a post.
-func (b *board) write(dst, src mem.Addr, size int) {
-	if dst%mem.CacheLine == 0 {
-		b.writer.Copy(dst, src, size)
+// write copies data into the post of a chunk.
+func (b *board) write(chunk int, dst, src mem.Addr, size int) {
+	if chunk < b.swapped || dst%mem.CacheLine != 0 {
+		shmem.CopyOwned(dst, src, size)
 	} else {
-		mem.Copy(dst, src, size)
+		b.writer.Copy(dst, src, size)
 	}
 }
 
 // publish shows the other ranks a post whose data is written.
 func (b *board) publish(chunk int, p post) {
-	s := b.seats[b.me]
-	c := &s.cells[b.slot(chunk)]
-	c.note = uint64(p.total)<<offsetBits | uint64(p.data-mem.Of(s))/offsetUnit
+	base, at := b.place(b.me, chunk)
+	c := mem.At[cell](at)
+	c.note = uint64(p.total)<<offsetBits | uint64(p.data-base)/offsetUnit
 	shmem.StoreRelease(&c.stamp, b.call+stamp(chunk))
 	b.wake()
 }
 
 // read waits for a rank's post.
 func (b *board) read(rank, chunk int) post {
-	s, wanted := b.seats[rank], b.call+stamp(chunk)
-	c := &s.cells[b.slot(chunk)]
-	for w := b.progress.Waiter(); atomic.LoadUint64(&c.stamp) != wanted; {
-		w.Step()
+	base, at := b.place(rank, chunk)
+	c := mem.At[cell](at)
+	if wanted := b.call + stamp(chunk); atomic.LoadUint64(&c.stamp) != wanted {
+		b.progress.Await(&c.stamp, wanted)
 	}
-	return post{mem.Of(s).Add(int(c.note&(1<<offsetBits-1)) * offsetUnit), int(c.note >> offsetBits)}
+	return post{base.Add(int(c.note&(1<<offsetBits-1)) * offsetUnit), int(c.note >> offsetBits)}
 }
 
 // finish says that this rank will read nothing more up to a chunk; with lastChunk, in this call.
@@ -184,8 +221,8 @@ func (b *board) finish(chunk int) {
 }
 
 func (b *board) wake() {
-	for _, p := range b.peers {
-		p.Wake()
+	for _, bell := range b.bells {
+		bell.Ring()
 	}
 }
 
@@ -193,7 +230,7 @@ func (b *board) wake() {
 //
 // Cost: 1 round, in which a rank writes one cache line and reads n-1.
 func (b *board) barrier() {
-	b.begin(0)
+	b.begin(0, true)
 	b.publish(0, post{data: b.reserve(0, 0)})
 	for rank := range b.seats {
 		if rank != b.me {

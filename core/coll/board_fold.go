@@ -3,6 +3,7 @@ package coll
 import (
 	"gompi/core/sched"
 	"gompi/internal/mem"
+	"gompi/shmem"
 )
 
 // A foldRole is one rank's part in a reduction on a board.
@@ -10,12 +11,14 @@ type foldRole struct {
 	limit  int  // it combines the vectors of the ranks below this one
 	posts  bool // another rank needs its vector
 	gets   bool // it keeps the result
+	mutual bool // every rank does both
 	sliced bool
 }
 
 // reduceOnBoard serves reduce and allreduce.
 func (t *Team) reduceOnBoard(v *vector, root int) error {
-	role := foldRole{limit: t.size, posts: root != t.Rank(), gets: root == everyRank || root == t.Rank()}
+	mutual := root == everyRank
+	role := foldRole{limit: t.size, posts: root != t.Rank(), gets: mutual || root == t.Rank(), mutual: mutual}
 	if role.sliced = t.slicesOnBoard(v); !role.gets && !role.sliced {
 		role.limit = 0
 	}
@@ -43,7 +46,7 @@ func (b *board) reduceStaged(v *vector, role foldRole) error {
 
 func (b *board) reduce(v *vector, role foldRole, out, in mem.Addr) (err error) {
 	if role.sliced {
-		err = b.reduceSliced(v, role.gets, out, in)
+		err = b.reduceSliced(v, role, out, in)
 	} else {
 		err = b.reduceWhole(v, role, out, in)
 	}
@@ -62,6 +65,9 @@ func (b *board) readOperands(chunk, limit, size int) error {
 		}
 		p := b.read(rank, chunk)
 		if p.total != size {
+			if b.swapped > 0 {
+				b.canSwap = false // the other rank gives up too, but may still be writing to its spare
+			}
 			return sched.Mismatch(p.total, size, rank)
 		}
 		b.operands[rank] = p.data
@@ -71,6 +77,9 @@ func (b *board) readOperands(chunk, limit, size int) error {
 
 // fold leaves in dst the combination of size bytes of the first limit operands.
 func (b *board) fold(r *sched.Reducer, dst mem.Addr, limit, size int) (err error) {
+	if r.Kernel == nil {
+		b.prefetchOperands(limit, size)
+	}
 	switch {
 	case size == 0:
 		return nil
@@ -94,6 +103,15 @@ func (b *board) fold(r *sched.Reducer, dst mem.Addr, limit, size int) (err error
 	}
 	r.Arena.Free(room, places*tile)
 	return err
+}
+
+// prefetchOperands is for a user's function, which would otherwise wait for each line in turn.
+func (b *board) prefetchOperands(limit, size int) {
+	for rank, operand := range b.operands[:limit] {
+		if rank != b.me {
+			shmem.Prefetch(operand, size)
+		}
+	}
 }
 
 // boardHeight is that of the tree over boardRanks.

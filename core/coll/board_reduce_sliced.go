@@ -6,21 +6,21 @@ import (
 )
 
 // reduceSliced has each rank combine one slice of every chunk, and post the result. It is for long
-// vectors. Post k holds a slice of chunk k for each other rank, and in the writer's own place its
-// result for chunk k-1, so a chunk takes one round and not two.
+// vectors. Post k holds the writer's result for chunk k-1, and then a slice of chunk k for each other
+// rank, so a chunk takes one round and not two.
 //
 // Cost: 1 round for each chunk, and 1 more. A rank copies (n-1)/n of a vector in, combines as much,
 // and copies a vector out.
-func (b *board) reduceSliced(v *vector, gets bool, out, in mem.Addr) error {
-	n := len(b.seats)
+func (b *board) reduceSliced(v *vector, role foldRole, out, in mem.Addr) error {
+	n, gets := len(b.seats), role.gets
 	s := slicingOf(v.size, v.Type.Size(), n, b.chunk/n)
 	chunks := (v.size + n*s.width - 1) / (n * s.width)
-	b.begin(chunks * n * s.width)
+	b.begin(chunks*n*s.width, role.mutual)
 	for k := 0; k <= chunks; k++ {
 		data := b.reserve(k, n*s.width)
 		for rank := range n {
 			if offset, size := s.bounds(k*n + rank); rank != b.me {
-				b.write(data.Add(rank*s.width), in.Add(offset), size)
+				b.write(k, data.Add(b.turnOf(rank, b.me)*s.width), in.Add(offset), size)
 			}
 		}
 		if k == 0 {
@@ -32,11 +32,10 @@ func (b *board) reduceSliced(v *vector, gets bool, out, in mem.Addr) error {
 			return err
 		}
 		for rank := range n {
-			b.operands[rank] = b.operands[rank].Add(b.me * s.width)
+			b.operands[rank] = b.operands[rank].Add(b.turnOf(b.me, rank) * s.width)
 		}
 		offset, size := s.bounds((k-1)*n + b.me)
-		posted := data.Add(b.me * s.width)
-		result := posted
+		result := data
 		if gets {
 			result = out.Add(offset)
 		}
@@ -45,7 +44,7 @@ func (b *board) reduceSliced(v *vector, gets bool, out, in mem.Addr) error {
 			return err
 		}
 		if gets {
-			b.write(posted, result, size)
+			b.write(k, data, result, size)
 		}
 		b.publish(k, post{data, v.size})
 		if gets && k > 1 {
@@ -59,11 +58,19 @@ func (b *board) reduceSliced(v *vector, gets bool, out, in mem.Addr) error {
 	return nil
 }
 
+// turnOf numbers the ranks from a writer on. Two ranks thus use the same part of a spare that they swap.
+func (b *board) turnOf(rank, writer int) int {
+	if rank < writer {
+		rank += len(b.seats)
+	}
+	return rank - writer
+}
+
 // copyResults copies out the other ranks' results that are in post k.
 func (b *board) copyResults(s slicing, k int, out mem.Addr) {
 	for rank := range b.seats {
-		if offset, size := s.bounds((k-1)*len(b.seats) + rank); rank != b.me && size > 0 {
-			shmem.Copy(out.Add(offset), b.read(rank, k).data.Add(rank*s.width), size)
+		if offset, size := s.bounds((k-1)*len(b.seats) + rank); rank != b.me {
+			shmem.Copy(out.Add(offset), b.read(rank, k).data, size)
 		}
 	}
 }

@@ -7,7 +7,7 @@ import "gompi/internal/mem"
 //
 // Cost: 1 round for each chunk, pipelined. A rank copies its vector in, and combines up to n-1.
 func (b *board) reduceWhole(v *vector, role foldRole, out, in mem.Addr) error {
-	b.begin(v.size)
+	b.begin(v.size, role.mutual)
 	chunks := slicing{v.size, b.chunk}
 	if v.size > b.chunk {
 		chunks.width -= b.chunk % v.Type.Size()
@@ -23,7 +23,7 @@ func (b *board) reduceWhole(v *vector, role foldRole, out, in mem.Addr) error {
 		for ; role.posts && posted <= chunk+b.ahead && due(posted, chunks.width, v.size); posted++ {
 			offset, size := chunks.bounds(posted)
 			data := b.reserve(posted, size)
-			b.write(data, in.Add(offset), size)
+			b.write(posted, data, in.Add(offset), size)
 			b.publish(posted, post{data, v.size})
 		}
 		if role.limit == 0 {

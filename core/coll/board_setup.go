@@ -16,13 +16,29 @@ type boardHeader struct {
 	_    [2*mem.CacheLine - 8]byte
 }
 
+func (s *boardSizes) seatAt(rank int) int {
+	return mem.SizeOf[boardHeader]() + rank*(mem.SizeOf[seat]()+s.area)
+}
+
+func (s *boardSizes) spareAt(seats, i int) int {
+	return mem.RoundUp(s.seatAt(seats), mem.PageSize) + i*spareChunks*s.spareStride
+}
+
 // nextBoard returns the board for a blocking call, or nil if it must use messages. All ranks get the
 // same answer. A team gets its board only after some calls, so one that is soon freed never pays.
 func (t *Team) nextBoard() *board {
-	if b := t.board; b != nil && b.call != lastCall {
+	if b := t.readyBoard(); b != nil {
 		return b
 	}
 	return t.nextBoardSlow()
+}
+
+// readyBoard is nextBoard if the team has one already, and otherwise nil.
+func (t *Team) readyBoard() *board {
+	if b := t.board; b != nil && b.call != lastCall {
+		return b
+	}
+	return nil
 }
 
 func (t *Team) nextBoardSlow() *board {
@@ -43,8 +59,7 @@ func (t *Team) nextBoardSlow() *board {
 func (t *Team) setUpBoard() {
 	e, segment := t.engine, t.engine.messages.Segment
 	sizes := t.boardSizes()
-	seatSize := mem.SizeOf[seat]() + sizes.area
-	size := mem.SizeOf[boardHeader]() + t.size*seatSize
+	size := sizes.spareAt(t.size, 2)
 
 	// Another thread may set up a board while this one waits, so the place is taken first.
 	e.boards++
@@ -68,23 +83,26 @@ func (t *Team) setUpBoard() {
 		}
 		return
 	}
-	door.Ordinary(func() { t.board = t.newBoard(block, seatSize, sizes) })
+	door.Ordinary(func() { t.board = t.newBoard(block, sizes) })
 	t.boardless = e.messages.Settings.CollBoardAfter
 }
 
-func (t *Team) newBoard(block shmem.Block, seatSize int, sizes boardSizes) *board {
+func (t *Team) newBoard(block shmem.Block, sizes boardSizes) *board {
 	messages := t.engine.messages
 	b := &board{
-		me: t.Rank(), progress: messages.Progress, block: block, boardSizes: sizes,
+		me: t.Rank(), progress: messages.Progress, block: block, boardSizes: sizes, canSwap: t.size == 2,
 		zoneShift: bits.Len(uint(sizes.area/zones)) - 1,
 		totals:    make([]int, t.size), operands: make([]mem.Addr, t.size),
 	}
 	for rank := range t.size {
-		b.seats = append(b.seats, mem.At[seat](block.Addr.Add(mem.SizeOf[boardHeader]()+rank*seatSize)))
+		b.seats = append(b.seats, mem.At[seat](block.Addr.Add(sizes.seatAt(rank))))
 		b.closes = append(b.closes, uint8(closes(rank, t.size)))
 		if rank != b.me {
-			b.peers = append(b.peers, messages.Peer(t.channel.Peers.Proc(rank)))
+			b.bells = append(b.bells, messages.Peer(t.channel.Peers.Proc(rank)).Bell())
 		}
+	}
+	for i := range b.spares {
+		b.spares[i] = block.Addr.Add(sizes.spareAt(t.size, i))
 	}
 	return b
 }

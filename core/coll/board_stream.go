@@ -79,7 +79,7 @@ func (b *board) stream(s *stream) (err error) {
 	if s.send != nil {
 		total = s.send.bytes(0, 1)
 	}
-	b.begin(total * pieces)
+	b.begin(total*pieces, s.send != nil && s.recv != nil)
 	posted := 0
 	for chunk, more := 0, s.lo < s.hi; more; chunk++ {
 		for ; posted <= chunk+b.ahead && due(posted, piece, total); posted++ {
@@ -118,12 +118,12 @@ func (b *board) postPieces(s *stream, chunk int, pieces slicing) {
 		data = b.reserve(chunk, size*(len(b.seats)-1))
 		for rank := range b.seats {
 			if rank != b.me {
-				b.packPart(data.Add(size*placeAmongOthers(rank, b.me)), s.send.Block(rank), offset, size)
+				b.packPart(chunk, data.Add(size*placeAmongOthers(rank, b.me)), s.send.Block(rank), offset, size)
 			}
 		}
 	} else {
 		data = b.reserve(chunk, size)
-		b.packPart(data, s.send.first(1), offset, size)
+		b.packPart(chunk, data, s.send.first(1), offset, size)
 	}
 	b.publish(chunk, post{data, pieces.size})
 }
@@ -153,9 +153,9 @@ func placeAmongOthers(rank, writer int) int {
 	return rank
 }
 
-func (b *board) packPart(dst mem.Addr, src datatype.Buffer, offset, size int) {
+func (b *board) packPart(chunk int, dst mem.Addr, src datatype.Buffer, offset, size int) {
 	if addr, ok := src.Contiguous(); ok {
-		b.write(dst, addr.Add(offset), size)
+		b.write(chunk, dst, addr.Add(offset), size)
 		return
 	}
 	var c datatype.Cursor

@@ -21,17 +21,11 @@ func (t *Team) scanPair(v *vector, limit int) error {
 		return t.bcastPair(v.recv, 0)
 	}
 	mine, whole := v.send.Contiguous()
-	if !whole || !v.Streams() || t.short(v.size) {
+	if !whole || !v.Streams() {
 		return t.foldAfterFirst(v)
 	}
 	fold := p2p.Fold{Kernel: v.Kernel, Width: v.Width, Other: mine}
-	recv := t.engine.messages.IrecvFold(&t.channel, v.recv, 0, t.sequence.Blocking(), fold)
-	recv.Wait()
-	got := recv.Status.Bytes
-	if err := recv.Finish(); err != nil || got == v.size {
-		return err
-	}
-	return sched.Mismatch(got, v.size, 0)
+	return exactly(v.size, t.engine.messages.RecvFold(&t.channel, v.recv, 0, t.sequence.Blocking(), &fold), 0)
 }
 
 // foldAfterFirst takes in the whole of rank 0's vector before it combines it with its own.

@@ -41,6 +41,7 @@ type Team struct {
 	channel  p2p.Channel
 	size     int // of the channel's group, which in an inter team is the other side
 	sequence sched.Sequence
+	reducer  sched.Reducer // of the last reduction
 
 	local *Team // this side of an inter team
 

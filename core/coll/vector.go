@@ -22,13 +22,25 @@ func (t *Team) bind(v *vector, send mem.Addr, recv datatype.Buffer, o *op.Op) er
 	return t.bindUnchecked(v, send, recv, o)
 }
 
-func (t *Team) bindUnchecked(v *vector, send mem.Addr, recv datatype.Buffer, o *op.Op) (err error) {
-	v.send, v.recv, v.size, v.Arena = recv, recv, recv.Size(), &t.engine.messages.Arena
+func (t *Team) bindUnchecked(v *vector, send mem.Addr, recv datatype.Buffer, o *op.Op) error {
+	v.send, v.recv, v.size = recv, recv, recv.Size()
 	if send != InPlace {
 		v.send.Addr = send
 	}
-	v.Reducer.Reducer, err = o.Bind(recv.Type)
-	return err
+	if !t.bound(o, recv.Type) {
+		bound, err := o.Bind(recv.Type)
+		if err != nil {
+			return err
+		}
+		t.reducer = sched.Reducer{Reducer: bound, Arena: &t.engine.messages.Arena}
+	}
+	v.Reducer = t.reducer
+	return nil
+}
+
+// bound reports whether the team's last reduction was of this operation and datatype.
+func (t *Team) bound(o *op.Op, of *datatype.Type) bool {
+	return t.reducer.Op == o && t.reducer.Type == of
 }
 
 // planReduction starts the plan of a reduction.

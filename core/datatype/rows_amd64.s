@@ -13,7 +13,9 @@ TEXT ·copyRowsAVX2(SB), NOSPLIT, $0-48
 
 row:
 	LEAQ    (SI)(R9*1), BX
+	LEAQ    (DI)(R8*1), R10
 	CMPQ    DX, $1
+	CMOVQEQ DI, R10
 	CMOVQEQ SI, BX
 	VMOVDQU (SI), Y0
 	VMOVDQU Y0, (DI)
@@ -26,6 +28,7 @@ row:
 
 line:
 	PREFETCHT0 (BX)(AX*1)
+	PREFETCHT0 (R10)(AX*1)
 	VMOVDQU    (SI)(AX*1), Y0
 	VMOVDQU    32(SI)(AX*1), Y1
 	VMOVDQA    Y0, (DI)(AX*1)

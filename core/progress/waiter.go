@@ -1,6 +1,7 @@
 package progress
 
 import (
+	"sync/atomic"
 	"time"
 
 	"gompi/internal/door"
@@ -39,6 +40,20 @@ type Waiter struct {
 
 // Waiter starts a wait.
 func (e *Engine) Waiter() Waiter { return Waiter{engine: e} }
+
+// glances is how often Await looks at its word for each poll, while it spins.
+const glances = 32
+
+// Await returns when a word of shared memory has a value. Its writer must then wake this rank.
+func (e *Engine) Await(word *uint64, value uint64) {
+	for w := e.Waiter(); ; w.Step() {
+		for range min(glances, max(e.Patience.Spins-w.idle, 1)) {
+			if atomic.LoadUint64(word) == value {
+				return
+			}
+		}
+	}
+}
 
 // Step makes progress, or lets a little time pass.
 func (w *Waiter) Step() {

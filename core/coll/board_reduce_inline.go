@@ -1,0 +1,24 @@
+package coll
+
+import (
+	"gompi/core/sched"
+	"gompi/internal/mem"
+)
+
+// allreduceInline is reduceWhole for a built-in operation on a vector that fits a cell, such as the
+// dot products of a solver. It posts and reads the same, in half the instructions.
+//
+// Cost: 1 round, in which a rank writes one cache line and reads n-1.
+func (b *board) allreduceInline(r *sched.Reducer, out, in mem.Addr, size int) error {
+	b.begin(size, true)
+	data := b.reserve(0, size)
+	mem.CopySmall(data, in, size)
+	b.publish(0, post{data, size})
+	err := b.readOperands(0, len(b.seats), size)
+	if err == nil {
+		b.operands[b.me] = in
+		err = b.fold(r, out, len(b.seats), size)
+	}
+	b.finish(lastChunk)
+	return err
+}
