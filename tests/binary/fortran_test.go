@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"gompi/tests/harness"
 )
 
 // fortranPrograms are in tests/fortran. Each is a list of sources and flags.
@@ -20,7 +22,7 @@ var fortranPrograms = []string{
 func TestFortranPrograms(t *testing.T) {
 	need(t, "gfortran")
 	t.Run("standard", func(t *testing.T) {
-		runFortran(t, built(t, "bin/mpicc"), []string{built(t, "bin/mpifort")}, append(fortranPrograms, "recent.f90"))
+		runFortran(t, harness.Built(t, "bin/mpicc"), []string{harness.Built(t, "bin/mpifort")}, append(fortranPrograms, "recent.f90"))
 	})
 	eachVendor(t, func(t *testing.T, v vendor) {
 		runFortran(t, v.compiler, []string{"mpifort." + v.abi, "-fallow-argument-mismatch"}, fortranPrograms)
@@ -28,7 +30,7 @@ func TestFortranPrograms(t *testing.T) {
 }
 
 func runFortran(t *testing.T, cc string, fc, programs []string) {
-	mpiexec, dir := built(t, "bin/mpiexec"), t.TempDir()
+	mpiexec, dir := harness.Built(t, "bin/mpiexec"), t.TempDir()
 	if err := os.CopyFS(dir, os.DirFS("../fortran")); err != nil {
 		t.Fatal(err)
 	}
@@ -47,7 +49,7 @@ func runFortran(t *testing.T, cc string, fc, programs []string) {
 
 func TestFortranModuleRefusesAMissingArgument(t *testing.T) {
 	need(t, "gfortran")
-	compiler := exec.CommandContext(t.Context(), built(t, "bin/mpifort"), "-fsyntax-only", "-ffree-form", "-x", "f95", "-")
+	compiler := exec.CommandContext(t.Context(), harness.Built(t, "bin/mpifort"), "-fsyntax-only", "-ffree-form", "-x", "f95", "-")
 	compiler.Stdin = strings.NewReader("use mpi\ncall MPI_Barrier(MPI_COMM_WORLD)\nend\n")
 	if out, err := compiler.CombinedOutput(); err == nil || !strings.Contains(string(out), "ierror") {
 		t.Errorf("a call without ierror gave %v:\n%s", err, out)
@@ -64,7 +66,7 @@ func TestFortranSymbolsOfTheVendorsAreExported(t *testing.T) {
 	onlyF08 := regexp.MustCompile(`(?i)f08`)
 	eachVendor(t, func(t *testing.T, v vendor) {
 		for _, library := range vendorsFortranLibraries[v.abi] {
-			ours := exports(t, built(t, "lib/"+v.abi+"/"+library))
+			ours := exports(t, harness.Built(t, "lib/"+v.abi+"/"+library))
 			for name, theirs := range exports(t, strings.TrimSpace(run(t, "", v.compiler, "-print-file-name="+library))) {
 				symbol, found := ours[name]
 				switch {

@@ -6,21 +6,23 @@ import (
 	"runtime"
 	"strconv"
 	"testing"
+
+	"gompi/tests/harness"
 )
 
 func TestSignalsUnderDlopen(t *testing.T) {
 	program := t.TempDir() + "/dlopen"
-	run(t, "", "gcc", "-I"+built(t, "include"), "testdata/dlopen.c", "-ldl", "-o", program)
-	expect(t, 0, "survived", `"$1" "$2"`, program, built(t, "lib/libgompi.so"))
+	run(t, "", "gcc", "-I"+harness.Built(t, "include"), "testdata/dlopen.c", "-ldl", "-o", program)
+	harness.Expect(t, 0, "survived", `"$1" "$2"`, program, harness.Built(t, "lib/libgompi.so"))
 }
 
 // The program links only a library that links gompi, so libc comes first and its signal wins.
 func TestSignalsAsAnIndirectDependency(t *testing.T) {
-	library := compile(t, "mpicc", "../c/gompi/guest_signals.c", "-shared", "-fPIC", "-Dmain=library_main")
+	library := harness.Compile(t, "mpicc", "../c/gompi/guest_signals.c", "-shared", "-fPIC", "-Dmain=library_main")
 	program := t.TempDir() + "/indirect"
 	run(t, "int library_main(void); int main(void) { return library_main(); }", "gcc", "-xc", "-", "-xnone", library, "-o", program)
 	for _, install := range []string{"signal", "strict", "sigaction"} {
-		expect(t, 0, passed, `INSTALL=$2 "$1"`, program, install)
+		harness.Expect(t, 0, passed, `INSTALL=$2 "$1"`, program, install)
 	}
 }
 
@@ -29,10 +31,10 @@ func TestAGoProgramCallsThroughCgo(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	lib := built(t, "lib")
-	expect(t, 0, "(survived\n){2}",
+	lib := harness.Built(t, "lib")
+	harness.Expect(t, 0, "(survived\n){2}",
 		`printf %s "$1" >host.go; CGO_ENABLED=1 CGO_CFLAGS=$2 CGO_LDFLAGS=$3 "$4" build host.go && mpiexec -n 2 ./host`,
-		string(source), "-I"+built(t, "include"), "-L"+lib+" -Wl,-rpath,"+lib, filepath.Join(goRoot(t), "bin/go"))
+		string(source), "-I"+harness.Built(t, "include"), "-L"+lib+" -Wl,-rpath,"+lib, filepath.Join(goRoot(t), "bin/go"))
 }
 
 // goRoot names this module's toolchain, which the go command would not choose outside the module.
@@ -42,23 +44,23 @@ func goRoot(t *testing.T) string {
 }
 
 func TestATightAddressSpaceIsExplained(t *testing.T) {
-	expect(t, 1, `gompi: .* Raise ulimit -v\.`, `ulimit -v 600000; LD_PRELOAD=$1 env true`, built(t, "lib/libgompi.so"))
+	harness.Expect(t, 1, `gompi: .* Raise ulimit -v\.`, `ulimit -v 600000; LD_PRELOAD=$1 env true`, harness.Built(t, "lib/libgompi.so"))
 }
 
 func TestJobsAmongTheirSurroundings(t *testing.T) {
-	program := compile(t, "mpicc", "testdata/surroundings.c")
+	program := harness.Compile(t, "mpicc", "testdata/surroundings.c")
 	t.Run("more ranks than CPUs", func(t *testing.T) {
 		ranks := strconv.Itoa(runtime.NumCPU() + 1)
-		expect(t, 0, "a job of "+ranks, `mpiexec -n "$2" "$1"`, program, ranks)
+		harness.Expect(t, 0, "a job of "+ranks, `mpiexec -n "$2" "$1"`, program, ranks)
 	})
 	t.Run("a container", func(t *testing.T) {
-		expect(t, 0, "a job of 3", `GOMPI_KERNEL_COPY=always "$2" mpiexec -n 3 "$1"`, program, compile(t, "mpicc", "testdata/confine.c"))
+		harness.Expect(t, 0, "a job of 3", `GOMPI_KERNEL_COPY=always "$2" mpiexec -n 3 "$1"`, program, harness.Compile(t, "mpicc", "testdata/confine.c"))
 	})
 	t.Run("the wrong launcher", func(t *testing.T) {
-		expect(t, 0, "gompi: MPI_Init: .*gompi's mpiexec.*", `! OMPI_COMM_WORLD_SIZE=2 PMIX_RANK=0 "$1"`, program)
+		harness.Expect(t, 0, "gompi: MPI_Init: .*gompi's mpiexec.*", `! OMPI_COMM_WORLD_SIZE=2 PMIX_RANK=0 "$1"`, program)
 	})
 	t.Run("nested", func(t *testing.T) {
-		expect(t, 0, "a job of 1\na job of 3\na job of 2", `export P=$1; mpiexec -n 2 "$P" '"$P" && mpiexec -n 3 "$P"'`, program)
+		harness.Expect(t, 0, "a job of 1\na job of 3\na job of 2", `export P=$1; mpiexec -n 2 "$P" '"$P" && mpiexec -n 3 "$P"'`, program)
 	})
 }
 
@@ -66,13 +68,13 @@ func TestAnotherUserCannotAttach(t *testing.T) {
 	if os.Geteuid() != 0 {
 		t.Skip("only root can act as another user")
 	}
-	expect(t, 0, passed, `mpiexec -n 2 "$1"`, compile(t, "mpicc", "testdata/other_user.c"))
+	harness.Expect(t, 0, passed, `mpiexec -n 2 "$1"`, harness.Compile(t, "mpicc", "testdata/other_user.c"))
 }
 
 func TestLongLinesDoNotMixInAFile(t *testing.T) {
-	expect(t, 0, "4", `mpiexec -n 4 "$1" >out && sort -u out | wc -l`, compile(t, "mpicc", "testdata/long_lines.c"))
+	harness.Expect(t, 0, "4", `mpiexec -n 4 "$1" >out && sort -u out | wc -l`, harness.Compile(t, "mpicc", "testdata/long_lines.c"))
 }
 
 func TestPassiveTargetsWhereTheKernelRefusesCopies(t *testing.T) {
-	expect(t, 0, passed, `"$2" mpiexec -n 2 "$1"`, compile(t, "mpicc", "../c/gompi/rma_passive.c"), compile(t, "mpicc", "testdata/confine.c"))
+	harness.Expect(t, 0, passed, `"$2" mpiexec -n 2 "$1"`, harness.Compile(t, "mpicc", "../c/gompi/rma_passive.c"), harness.Compile(t, "mpicc", "testdata/confine.c"))
 }

@@ -3,6 +3,8 @@ package binary
 import (
 	"strings"
 	"testing"
+
+	"gompi/tests/harness"
 )
 
 func TestHeadersCompileCleanlyInEveryDialect(t *testing.T) {
@@ -19,7 +21,7 @@ int main(void) { return MPI_Send(MPI_BOTTOM, 0, MPI_INT, MPI_PROC_NULL, 0, MPI_C
 					language = "c++"
 				}
 				run(t, program, compiler, "-std="+dialect, "-pedantic", "-Wall", "-Wextra", "-Werror",
-					"-fsyntax-only", "-I"+root+"/include", "-x", language, "-")
+					"-fsyntax-only", "-I"+harness.Root+"/include", "-x", language, "-")
 			}
 		})
 	}

@@ -12,17 +12,19 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"gompi/tests/harness"
 )
 
 var (
 	kills  = flag.Int("kills", 10, "how many jobs TestKillsAtRandomMoments kills")
-	within = flag.Duration("within", patience, "how soon each of those jobs must be gone")
+	within = flag.Duration("within", harness.Patience, "how soon each of those jobs must be gone")
 )
 
 // A job is gone when its output has closed, for every process of it holds that open.
 func TestKillsAtRandomMoments(t *testing.T) {
 	const ranks, launcher = 4, 4
-	program := compile(t, "mpicc", "../c/gompi/soak.c", "-O2", "-pthread")
+	program := harness.Compile(t, "mpicc", "../c/gompi/soak.c", "-O2", "-pthread")
 	var slowest time.Duration
 	for seed := range *kills {
 		random := rand.New(rand.NewPCG(uint64(seed), 0))
@@ -31,8 +33,8 @@ func TestKillsAtRandomMoments(t *testing.T) {
 		delay := time.Duration(random.Int64N(int64(500*time.Millisecond) >> random.IntN(8)))
 
 		var output bytes.Buffer
-		job := shell(t, `exec mpiexec -n "$1" "$2" 1000 "$3"`, strconv.Itoa(ranks), program, strconv.Itoa(seed))
-		job.Stdout, job.Stderr, job.WaitDelay = &output, &output, patience
+		job := harness.Shell(t, `exec mpiexec -n "$1" "$2" 1000 "$3"`, strconv.Itoa(ranks), program, strconv.Itoa(seed))
+		job.Stdout, job.Stderr, job.WaitDelay = &output, &output, harness.Patience
 		if err := job.Start(); err != nil {
 			t.Fatal(err)
 		}
@@ -63,7 +65,7 @@ func TestKillsAtRandomMoments(t *testing.T) {
 func awaitRank(t *testing.T, launcher, rank int) int {
 	t.Helper()
 	mark := fmt.Appendf(nil, "\x00PMI_RANK=%d\x00", rank)
-	for start := time.Now(); time.Since(start) < patience; time.Sleep(200 * time.Microsecond) {
+	for start := time.Now(); time.Since(start) < harness.Patience; time.Sleep(200 * time.Microsecond) {
 		threads, _ := filepath.Glob(fmt.Sprintf("/proc/%d/task/*/children", launcher))
 		for _, thread := range threads {
 			children, _ := os.ReadFile(thread)

@@ -3,35 +3,25 @@ package binary
 import (
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
+
+	"gompi/tests/harness"
 )
 
-const root = "../.."
+// passed is the output of a program that uses check.h.
+const passed = "(checks passed\n)+"
 
-var build = sync.OnceValues(func() ([]byte, error) {
-	command := exec.Command(filepath.Join(root, "build.sh"))
-	command.Env = append(os.Environ(), "ABIS=standard mpich openmpi")
-	return command.CombinedOutput()
-})
-
-// built returns the absolute path of a file in a fresh build tree.
-func built(t *testing.T, name string) string {
-	t.Helper()
-	if out, err := build(); err != nil {
-		t.Fatalf("build.sh: %v\n%s", err, out)
+func TestMain(m *testing.M) {
+	if err := os.Unsetenv("ABIS"); err != nil { // these tests need them all
+		panic(err)
 	}
-	path, err := filepath.Abs(filepath.Join(root, "build", name))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return path
+	m.Run()
 }
 
 func run(t *testing.T, input string, command ...string) string {
 	t.Helper()
+	harness.DependOnSources(t)
 	process := exec.CommandContext(t.Context(), command[0], command[1:]...)
 	process.Stdin = strings.NewReader(input)
 	out, err := process.CombinedOutput()

@@ -1,10 +1,14 @@
 package binary
 
-import "testing"
+import (
+	"testing"
+
+	"gompi/tests/harness"
+)
 
 // The whole output is compared, so a dump of Go's stacks fails.
 func TestMistakesReadAsTheProgramsThroughBothDoors(t *testing.T) {
-	program := compile(t, "mpicc", "testdata/mistakes.c", "-pthread", "-lm")
+	program := harness.Compile(t, "mpicc", "testdata/mistakes.c", "-pthread", "-lm")
 	fault := func(call, address string) string {
 		return "gompi: rank 1: " + call + ": cannot access memory at " + address + `\. Check the program's buffers.*\n`
 	}
@@ -43,7 +47,7 @@ func TestMistakesReadAsTheProgramsThroughBothDoors(t *testing.T) {
 		t.Run(mistake, func(t *testing.T) {
 			t.Parallel()
 			for _, direct := range []string{"1", "0"} {
-				expect(t, want.status, "earlier output\n"+want.output,
+				harness.Expect(t, want.status, "earlier output\n"+want.output,
 					`ulimit -s 8192; GOMPI_DIRECT=$1 mpiexec -n 2 "$2" "$3"`, direct, program, mistake)
 			}
 		})

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"gompi/internal/gen/table"
+	"gompi/tests/harness"
 )
 
 func exports(t *testing.T, library string) map[string]elf.Symbol {
@@ -33,7 +34,7 @@ func exports(t *testing.T, library string) map[string]elf.Symbol {
 
 func declared(t *testing.T) *table.Table {
 	t.Helper()
-	api, err := table.Load(root + "/api")
+	api, err := table.Load(harness.Root + "/api")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -41,7 +42,7 @@ func declared(t *testing.T) *table.Table {
 }
 
 func TestLibraryExportsTheDeclaredFunctionsAndNoMore(t *testing.T) {
-	defined := exports(t, built(t, "lib/libgompi.so"))
+	defined := exports(t, harness.Built(t, "lib/libgompi.so"))
 	want := []string{"__sysv_signal", "sigaction", "signal"}
 	for _, f := range declared(t).Functions() {
 		if forFortran := f.Fortran && !f.Native; !f.In("standard") && !forFortran {

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"gompi/tests/harness"
 )
 
 type vendor struct{ abi, compiler, library string }
@@ -63,7 +65,7 @@ func TestConstantsAndLayoutsMatchTheVendorsHeaders(t *testing.T) {
 func TestVendorsPublicSymbolsAreExported(t *testing.T) {
 	public := regexp.MustCompile(`^P?MPIX?_([A-Z]_)?[A-Za-z][a-z0-9_]*[a-z]$`)
 	eachVendor(t, func(t *testing.T, v vendor) {
-		ours := exports(t, built(t, "lib/"+v.abi+"/"+v.library))
+		ours := exports(t, harness.Built(t, "lib/"+v.abi+"/"+v.library))
 		path := strings.TrimSpace(run(t, "", v.compiler, "-print-file-name="+v.library))
 		for name, theirs := range exports(t, path) {
 			symbol, found := ours[name]
@@ -83,7 +85,7 @@ func TestProgramsBuiltForTheVendorsRun(t *testing.T) {
 		for _, linking := range []string{"-pie", "-no-pie"} {
 			program := t.TempDir() + "/vendor"
 			run(t, "", v.compiler, linking, "-w", "-I../c", "testdata/vendor.c", "-o", program)
-			if out := run(t, "", built(t, "bin/mpiexec"), "-n", "2", program); strings.Count(out, "checks passed") != 2 {
+			if out := run(t, "", harness.Built(t, "bin/mpiexec"), "-n", "2", program); strings.Count(out, "checks passed") != 2 {
 				t.Errorf("%s: %s", linking, out)
 			}
 		}

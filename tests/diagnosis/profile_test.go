@@ -12,17 +12,18 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"gompi/diag/render"
+	"gompi/tests/harness"
 )
 
 func produce(t *testing.T, script, file string) (output, content string) {
 	t.Helper()
-	folder := t.TempDir()
-	output, status := run(t, folder, script)
-	data, err := os.ReadFile(filepath.Join(folder, file))
-	if status != 0 || err != nil {
-		t.Fatalf("%s gave status %d, %v and\n%s", script, status, err, output)
+	job := harness.Shell(t, script)
+	said, jobErr := job.CombinedOutput()
+	data, err := os.ReadFile(filepath.Join(job.Dir, file))
+	if jobErr != nil || err != nil {
+		t.Fatalf("%s gave %v, %v and\n%s", script, jobErr, err, said)
 	}
-	return output, string(data)
+	return string(said), string(data)
 }
 
 func TestProfileCountsWhatTheProgramDid(t *testing.T) {

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"gompi/tests/harness"
 )
 
 var (
@@ -39,10 +41,7 @@ func TestDirectDoorReachesOnlyHarmlessCode(t *testing.T) {
 }
 
 func TestAnAllocationBehindTheDirectDoorIsFound(t *testing.T) {
-	original, err := filepath.Abs(filepath.Join(root, "capi/binding/enter.go"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	original := filepath.Join(harness.Root, "capi/binding/enter.go")
 	source, err := os.ReadFile(original)
 	if err != nil {
 		t.Fatal(err)

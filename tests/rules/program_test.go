@@ -10,15 +10,16 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-)
 
-const root = "../.."
+	"gompi/tests/harness"
+)
 
 func runGo(t *testing.T, args ...string) string {
 	t.Helper()
+	harness.DependOnSources(t)
 	command := exec.CommandContext(t.Context(), "go", args...)
 	var complaints strings.Builder
-	command.Dir, command.Stderr = root, &complaints
+	command.Dir, command.Stderr = harness.Root, &complaints
 	out, err := command.Output()
 	if err != nil {
 		t.Fatalf("go %s: %v\n%s", strings.Join(args, " "), err, &complaints)
@@ -117,7 +118,7 @@ func (p *program) readTables(t *testing.T, library string) {
 func (p *program) source(c call) (place, text string) {
 	file, number, _ := p.lines.PCToLine(c.pc)
 	file = strings.TrimPrefix(file, "gompi/")
-	content, _ := os.ReadFile(filepath.Join(root, file))
+	content, _ := os.ReadFile(filepath.Join(harness.Root, file))
 	if lines := strings.Split(string(content), "\n"); number > 0 && number <= len(lines) {
 		text = lines[number-1]
 	}

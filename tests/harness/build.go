@@ -1,0 +1,84 @@
+package harness
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+	"syscall"
+	"testing"
+)
+
+// Root is the absolute path of the project. A test starts two folders below it.
+var Root, _ = filepath.Abs("../..")
+
+// Build runs build.sh, once. Packages that are tested at the same time take turns.
+var Build = sync.OnceValue(func() error {
+	script, err := os.Open(filepath.Join(Root, "build.sh"))
+	if err != nil {
+		return err
+	}
+	defer script.Close() //nolint:errcheck // nothing was written
+	if err := syscall.Flock(int(script.Fd()), syscall.LOCK_EX); err != nil {
+		return err
+	}
+	return succeed(exec.Command(script.Name()))
+})
+
+// Built returns the absolute path of a file in a fresh build tree.
+func Built(t *testing.T, name string) string {
+	t.Helper()
+	DependOnSources(t)
+	if err := Build(); err != nil {
+		t.Fatal(err)
+	}
+	return filepath.Join(Root, "build", name)
+}
+
+// DependOnSources keeps go test from repeating a cached verdict after any source has changed. It
+// knows only of the files and folders that a test opens itself, not of those that a compiler reads.
+func DependOnSources(t *testing.T) {
+	t.Helper()
+	if err := listSources(); err != nil {
+		t.Fatal(err)
+	}
+}
+
+var listSources = sync.OnceValue(func() error {
+	return fs.WalkDir(os.DirFS(Root), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && (path == "build" || path == ".git") {
+			return fs.SkipDir
+		}
+		return err
+	})
+})
+
+// Compile builds a source file with one of the compiler wrappers, and returns the program.
+func Compile(t *testing.T, wrapper, source string, flags ...string) string {
+	t.Helper()
+	DependOnSources(t)
+	name := filepath.Base(source)
+	program := filepath.Join(t.TempDir(), name[:len(name)-len(filepath.Ext(name))])
+	if err := CompileTo(program, wrapper, source, flags...); err != nil {
+		t.Fatal(err)
+	}
+	return program
+}
+
+// CompileTo is Compile for a program that several tests share.
+func CompileTo(program, wrapper, source string, flags ...string) error {
+	if err := Build(); err != nil {
+		return err
+	}
+	usual := []string{"-g", "-Wall", "-Wextra", "-Werror", "-I" + filepath.Join(Root, "tests/c"), source, "-o", program}
+	return succeed(exec.Command(filepath.Join(Root, "build/bin", wrapper), append(usual, flags...)...))
+}
+
+func succeed(command *exec.Cmd) error {
+	if out, err := command.CombinedOutput(); err != nil {
+		return fmt.Errorf("%v: %w\n%s", command, err, out)
+	}
+	return nil
+}
