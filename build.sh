@@ -43,22 +43,38 @@ link() {
     done
 }
 
+# checksum FILE...: prints what changes with the files, the compilers or this script.
+checksum() { { echo "$CC $FC $fabric"; cat "$@" build.sh; } | cksum; }
+
+# remake TARGET CHECKSUM COMMAND...: runs the command unless it has made the target from the same
+# inputs. A fresh file is left alone, since a running job may be using it.
+remake() {
+    local target=$1 inputs=$2 record=$objects/${1//\//_}.inputs
+    [[ ! -e $target || ! -e $record || $(<"$record") != "$inputs" ]] || return 0
+    rm -f "$target" "$record"
+    "${@:3}"
+    echo "$inputs" >"$record"
+}
+
+# run_cc ARGUMENT...: the compiler, with the flags of all our C.
+run_cc() { $CC -std=gnu11 -Wall -Wextra -D_GNU_SOURCE "$@"; }
+
+# compile_object ABI LIBRARY SOURCE OBJECT
+compile_object() {
+    rm -f "$2" # Go does not see that the objects changed
+    run_cc -O2 -g1 -fPIC -fvisibility=hidden -fexceptions "-DABI_$1" -Iinclude -c "$3" -o "$4"
+}
+
 # Compiles the C half apart from cgo, which would do so again after every change to Go code.
 # compile_c ABI LIBRARY
 compile_c() {
-    local abi=$1 library=$2 sources=(capi/c/*.c) source object shared inputs
+    local abi=$1 library=$2 sources=(capi/c/*.c) source object shared
     [[ $abi == standard ]] || sources+=(capi/c/{vendors,"$abi"}/*.c)
     mkdir -p "$objects/$abi"
-    shared=$({ echo "$CC $fabric"; cat capi/c/*.{h,map} capi/c/*/*.h include/*.h build.sh; } | cksum)
+    shared=$(checksum capi/c/*.{h,map} capi/c/*/*.h include/*.h)
     for source in "${sources[@]}"; do
         object=$objects/$abi/$(basename "$source" .c).o
-        inputs="$shared $(cksum <"$source")"
-        if [[ ! -e $object || $(cat "$object.inputs" 2>/dev/null) != "$inputs" ]]; then
-            rm -f "$library" # Go does not see that the objects changed
-            $CC -std=gnu11 -O2 -g1 -Wall -Wextra -fPIC -fvisibility=hidden -fexceptions -fomit-frame-pointer -D_GNU_SOURCE \
-                "-DABI_$abi" -Iinclude -c "$source" -o "$object"
-            echo "$inputs" >"$object.inputs"
-        fi
+        remake "$object" "$shared $(cksum <"$source")" compile_object "$abi" "$library" "$source" "$object"
         c_objects+=("\"$PWD/$object\"")
     done
 }
@@ -79,23 +95,12 @@ build_library() {
     rm -f "${library%.*}.h"
 }
 
-# stale TARGET INPUT...: succeeds if the target must be made again, which it is then expected to be.
-stale() {
-    local target=$1 record inputs
-    record=$objects/${target//\//_}.inputs
-    inputs=$({ echo "$CC $FC"; cat "${@:2}" build.sh; } | cksum)
-    [[ ! -e $target || $(cat "$record" 2>/dev/null) != "$inputs" ]] || return 1
-    rm -f "$target"
-    echo "$inputs" >"$record"
-}
-
 # The routines of mpif.h and of the mpi module are written in C.
 # build_fortran_library ABI DIRECTORY SONAME
 build_fortran_library() {
-    local abi=$1 directory=$2 soname=$3
-    stale "$directory/libgompi_fortran.so" capi/fortran/*.[ch] capi/c/*.h include/*.h || return 0
-    $CC -std=gnu11 -O1 -Wall -Wextra -fPIC -fno-plt -fvisibility=hidden -D_GNU_SOURCE "-DABI_$abi" -Iinclude \
-        -shared capi/fortran/*.c -o "$directory/libgompi_fortran.so" \
+    local abi=$1 directory=$2 soname=$3 library=$2/libgompi_fortran.so
+    remake "$library" "$(checksum capi/fortran/*.[ch] capi/c/*.h include/*.h)" \
+        run_cc -O1 -fPIC -fno-plt -fvisibility=hidden "-DABI_$abi" -Iinclude -shared capi/fortran/*.c -o "$library" \
         -L"$directory" -lgompi "-Wl,-z,defs,-soname,$soname,-rpath,\$ORIGIN"
 }
 
@@ -106,9 +111,9 @@ build_mpifort() {
     fi
     build_fortran_library standard build/lib libgompi_fortran.so.1
     link build/lib libgompi_fortran.so libgompi_fortran.so.1
-    if stale build/include/mpi.mod capi/fortran/*.f90 include/mpif.h; then
+    # shellcheck disable=SC2086 # FC may have several words
+    remake build/include/mpi.mod "$(checksum capi/fortran/*.f90 include/mpif.h)" \
         $FC -fsyntax-only -Iinclude -Jbuild/include capi/fortran/mpi.f90
-    fi
     link build/bin mpicc mpifort mpif77 mpif90
 }
 
@@ -146,13 +151,21 @@ build_commands() {
 }
 
 build_provider_lister() {
-    $CC -std=gnu11 -O1 -Wall -Wextra -D_GNU_SOURCE cmd/gompi-info/providers/main.c capi/c/fabric.c -ldl \
-        -o build/lib/gompi-providers
+    local program=build/lib/gompi-providers sources=(cmd/gompi-info/providers/main.c capi/c/fabric.c)
+    remake $program "$(checksum "${sources[@]}" capi/c/*.h)" run_cc -O1 "${sources[@]}" -ldl -o $program
 }
 
 build_redirector() {
-    $CC -std=gnu11 -O2 -Wall -Wextra -D_GNU_SOURCE -fPIC -shared -nostdlib -ffreestanding -fno-stack-protector \
-        -Wl,-z,defs launch/redirect/redirect.c -o build/lib/libgompi_redirect.so
+    local library=build/lib/libgompi_redirect.so source=launch/redirect/redirect.c
+    remake $library "$(checksum $source)" \
+        run_cc -O2 -fPIC -shared -nostdlib -ffreestanding -fno-stack-protector -Wl,-z,defs $source -o $library
+}
+
+copy_headers() {
+    local header
+    for header in include/*.h; do
+        cmp -s "$header" "build/$header" || cp "$header" build/include/
+    done
 }
 
 # describe TEMPLATE [COMMAND]: prints a template with the version, and a command's --help, filled in.
@@ -180,8 +193,8 @@ build_descriptions() {
 build() {
     need go
     need "${CC%% *}"
-    mkdir -p build/{bin,include,lib}
-    cp include/*.h build/include/
+    mkdir -p build/{bin,include,lib} "$objects"
+    copy_headers
     fabric=yes
     $CC -E -include rdma/fabric.h -x c /dev/null &>/dev/null || {
         fabric=no
