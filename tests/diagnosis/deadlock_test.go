@@ -43,6 +43,9 @@ gompi: rank 0: ending the job for its deadlock`},
 		"beside the helper thread": {"GOMPI_HOSTS=2 mpiexec -n 2 hang window", 123, deadlock + `  rank 0: MPI_Win_fence on a window, *
   rank 1: MPI_Recv *
 ` + cycle + "0 -> 1 -> 0"},
+		"file access": {"mpiexec -n 3 hang file_access", 123, deadlock + `  rank 0: MPI_Wait for an access to a file, in file_access (@access)
+  rank 1: MPI_File_write_all on a file, *
+  rank 2: MPI_Recv from rank 0 *`},
 		"threads": {"mpiexec -n 2 hang threads 2>&1 | sort", 0, cycle + `0 -> 1 -> 0
   rank 0: MPI_Probe from rank 1 with tag 9 *
   rank 0: MPI_Recv from rank 1 with tag 7 *
@@ -55,9 +58,10 @@ gompi: rank 0: ending the job for its deadlock`},
 func TestCorrectProgramsAreLeftAlone(t *testing.T) {
 	scenarios := map[string]scenario{}
 	for name := range strings.FieldsSeq(`slow_rank sleeping_thread signal_handler other_process stopped_rank
-		generalized_request slow_callback other_job slow_relay debugged`) {
+		slow_file generalized_request slow_callback other_job slow_relay debugged`) {
 		scenarios[name] = scenario{script: "mpiexec -n 2 hang " + name}
 	}
+	scenarios["slow_file in the helper thread"] = scenario{script: "GOMPI_HOSTS=2 mpiexec -n 2 hang slow_file"}
 	play(t, scenarios)
 }
 

@@ -1,5 +1,6 @@
 /* Jobs that hang, and correct ones that look as if they did. The argument names one. A comment
  * that starts with @ marks a line that a test expects in the report. */
+#include <fcntl.h>
 #include <mpi.h>
 #include <pthread.h>
 #include <semaphore.h>
@@ -8,6 +9,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/ptrace.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -76,6 +78,22 @@ static void window(void) {
     MPI_Win win;
     MPI_Win_create(&value, sizeof value, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &win);
     if (rank == 0) MPI_Win_fence(0, win);
+    receive(0, 7, MPI_COMM_WORLD);
+}
+
+static MPI_File open_file(void) {
+    MPI_File file;
+    MPI_File_open(MPI_COMM_WORLD, "data", MPI_MODE_CREATE | MPI_MODE_RDWR, MPI_INFO_NULL, &file);
+    return file;
+}
+
+static void file_access(void) {
+    MPI_File file = open_file();
+    if (rank == 0) {
+        MPI_File_iwrite_all(file, &rank, 1, MPI_INT, &pending);
+        MPI_Wait(&pending, MPI_STATUS_IGNORE); /* @access */
+    }
+    if (rank == 1) MPI_File_write_all(file, &rank, 1, MPI_INT, MPI_STATUS_IGNORE);
     receive(0, 7, MPI_COMM_WORLD);
 }
 
@@ -191,6 +209,24 @@ static void stopped_rank(void) {
     pass_on();
 }
 
+/* Rank 0 reads from a pipe, and is outside MPI when the others join the access. So where there is a
+ * helper thread, that one waits for the data, while every thread of the program sleeps in MPI. */
+static void slow_file(void) {
+    if (rank == 0 && mkfifo("data", 0600) != 0) MPI_Abort(MPI_COMM_WORLD, 1);
+    MPI_Barrier(MPI_COMM_WORLD);
+    MPI_File file = open_file();
+    if (rank == 0 && fork() == 0) {
+        sleep(1 + LONG_WAIT);
+        _exit(write(open("data", O_WRONLY), &size, sizeof size) < 0);
+    }
+    if (rank > 0) usleep(200 * 1000);
+    MPI_File_iread_all(file, &value, rank == 0, MPI_INT, &pending);
+    if (rank == 0) sleep(1);
+    MPI_Wait(&pending, MPI_STATUS_IGNORE);
+    if (rank == 0 && value != size) MPI_Abort(MPI_COMM_WORLD, 1);
+    MPI_File_close(&file);
+}
+
 static int query(void *state, MPI_Status *status) { return state == status; }
 static int forget(void *state) { return state != NULL; }
 static int cancel(void *state, int complete) { return state != NULL && complete; }
@@ -283,6 +319,7 @@ int main(int argc, char **argv) {
     CASE(requests);
     CASE(constructor);
     CASE(window);
+    CASE(file_access);
     CASE(threads);
     CASE(polling);
     CASE(slow_rank);
@@ -290,6 +327,7 @@ int main(int argc, char **argv) {
     CASE(signal_handler);
     CASE(other_process);
     CASE(stopped_rank);
+    CASE(slow_file);
     CASE(generalized_request);
     CASE(slow_callback);
     CASE(other_job);
