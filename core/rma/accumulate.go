@@ -25,7 +25,23 @@ func (w *Window) Accumulate(origin datatype.Buffer, t Target, o *op.Op) error {
 
 // GetAccumulate is Accumulate that also fetches the target's old data. MPI_NO_OP ignores origin.
 func (w *Window) GetAccumulate(origin, result datatype.Buffer, t Target, o *op.Op) error {
-	return w.accumulate(&origin, &result, t, o, nil)
+	return w.fetchAndAccumulate(&origin, &result, t, o, nil)
+}
+
+// fetchAndAccumulate fetches all of the target's buffer, though the origin's data may fill only its
+// start. It then reads the whole first, and the accumulate's results replace the start of that.
+func (w *Window) fetchAndAccumulate(origin, result *datatype.Buffer, t Target, o *op.Op, f *fetch) error {
+	if o != op.NoOp && origin.Size() < t.size() {
+		if _, _, err := bind(origin, result, t, o); err != nil {
+			return err
+		}
+		if origin.Size() == 0 {
+			o = op.NoOp
+		} else if err := w.accumulate(nil, result, t, op.NoOp, nil); err != nil {
+			return err
+		}
+	}
+	return w.accumulate(origin, result, t, o, f)
 }
 
 // FetchAndOp is GetAccumulate of one element of a predefined type.

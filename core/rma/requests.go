@@ -95,5 +95,5 @@ func (w *Window) Rget(origin datatype.Buffer, t Target) (*request.Request, error
 // RgetAccumulate is GetAccumulate with a request, which completes when the old data have come.
 func (w *Window) RgetAccumulate(origin, result datatype.Buffer, t Target, o *op.Op) (*request.Request, error) {
 	f := w.engine.newFetch()
-	return w.requestFor(f, w.accumulate(&origin, &result, t, o, f))
+	return w.requestFor(f, w.fetchAndAccumulate(&origin, &result, t, o, f))
 }

@@ -54,6 +54,8 @@ static void mismatches(const struct window *w) {
     begin_epoch(w, FENCE);
     FAILS(MPI_Put(values, 2, MPI_INT, to, at, 1, MPI_INT, w->win), MPI_ERR_TRUNCATE);
     FAILS(MPI_Get(values, 1, MPI_INT, to, at, 2, MPI_INT, w->win), MPI_ERR_TRUNCATE);
+    FAILS(MPI_Get_accumulate(values, 1, MPI_INT, values + 1, 1, MPI_INT, to, at, 2, MPI_INT, MPI_SUM, w->win),
+          MPI_ERR_TRUNCATE);
     FAILS(MPI_Accumulate(values, 1, MPI_INT, to, at, 1, MPI_FLOAT, MPI_SUM, w->win), MPI_ERR_TYPE);
     FAILS(MPI_Accumulate(values, 1, MPI_FLOAT, to, at, 1, MPI_FLOAT, MPI_BAND, w->win), MPI_ERR_OP);
     end_epoch(w, FENCE);
