@@ -158,5 +158,5 @@ func (v *View) end(fileSize int) int {
 	if v.tile.Size() == 0 {
 		return 0
 	}
-	return sort.Search(fileSize+1, beyond)
+	return sort.Search(math.MaxInt, beyond) // etypes that overlap can outnumber the bytes
 }

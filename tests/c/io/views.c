@@ -128,6 +128,25 @@ static void overlapping_view(MPI_Comm comm) {
     OK(MPI_File_close(&file));
 }
 
+/* Such a view can have more etypes than the file has bytes. */
+static void end_of_overlapping_view(MPI_Comm comm) {
+    static const int thrice[] = {0, 0, 0};
+    MPI_File file = open_file_with(comm, MPI_MODE_CREATE | MPI_MODE_WRONLY, MPI_INFO_NULL);
+    MPI_Datatype type;
+    store_file(comm, "abcde", 5);
+    OK(MPI_File_close(&file));
+    OK(MPI_File_open(comm, file_name, MPI_MODE_RDONLY | MPI_MODE_DELETE_ON_CLOSE, MPI_INFO_NULL, &file));
+    OK(MPI_Type_create_indexed_block(3, 1, thrice, MPI_CHAR, &type));
+    OK(MPI_Type_commit(&type));
+    OK(MPI_File_set_view(file, 0, MPI_CHAR, type, "native", MPI_INFO_NULL));
+    OK(MPI_File_seek(file, 0, MPI_SEEK_END));
+    CHECK_INT(position_of(file), 15);
+    OK(MPI_File_seek_shared(file, -1, MPI_SEEK_END));
+    CHECK_INT(shared_position_of(file), 14);
+    OK(MPI_Type_free(&type));
+    OK(MPI_File_close(&file));
+}
+
 /* Offsets past 4 GiB, in a sparse file; and ranks whose few bytes lie far apart. */
 static void far_offsets(MPI_Comm comm) {
     const MPI_Aint far = (MPI_Aint)5 << 30;
@@ -151,6 +170,7 @@ int main(void) {
     on_each_communicator(matrix);
     empty_views(MPI_COMM_WORLD);
     overlapping_view(MPI_COMM_WORLD);
+    end_of_overlapping_view(MPI_COMM_WORLD);
     far_offsets(MPI_COMM_WORLD);
     return check_finish();
 }
