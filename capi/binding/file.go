@@ -82,7 +82,7 @@ func mpiFileSync(f *file.File) error {
 
 func mpiFileGetAmode(f *file.File) file.Mode              { return f.Mode() }
 func mpiFileGetGroup(f *file.File) *group.Group           { return f.Group() }
-func mpiFileGetInfo(f *file.File) *info.Info              { return f.Info() }
+func mpiFileGetInfo(f *file.File) *info.Info              { return f.Info(longestInfoValue - 1) }
 func mpiFileSetInfo(f *file.File, hints *info.Info) error { return f.SetInfo(hints) }
 func mpiFileGetSize(f *file.File) (int, error)            { return f.Size() }
 func mpiFileSetSize(f *file.File, size int) error         { return f.SetSize(size) }

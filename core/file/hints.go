@@ -57,13 +57,16 @@ func (f *File) SetInfo(in *info.Info) error {
 	return nil
 }
 
-// Info returns the hints in use.
-func (f *File) Info() *info.Info {
-	return f.comm.ReportMemoryKinds(info.Of(
-		"filename", f.disk.name,
+// Info returns the hints in use. A name longer than limit is left out, since part of it would mislead.
+func (f *File) Info(limit int) *info.Info {
+	in := info.Of(
 		"file_perm", fmt.Sprintf("%04o", f.hints.permissions),
 		"collective_buffering", strconv.FormatBool(f.hints.buffering),
 		"cb_buffer_size", strconv.Itoa(f.hints.stripe),
 		"cb_nodes", strconv.Itoa(f.hints.aggregators),
-	))
+	)
+	if len(f.disk.name) <= limit {
+		in.Set("filename", f.disk.name)
+	}
+	return f.comm.ReportMemoryKinds(in)
 }

@@ -80,6 +80,22 @@ static void hints(void) {
     OK(MPI_File_close(&file));
 }
 
+/* A path may be longer than an info's value. */
+static void long_name(void) {
+    char name[MPI_MAX_INFO_VAL + 16];
+    int length = 0, found;
+    MPI_File file;
+    MPI_Info info;
+    while (length <= MPI_MAX_INFO_VAL) length += sprintf(name + length, "./");
+    strcpy(name + length, "long");
+    if (!OK(MPI_File_open(MPI_COMM_WORLD, name, SCRATCH, MPI_INFO_NULL, &file))) return;
+    OK(MPI_File_get_info(file, &info));
+    OK(MPI_Info_get_valuelen(info, "filename", &length, &found));
+    CHECK(!found || length <= MPI_MAX_INFO_VAL);
+    OK(MPI_Info_free(&info));
+    OK(MPI_File_close(&file));
+}
+
 static int handled, handled_class;
 static MPI_File handled_file;
 
@@ -129,6 +145,7 @@ int main(void) {
     on_each_communicator(opening);
     sizing();
     hints();
+    long_name();
     handlers();
     check_no_file_is_left();
     return check_finish();
