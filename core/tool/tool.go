@@ -113,7 +113,7 @@ type Enum struct {
 // Item returns the name of a value.
 func (e *Enum) Item(index int) (string, error) {
 	if index < 0 || index >= len(e.Items) {
-		return "", errs.New(errs.TInvalidItem, "%s has no item %d", e.Name, index)
+		return "", errs.New(errs.TInvalidIndex, "%s has no item %d", e.Name, index)
 	}
 	return e.Items[index], nil
 }

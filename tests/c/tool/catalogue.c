@@ -19,6 +19,9 @@ static void check_enum(MPI_T_enum type) {
         CHECK(length > 1);
     }
     CHECK(MPI_T_enum_get_item(type, items, &value, name, &length) != MPI_SUCCESS);
+#if MPI_VERSION >= 4
+    CHECK_INT(MPI_T_enum_get_item(type, items, &value, name, &length), MPI_T_ERR_INVALID_INDEX);
+#endif
 }
 
 /* A string is cut to fit; a null buffer or a length of 0 asks for the length alone. */
