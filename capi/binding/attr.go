@@ -22,9 +22,12 @@ func defineEnvironmentAttributes() {
 	define(abi.Host, abi.ProcNull)
 	define(abi.Io, abi.AnySource)
 	define(abi.Lastusedcode, lastUsedCode)
-	define(abi.WtimeIsGlobal, 0)
-	if messages := process.Messages; messages.HostOf(process.Comms.Job().Proc(messages.JobSize()-1)) == 0 {
-		define(abi.WtimeIsGlobal, 1)
+	define(abi.WtimeIsGlobal, 1)
+	for job, rank := process.Comms.Job(), 0; rank < job.Size(); rank++ {
+		if process.Messages.HostOf(job.Proc(rank)) != 0 {
+			define(abi.WtimeIsGlobal, 0)
+			break
+		}
 	}
 	if launcher := process.Launcher; launcher != nil && launcher.Appnum >= 0 {
 		define(abi.Appnum, launcher.Appnum)
