@@ -13,10 +13,6 @@ import (
 // ExternalSize returns the number of bytes that one item takes in external32.
 func (t *Type) ExternalSize() int { return t.externalSize }
 
-// SizeOfExternal returns the size in memory of the whole elements that fill size bytes of a sequence
-// of t's items in external32.
-func (t *Type) SizeOfExternal(size int) int { return t.prefix(size, inExternalBytes, false).bytes }
-
 // PackExternal writes all the buffer's data to dst in external32.
 func (b Buffer) PackExternal(dst mem.Addr) { b.convert(dst, packing) }
 

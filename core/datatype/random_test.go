@@ -205,7 +205,6 @@ func TestSignatureMatchesTheTypeMap(t *testing.T) {
 			expect("the number of elements", elements, n),
 			expect("exact", exact, true),
 			expect("exact when a byte short", exactShort, want[n-1].Size() == 1),
-			expect("the size from external32", s.SizeOfExternal(head.ExternalSize()), head.Size()),
 			expect("hash", hash, wantHash),
 			expect("another signature's hash is the same", otherHash.Exact == hash.Exact || otherHash.Storage == hash.Storage, false))
 	})

@@ -49,11 +49,10 @@ type measure int
 const (
 	inBytes measure = iota
 	inElements
-	inExternalBytes
 )
 
 func (t *Type) measured(m measure) int {
-	return [...]int{t.size, t.elements, t.externalSize}[m]
+	return [...]int{t.size, t.elements}[m]
 }
 
 // A prefix sums up the first elements of a sequence of items.
