@@ -59,10 +59,11 @@ remake() {
 # run_cc ARGUMENT...: the compiler, with the flags of all our C.
 run_cc() { $CC -std=gnu11 -Wall -Wextra -D_GNU_SOURCE "$@"; }
 
+# The direct door describes its stack to unwinders by the stack pointer, so there is no frame pointer.
 # compile_object ABI LIBRARY SOURCE OBJECT
 compile_object() {
     rm -f "$2" # Go does not see that the objects changed
-    run_cc -O2 -g1 -fPIC -fvisibility=hidden -fexceptions "-DABI_$1" -Iinclude -c "$3" -o "$4"
+    run_cc -O2 -g1 -fPIC -fvisibility=hidden -fexceptions -fomit-frame-pointer "-DABI_$1" -Iinclude -c "$3" -o "$4"
 }
 
 # Compiles the C half apart from cgo, which would do so again after every change to Go code.

@@ -17,8 +17,10 @@ type Card struct {
 	Rank     int32
 	Quota    float64 // the CPUs' worth of time that the host's ranks share, or 0; the first member's counts
 	Place    topology.Place
-	CPUs     [16]uint64 // the affinity, with CPUs past 1023 folded onto the first ones
+	CPUs     cpuMask // the affinity, with CPUs past 1023 folded onto the first ones
 }
+
+type cpuMask [16]uint64
 
 var secret = rand.Uint64()
 

@@ -48,6 +48,23 @@ func Now() time.Duration {
 	return time.Duration(now.Nano())
 }
 
+func currentCPU() int {
+	var cpu uint32
+	_, _, _ = unix.RawSyscall6(unix.SYS_GETCPU, uintptr(unsafe.Pointer(&cpu)), 0, 0, 0, 0, 0)
+	return int(cpu)
+}
+
+// affinity returns the calling thread's CPUs, or none on a machine with more than a mask holds.
+func affinity() (cpus cpuMask) {
+	_, _, _ = unix.RawSyscall6(unix.SYS_SCHED_GETAFFINITY, 0, unsafe.Sizeof(cpus), uintptr(unsafe.Pointer(&cpus)), 0, 0, 0)
+	return cpus
+}
+
+func setAffinity(cpus *cpuMask) bool {
+	_, _, errno := unix.RawSyscall6(unix.SYS_SCHED_SETAFFINITY, 0, unsafe.Sizeof(*cpus), uintptr(unsafe.Pointer(cpus)), 0, 0, 0)
+	return errno == 0
+}
+
 // prefer asks for the pages of a mapping to come from one NUMA node. For a memfd the kernel keeps
 // the policy with the file, so it holds whoever touches a page first. A refusal costs only speed.
 func prefer(addr mem.Addr, size, node int) { _ = mbind(addr, size, node) }

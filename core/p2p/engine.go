@@ -91,6 +91,9 @@ func NewEngine(segment *shmem.Segment, network *Network, rank int, s *settings.S
 	}
 	e.Progress = progress.New(e.inbox.Bell(), patience)
 	e.Progress.Source = e
+	if s.Spread {
+		e.Progress.Homing = segment.HomingOf(member)
+	}
 	e.Sent = request.Evergreen(e.Progress)
 	e.self = e.addMember(group.Proc(rank), group.Proc(rank))
 	return e

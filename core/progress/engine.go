@@ -30,6 +30,7 @@ type Patience struct {
 type Engine struct {
 	Source   Source
 	Patience Patience
+	Homing   shmem.Homing
 	// Restless keeps waiters from sleeping, while data move only for as long as they poll.
 	Restless bool
 	// Completions counts completed requests, so that a wait for any of many need not look at them
@@ -41,6 +42,7 @@ type Engine struct {
 	last     *Job
 	jobs     int
 	polls    uint32
+	yields   uint32
 	sleepers int // threads
 	misses   int // calls of Test since anything moved
 	watch
@@ -96,8 +98,18 @@ func (e *Engine) missSlow() {
 	if door.Wanted() {
 		door.GiveWay()
 	} else if e.misses > 1 {
-		shmem.Yield()
+		e.yield()
 	}
+}
+
+// yieldsPerHoming keeps a move between CPUs, which costs about ten yields, rare.
+const yieldsPerHoming = 64
+
+func (e *Engine) yield() {
+	if e.yields++; e.yields%yieldsPerHoming == 0 {
+		e.Homing.Return()
+	}
+	shmem.Yield()
 }
 
 // Unstall has the source try what is too costly for every poll, and reports whether that helped.

@@ -90,10 +90,10 @@ func (w *Waiter) rest() {
 	switch {
 	case e.Restless:
 		door.GiveWay()
-		shmem.Yield()
+		e.yield()
 	case !w.drowsy:
 		if e.Patience.Yielding > 0 {
-			shmem.Yield()
+			e.yield()
 		}
 		if w.idle%yieldsPerLook == 0 || e.Patience.Yielding == 0 {
 			w.look()

@@ -33,6 +33,7 @@ func (j Job) Run(t testing.TB, body func(e *p2p.Engine, world *p2p.Channel)) {
 	if j.Settings["GOMPI_SPINS"] == "" {
 		s.Spins = 0 // goroutines share few threads, which only a system call gives up
 	}
+	s.Spread = false // a goroutine may change threads half way through a move
 	if j.Geometry.Cells == 0 {
 		j.Geometry = shmem.GeometryFor(j.Ranks)
 	}

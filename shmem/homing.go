@@ -1,0 +1,51 @@
+package shmem
+
+import "math/bits"
+
+// A Homing spreads members that outnumber their CPUs evenly over them, neighbours together, without
+// binding them. The kernel is slow to balance processes that only yield, and knows nothing of who
+// talks to whom. It stays free to move a member when others sleep.
+//
+// The zero Homing does nothing.
+type Homing struct {
+	segment *Segment
+	allowed cpuMask
+	cpu     int
+}
+
+// HomingOf returns a member's homing. There is none unless all members have the same CPUs, and too few.
+func (s *Segment) HomingOf(member int) Homing {
+	allowed := s.cards[member].CPUs
+	for i := range s.cards {
+		if s.cards[i].CPUs != allowed {
+			return Homing{}
+		}
+	}
+	var cpus []int
+	for i, word := range allowed {
+		for ; word != 0; word &= word - 1 {
+			cpus = append(cpus, 64*i+bits.TrailingZeros64(word))
+		}
+	}
+	if len(cpus) < 2 || len(cpus) >= s.Members() || s.Rationed() {
+		return Homing{}
+	}
+	return Homing{s, allowed, cpus[member*len(cpus)/s.Members()]}
+}
+
+// Return moves the calling thread to the member's CPU, if all members want to run. It leaves alone a
+// thread whose affinity the program has changed.
+func (h *Homing) Return() {
+	if h.segment == nil || currentCPU() == h.cpu {
+		return
+	}
+	for member := range h.segment.Members() {
+		if p := h.segment.porch(member); p.bell.Armed() || p.done.Load() {
+			return
+		}
+	}
+	var home cpuMask
+	if home[h.cpu/64] = 1 << (h.cpu % 64); affinity() == h.allowed && setAffinity(&home) {
+		setAffinity(&h.allowed)
+	}
+}
