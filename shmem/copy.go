@@ -1,6 +1,10 @@
 package shmem
 
-import "gompi/internal/mem"
+import (
+	"github.com/klauspost/cpuid/v2"
+
+	"gompi/internal/mem"
+)
 
 const (
 	// vectorFrom is where a vector loop starts to beat Go's copy, whose string instruction is slow
@@ -18,11 +22,30 @@ const (
 // Copy moves n bytes that another core wrote. The ranges must not overlap.
 func Copy(dst, src mem.Addr, n int) {
 	if n >= vectorFrom && haveVectorCopy {
-		copyFetching(dst, src, n)
+		copyFetching(dst, src, n, src)
 	} else {
 		mem.Copy(dst, src, n)
 	}
 }
+
+// CopyPart is Copy for a part of total bytes, after which the part at then will be copied, if that is
+// not 0. A total that would not stay in the cache goes past it, which spares reading the destination.
+func CopyPart(dst, src mem.Addr, n, total int, then mem.Addr) {
+	if then == 0 {
+		then = src
+	}
+	switch {
+	case n < vectorFrom || !haveVectorCopy:
+		mem.Copy(dst, src, n)
+	case total < passFrom:
+		copyFetching(dst, src, n, then)
+	default:
+		copyPassing(dst, src, n, then)
+	}
+}
+
+// passFrom is a quarter of the last cache: two ranks each hold the data, and have other things there.
+var passFrom = max(cpuid.CPU.Cache.L3, 16<<20) / 4
 
 // Prefetch brings n bytes that another core wrote into this one's cache, for code that would
 // otherwise wait for them a few lines at a time.

@@ -2,7 +2,10 @@ package shmem
 
 import (
 	"bytes"
+	"maps"
 	"math/rand/v2"
+	"slices"
+	"strings"
 	"testing"
 
 	"gompi/internal/mem"
@@ -10,18 +13,23 @@ import (
 )
 
 func TestCopiesMoveExactlyTheirBytes(t *testing.T) {
-	const room = 6000
+	const room = 20_000
 	random := rand.New(rand.NewPCG(7, 7))
 	src, dst := memtest.Alloc(t, room), memtest.Alloc(t, room)
 	for i := range room {
 		mem.Bytes(src, room)[i] = byte(1 + random.IntN(255))
 	}
 	var ordinary, streaming Writer
-	for n := range room - 256 {
+	moves := map[string]func(dst, src mem.Addr, n int){
+		"Copy": Copy, "CopyOwned": CopyOwned, "ordinary": ordinary.Copy, "streaming": streaming.Copy,
+		"CopyPart":         func(dst, from mem.Addr, n int) { CopyPart(dst, from, n, n, src) },
+		"CopyPart of much": func(dst, src mem.Addr, n int) { CopyPart(dst, src, n, passFrom, 0) },
+	}
+	for n := 0; n < room-256; n += 1 + n/2048*7 {
 		streaming.short.streaming, streaming.long.streaming = true, true
-		for name, move := range map[string]func(dst, src mem.Addr, n int){"Copy": Copy, "ordinary": ordinary.Copy, "streaming": streaming.Copy} {
-			to, from := mem.CacheLine, random.IntN(64)
-			if name == "Copy" {
+		for _, name := range slices.Sorted(maps.Keys(moves)) {
+			move, to, from := moves[name], mem.CacheLine, random.IntN(64)
+			if strings.HasPrefix(name, "Copy") {
 				to += random.IntN(64)
 			}
 			want := make([]byte, room)

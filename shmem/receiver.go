@@ -54,7 +54,7 @@ func (r *Receiver) Payload(cell *Cell) mem.Addr {
 		return mem.Of(&cell.inline)
 	}
 	if cell.area >= firstParcel {
-		return r.trade.parcel(cell.area)
+		return r.trade.parcel(cell.area, cell.Size())
 	}
 	if cell.area != r.area {
 		r.moveTo(r.wideData)
@@ -63,12 +63,35 @@ func (r *Receiver) Payload(cell *Cell) mem.Addr {
 	return r.dataAt(start)
 }
 
+// Following returns the payload after that of the cell that Peek returned, if both are long and it
+// has come. Otherwise it returns 0. It is a hint for CopyPart.
+func (r *Receiver) Following(cell *Cell) mem.Addr {
+	if cell.size <= MaxPayload/2 {
+		return 0
+	}
+	packet := r.packets
+	if cell == r.cell {
+		packet++
+	}
+	prefetch(r.cellAt(packet + 1))
+	next := mem.At[Cell](r.cellAt(packet))
+	switch {
+	case atomic.LoadUint32(&next.stamp) != packet+1 || next.size <= MaxPayload/2:
+	case next.area >= firstParcel:
+		return r.trade.parcel(next.area, next.Size())
+	case next.area == cell.area:
+		_, end := r.run(cell.Size())
+		return r.dataAt(end)
+	}
+	return 0
+}
+
 // Consume is done with the cell that Peek returned.
 func (r *Receiver) Consume(cell *Cell) {
 	switch r.stamp += batonStep; {
 	case cell.size <= InlineSize:
 	case cell.area >= firstParcel:
-		r.trade.gainParcel(cell.area)
+		r.trade.parcelsFor(cell.Size()).push(cell.area)
 	default:
 		_, r.bytes = r.run(cell.Size())
 		StoreRelease(&r.control.bytesRead, r.bytes)

@@ -84,10 +84,8 @@ func (g Geometry) MaxPayload() int { return min(int(g.Bytes/4), MaxPayload) }
 // Capacity returns the most packets that can be on their way at once.
 func (g Geometry) Capacity() int { return int(g.Cells) + len(trade{}.held) }
 
-func (g Geometry) parcels() int { return min(int(g.Bytes)/g.MaxPayload(), maxParcels) }
-
 func (g Geometry) size() int {
-	return mem.RoundUp(mem.SizeOf[control]()+int(g.Cells)*mem.CacheLine+int(g.Bytes)+g.parcels()*g.MaxPayload(), mem.PageSize)
+	return mem.RoundUp(mem.SizeOf[control]()+int(g.Cells)*mem.CacheLine+int(g.Bytes)+g.parcelBytes(), mem.PageSize)
 }
 
 // ring is one end's view of a ring, with that end's position in it.

@@ -113,7 +113,7 @@ func TestRingsAreQueues(t *testing.T) {
 	for _, c := range []struct {
 		start    uint32
 		geometry Geometry
-	}{{0, tiny}, {math.MaxUint32 - 1023, tiny}, {0, Geometry{Cells: 64, Bytes: 2048, Wide: 4096}}} {
+	}{{0, tiny}, {math.MaxUint32 - 1023, tiny}, {0, Geometry{Cells: 64, Bytes: 8192, Wide: 16384}}} {
 		s := newSegment(t, 2, c.geometry)
 		s.header.crowded = false
 		inboxes := [2]*Inbox{s.Inbox(0), s.Inbox(1)}
@@ -154,7 +154,7 @@ func TestRingsAreQueues(t *testing.T) {
 func TestParcelsStayWithinANode(t *testing.T) {
 	s := newSegment(t, 3, tiny)
 	s.cards[2].Place.Memory = s.cards[0].Place.Memory + 1
-	if near, far := s.tradeOf(0, 1).parcels, s.tradeOf(0, 2).parcels; near == 0 || far != 0 {
+	if near, far := s.tradeOf(0, 1).parcels[0].height, s.tradeOf(0, 2).parcels[0].height; near == 0 || far != 0 {
 		t.Errorf("%d parcels within a node and %d between two", near, far)
 	}
 }

@@ -70,9 +70,9 @@ func (s *Sender) reserveSlow(size int) mem.Addr {
 	if size <= InlineSize {
 		return mem.Of(&s.next().inline)
 	}
-	if s.trade.parcels > 0 {
-		s.reserved = s.trade.passParcel()
-		return s.trade.parcel(s.reserved)
+	if parcels := s.trade.parcelsFor(size); parcels.height > 0 {
+		s.reserved = parcels.pop()
+		return s.trade.parcel(s.reserved, size)
 	}
 	start, end := s.run(size)
 	s.reserved, s.bytes = s.area, end
@@ -80,7 +80,7 @@ func (s *Sender) reserveSlow(size int) mem.Addr {
 }
 
 func (s *Sender) fits(size int) bool {
-	if size > InlineSize && s.trade.parcels == 0 {
+	if size > InlineSize && s.trade.parcelsFor(size).height == 0 {
 		if _, end := s.run(size); int32(s.byteLimit-end) < 0 {
 			return false
 		}

@@ -1,6 +1,10 @@
 package shmem
 
-import "gompi/internal/mem"
+import (
+	"math/bits"
+
+	"gompi/internal/mem"
+)
 
 // A line of a ring crosses between the cores twice for each packet: the sender takes it from the
 // receiver, who read it last, and the receiver takes it back. But a core that has just read a line
@@ -8,29 +12,53 @@ import "gompi/internal/mem"
 // whoever read it last:
 //
 //	a baton is a cell, which its holder may use in place of the next cell of its ring
-//	a parcel is room for the largest payload, which its holder may use in place of the data area
+//	a parcel is room for one payload, which its holder may use in place of the data area
 //
 // Each ring brings one baton and some parcels into the trade, held at first by its sender. Nothing
 // is ever given back for its own sake: a member that only sends runs out, and uses its ring.
+//
+// A parcel carries only payloads of one class, whose sizes are within a factor of two. Otherwise a
+// short reply would hand it over with most of its lines still in the other core.
 //
 // A baton's stamp is the number of packets that its writer has sent in all, which keeps it in order
 // with the ring, above two bits that tell the writer.
 
 const (
-	maxParcels = 16 // of one ring
-	batonStep  = 4  // from one packet's stamp to the next
+	maxParcels     = 16 // of one ring in one class
+	leastClassBits = 9  // the first class is of up to 512 bytes
+	classes        = 6
+	batonStep      = 4 // from one packet's stamp to the next
 )
 
-// A trade is one member's account of what it trades with another. Both lists are stacks, so that
+// A trade is one member's account of what it trades with another. The lists are stacks, so that
 // what is used next is what is most likely still in this core's cache.
 type trade struct {
 	held [2]mem.Addr // batons, or 0
 	away [2]mem.Addr // the other member's batons, or nowhere
 
-	parcels int
-	stack   [2 * maxParcels]area
-	homes   [2]mem.Addr // of the parcels with even and odd numbers
-	stride  int
+	parcels  [classes]parcelStack
+	homes    [2]mem.Addr // of the parcels with even and odd numbers
+	stride   int         // from one parcel to the next
+	perClass int         // parcels of a ring, in each class but its last
+}
+
+type parcelStack struct {
+	height uint8
+	areas  [2 * maxParcels]area
+}
+
+func classOf(size int) int { return bits.Len(uint(size-1) >> leastClassBits) }
+
+// parcels returns how many of a ring's parcels are in its last class, which carries the fragments
+// of long messages, and how many in each of the others.
+func (g Geometry) parcels() (last, others int) {
+	last = min(int(g.Bytes)/g.MaxPayload(), maxParcels)
+	return last, max(last/4, 2)
+}
+
+func (g Geometry) parcelBytes() int {
+	last, others := g.parcels()
+	return (classOf(g.MaxPayload())*others + last) * g.MaxPayload()
 }
 
 // unusedCell stands in for a baton that cannot come.
@@ -55,8 +83,12 @@ func (s *Segment) tradeOf(member, other int) trade {
 	}
 	side := sideOf(member, other)
 	t.homes[side], t.homes[1-side], t.stride = out.data.Add(int(g.Bytes)), in.data.Add(int(g.Bytes)), g.MaxPayload()
-	for i := g.parcels() - 1; i >= 0; i-- {
-		t.gainParcel(firstParcel + area(2*i+side))
+	count, others := g.parcels()
+	t.perClass = others
+	for class := classOf(g.MaxPayload()); class >= 0; class, count = class-1, others {
+		for i := count - 1; i >= 0; i-- {
+			t.parcels[class].push(firstParcel + area(2*i+side))
+		}
 	}
 	return t
 }
@@ -84,17 +116,20 @@ func (t *trade) gainBaton(cell mem.Addr) {
 	t.held[0], t.held[1] = cell, t.held[0]
 }
 
-func (t *trade) passParcel() area {
-	t.parcels--
-	return t.stack[t.parcels]
+func (s *parcelStack) pop() area {
+	s.height--
+	return s.areas[s.height]
 }
 
-func (t *trade) gainParcel(a area) {
-	t.stack[t.parcels] = a
-	t.parcels++
+func (s *parcelStack) push(a area) {
+	s.areas[s.height] = a
+	s.height++
 }
 
-func (t *trade) parcel(a area) mem.Addr {
+func (t *trade) parcelsFor(size int) *parcelStack { return &t.parcels[classOf(size)] }
+
+// parcel returns the address of a payload that is in a parcel.
+func (t *trade) parcel(a area, size int) mem.Addr {
 	number := int(a - firstParcel)
-	return t.homes[number&1].Add(number >> 1 * t.stride)
+	return t.homes[number&1].Add((classOf(size)*t.perClass + number>>1) * t.stride)
 }

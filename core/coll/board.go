@@ -20,10 +20,6 @@ import (
 // up to some stamp, it publishes that in done. A cell or a part of the area is used again only when
 // every other rank is done with the stamp that it last held, which bounds how far a rank runs ahead.
 //
-// Two ranks also have a spare each, with room for a call's first few posts. They swap spares at every
-// call in which both read all of the other's posts, which then go into lines that their writer has
-// just read and still owns. A spare needs no done: it was read to the end in the call before.
-//
 // A rank that waits for room cannot be part of a cycle. It needs the others to be done only with
 // posts older than those that it has itself yet to read, because a rank posts at most ahead+1 chunks
 // beyond what it has read, and a lap of the area holds leastChunks.
@@ -36,9 +32,10 @@ type board struct {
 	writer   shmem.Writer
 	boardSizes
 
-	spares  [2]mem.Addr // of two ranks: the one that each writes
-	canSwap bool        // there are two ranks, and they have never given up a call half way
-	swapped int         // how many of the current call's chunks are in the spares
+	spares        spares
+	canPair       bool     // there are two ranks, and they have never given up a call half way
+	paired        bool     // the current call's first posts are in the spare cells
+	room, roomEnd mem.Addr // what is left of this rank's slot in such a call
 
 	call    stamp // of the first chunk of the current call
 	allDone stamp // the least that the others' done was when last read
@@ -59,9 +56,6 @@ type boardSizes struct {
 	area  int // a power of two, and at least leastChunks chunks
 	ahead int // how many chunks a rank posts beyond the one that it reads
 	lap   int // a call uses up to this many times its size of the area
-
-	// spareStride starts each cell of a spare on a page: a processor that reads a line fetches others of its page.
-	spareStride int
 }
 
 const (
@@ -69,7 +63,6 @@ const (
 	inlineSize  = mem.CacheLine - 16
 	leastChunks = 8
 	zones       = 64
-	spareChunks = 4
 
 	// cellStride is how many cells apart calls start. It is odd, so that calls of one chunk use all
 	// cells, and large, so that a call of several does not stand in the way of the next.
@@ -79,7 +72,7 @@ const (
 	lastChunk = 1<<chunkBits - 1
 	lastCall  = math.MaxUint64 &^ lastChunk
 
-	offsetBits = 20
+	offsetBits = 22
 	offsetUnit = 16
 )
 
@@ -94,7 +87,7 @@ type seat struct {
 
 type cell struct {
 	stamp stamp
-	// note is the size of all that the rank gives in the call, above the data's offset in the seat.
+	// note is the size of all that the rank gives in the call, above the data's offset from its seat.
 	note   uint64
 	inline [inlineSize]byte
 }
@@ -111,41 +104,39 @@ func (b *board) slot(chunk int) uint64 { return (b.call>>chunkBits*cellStride + 
 // area, which then stays in the caches.
 // In a mutual call every rank reads all posts of every other.
 func (b *board) begin(size int, mutual bool) {
-	if b.swapped = 0; mutual && b.canSwap {
-		b.spares[0], b.spares[1], b.swapped = b.spares[1], b.spares[0], spareChunks
+	b.spares.settle()
+	b.room, b.roomEnd = 0, 0
+	if b.paired = mutual && b.canPair; b.paired {
+		b.spares.cells[0], b.spares.cells[1] = b.spares.cells[1], b.spares.cells[0]
+		if b.spares.suit(size) {
+			b.room = b.spares.slot(b.me, 1-b.me, size)
+			b.roomEnd = b.room.Add(slotSize(spareClass(size)))
+		}
 	}
 	b.call += 1 << chunkBits
 	b.end = min(max(min(size, b.area)*b.lap, b.area/leastChunks), b.area)
 }
 
-// spareCell returns the address of a cell in a spare. Its data follow it.
-func (b *board) spareCell(rank, chunk int) mem.Addr {
-	return b.spares[rank].Add(chunk * b.spareStride)
-}
-
-// place returns the cell of a rank's post, and the address that its offset counts from.
-func (b *board) place(rank, chunk int) (base, cell mem.Addr) {
-	if chunk < b.swapped {
-		base = b.spareCell(rank, chunk)
-		return base, base
+// cell returns the cell of a rank's post.
+func (b *board) cell(rank, chunk int) *cell {
+	if b.paired && chunk == 0 {
+		return mem.At[cell](b.spares.cells[rank&1])
 	}
-	s := b.seats[rank]
-	return mem.Of(s), mem.Of(&s.cells[b.slot(chunk)])
+	return &b.seats[rank].cells[b.slot(chunk)]
 }
 
 // reserve returns where to write the data of a post, once that is free.
 func (b *board) reserve(chunk, size int) mem.Addr {
-	if chunk < b.swapped {
-		at := b.spareCell(b.me, chunk)
-		if size <= inlineSize {
-			return mem.Of(&mem.At[cell](at).inline)
-		}
-		return at.Add(2 * mem.CacheLine)
+	data, now, previous := mem.Of(&b.cell(b.me, chunk).inline), b.call+stamp(chunk), stamp(0)
+	if chunk > 0 || !b.paired {
+		last := &b.cellStamps[b.slot(chunk)]
+		previous, *last = *last, now
 	}
-	slot, now := b.slot(chunk), b.call+stamp(chunk)
-	data, previous := mem.Of(&b.seats[b.me].cells[slot].inline), b.cellStamps[slot]
-	b.cellStamps[slot] = now
-	if size > inlineSize {
+	switch {
+	case size <= inlineSize:
+	case b.room.Add(size) <= b.roomEnd:
+		data, b.room = b.room, b.room.Add(mem.RoundUp(size, mem.CacheLine))
+	default:
 		data, previous = b.claimArea(size, now, previous)
 	}
 	if previous > b.allDone {
@@ -186,9 +177,9 @@ func (b *board) awaitDone(wanted stamp) {
 	b.allDone = least
 }
 
-// write copies data into the post of a chunk.
-func (b *board) write(chunk int, dst, src mem.Addr, size int) {
-	if chunk < b.swapped || dst%mem.CacheLine != 0 {
+// write copies data into a post.
+func (b *board) write(dst, src mem.Addr, size int) {
+	if b.spares.hold(dst) || dst%mem.CacheLine != 0 {
 		shmem.CopyOwned(dst, src, size)
 	} else {
 		b.writer.Copy(dst, src, size)
@@ -197,21 +188,19 @@ func (b *board) write(chunk int, dst, src mem.Addr, size int) {
 
 // publish shows the other ranks a post whose data is written.
 func (b *board) publish(chunk int, p post) {
-	base, at := b.place(b.me, chunk)
-	c := mem.At[cell](at)
-	c.note = uint64(p.total)<<offsetBits | uint64(p.data-base)/offsetUnit
+	c := b.cell(b.me, chunk)
+	c.note = uint64(p.total)<<offsetBits | uint64(p.data-mem.Of(b.seats[b.me]))/offsetUnit
 	shmem.StoreRelease(&c.stamp, b.call+stamp(chunk))
 	b.wake()
 }
 
 // read waits for a rank's post.
 func (b *board) read(rank, chunk int) post {
-	base, at := b.place(rank, chunk)
-	c := mem.At[cell](at)
+	c := b.cell(rank, chunk)
 	if wanted := b.call + stamp(chunk); atomic.LoadUint64(&c.stamp) != wanted {
 		b.progress.Await(&c.stamp, wanted)
 	}
-	return post{base.Add(int(c.note&(1<<offsetBits-1)) * offsetUnit), int(c.note >> offsetBits)}
+	return post{mem.Of(b.seats[rank]).Add(int(c.note&(1<<offsetBits-1)) * offsetUnit), int(c.note >> offsetBits)}
 }
 
 // finish says that this rank will read nothing more up to a chunk; with lastChunk, in this call.

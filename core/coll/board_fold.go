@@ -65,8 +65,8 @@ func (b *board) readOperands(chunk, limit, size int) error {
 		}
 		p := b.read(rank, chunk)
 		if p.total != size {
-			if b.swapped > 0 {
-				b.canSwap = false // the other rank gives up too, but may still be writing to its spare
+			if b.paired {
+				b.canPair = false // the other rank gives up too, but may still be writing to its slot
 			}
 			return sched.Mismatch(p.total, size, rank)
 		}

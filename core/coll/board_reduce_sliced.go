@@ -15,12 +15,12 @@ func (b *board) reduceSliced(v *vector, role foldRole, out, in mem.Addr) error {
 	n, gets := len(b.seats), role.gets
 	s := slicingOf(v.size, v.Type.Size(), n, b.chunk/n)
 	chunks := (v.size + n*s.width - 1) / (n * s.width)
-	b.begin(chunks*n*s.width, role.mutual)
+	b.begin((chunks+1)*n*s.width, role.mutual)
 	for k := 0; k <= chunks; k++ {
 		data := b.reserve(k, n*s.width)
 		for rank := range n {
 			if offset, size := s.bounds(k*n + rank); rank != b.me {
-				b.write(k, data.Add(b.turnOf(rank, b.me)*s.width), in.Add(offset), size)
+				b.write(data.Add(b.turnOf(rank, b.me)*s.width), in.Add(offset), size)
 			}
 		}
 		if k == 0 {
@@ -44,7 +44,7 @@ func (b *board) reduceSliced(v *vector, role foldRole, out, in mem.Addr) error {
 			return err
 		}
 		if gets {
-			b.write(k, data, result, size)
+			b.write(data, result, size)
 		}
 		b.publish(k, post{data, v.size})
 		if gets && k > 1 {
@@ -58,7 +58,7 @@ func (b *board) reduceSliced(v *vector, role foldRole, out, in mem.Addr) error {
 	return nil
 }
 
-// turnOf numbers the ranks from a writer on. Two ranks thus use the same part of a spare that they swap.
+// turnOf numbers the ranks from a writer on. Two ranks thus use the same part of a slot that they swap.
 func (b *board) turnOf(rank, writer int) int {
 	if rank < writer {
 		rank += len(b.seats)
@@ -70,7 +70,7 @@ func (b *board) turnOf(rank, writer int) int {
 func (b *board) copyResults(s slicing, k int, out mem.Addr) {
 	for rank := range b.seats {
 		if offset, size := s.bounds((k-1)*len(b.seats) + rank); rank != b.me {
-			shmem.Copy(out.Add(offset), b.read(rank, k).data, size)
+			shmem.CopyPart(out.Add(offset), b.read(rank, k).data, size, s.size*len(b.seats)/2, 0)
 		}
 	}
 }

@@ -23,7 +23,7 @@ func (b *board) reduceWhole(v *vector, role foldRole, out, in mem.Addr) error {
 		for ; role.posts && posted <= chunk+b.ahead && due(posted, chunks.width, v.size); posted++ {
 			offset, size := chunks.bounds(posted)
 			data := b.reserve(posted, size)
-			b.write(posted, data, in.Add(offset), size)
+			b.write(data, in.Add(offset), size)
 			b.publish(posted, post{data, v.size})
 		}
 		if role.limit == 0 {

@@ -20,8 +20,8 @@ func (s *boardSizes) seatAt(rank int) int {
 	return mem.SizeOf[boardHeader]() + rank*(mem.SizeOf[seat]()+s.area)
 }
 
-func (s *boardSizes) spareAt(seats, i int) int {
-	return mem.RoundUp(s.seatAt(seats), mem.PageSize) + i*spareChunks*s.spareStride
+func (s *boardSizes) sparesIn(block mem.Addr, ranks int) spares {
+	return sparesAt(block.Add(mem.RoundUp(s.seatAt(ranks), mem.PageSize)), ranks, s.area)
 }
 
 // nextBoard returns the board for a blocking call, or nil if it must use messages. All ranks get the
@@ -59,7 +59,8 @@ func (t *Team) nextBoardSlow() *board {
 func (t *Team) setUpBoard() {
 	e, segment := t.engine, t.engine.messages.Segment
 	sizes := t.boardSizes()
-	size := sizes.spareAt(t.size, 2)
+	spares := sizes.sparesIn(0, t.size)
+	size := int(spares.end())
 
 	// Another thread may set up a board while this one waits, so the place is taken first.
 	e.boards++
@@ -90,7 +91,7 @@ func (t *Team) setUpBoard() {
 func (t *Team) newBoard(block shmem.Block, sizes boardSizes) *board {
 	messages := t.engine.messages
 	b := &board{
-		me: t.Rank(), progress: messages.Progress, block: block, boardSizes: sizes, canSwap: t.size == 2,
+		me: t.Rank(), progress: messages.Progress, block: block, boardSizes: sizes, spares: sizes.sparesIn(block.Addr, t.size), canPair: t.size == 2,
 		zoneShift: bits.Len(uint(sizes.area/zones)) - 1,
 		totals:    make([]int, t.size), operands: make([]mem.Addr, t.size),
 	}
@@ -100,9 +101,6 @@ func (t *Team) newBoard(block shmem.Block, sizes boardSizes) *board {
 		if rank != b.me {
 			b.bells = append(b.bells, messages.Peer(t.channel.Peers.Proc(rank)).Bell())
 		}
-	}
-	for i := range b.spares {
-		b.spares[i] = block.Addr.Add(sizes.spareAt(t.size, i))
 	}
 	return b
 }

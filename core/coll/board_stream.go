@@ -24,6 +24,14 @@ type stream struct {
 	exact    bool
 }
 
+func (s *stream) mutual() bool { return s.send != nil && s.recv != nil }
+
+// inSlots reports whether a writer with blocks of this size puts each in a slot of its own, and posts
+// only that it has. Two ranks use their slots like any other room.
+func (b *board) inSlots(s *stream, size int) bool {
+	return s.personal && s.mutual() && len(b.seats) > 2 && b.spares.suit(size)
+}
+
 func (b *board) bcast(data datatype.Buffer, root int) error {
 	if b.me == root {
 		return b.stream(&stream{send: Equal(data)})
@@ -79,7 +87,7 @@ func (b *board) stream(s *stream) (err error) {
 	if s.send != nil {
 		total = s.send.bytes(0, 1)
 	}
-	b.begin(total*pieces, s.send != nil && s.recv != nil)
+	b.begin(total*pieces, s.mutual())
 	posted := 0
 	for chunk, more := 0, s.lo < s.hi; more; chunk++ {
 		for ; posted <= chunk+b.ahead && due(posted, piece, total); posted++ {
@@ -114,16 +122,24 @@ func due(chunk, width, total int) bool { return chunk*width < total || chunk == 
 func (b *board) postPieces(s *stream, chunk int, pieces slicing) {
 	offset, size := pieces.bounds(chunk)
 	var data mem.Addr
-	if s.personal {
+	switch {
+	case b.inSlots(s, pieces.size):
+		data = b.reserve(chunk, 0)
+		for rank := range b.seats {
+			if rank != b.me {
+				b.packPart(b.spares.slot(b.me, rank, pieces.size).Add(offset), s.send.Block(rank), offset, size)
+			}
+		}
+	case s.personal:
 		data = b.reserve(chunk, size*(len(b.seats)-1))
 		for rank := range b.seats {
 			if rank != b.me {
-				b.packPart(chunk, data.Add(size*placeAmongOthers(rank, b.me)), s.send.Block(rank), offset, size)
+				b.packPart(data.Add(size*placeAmongOthers(rank, b.me)), s.send.Block(rank), offset, size)
 			}
 		}
-	} else {
+	default:
 		data = b.reserve(chunk, size)
-		b.packPart(chunk, data, s.send.first(1), offset, size)
+		b.packPart(data, s.send.first(1), offset, size)
 	}
 	b.publish(chunk, post{data, pieces.size})
 }
@@ -132,8 +148,13 @@ func (b *board) readPiece(s *stream, rank, chunk, piece int) error {
 	p, block := b.read(rank, chunk), s.recv.Block(rank-s.lo)
 	b.totals[rank] = p.total
 	offset, size := slicing{p.total, piece}.bounds(chunk)
-	if s.personal {
+	switch {
+	case b.inSlots(s, p.total):
+		p.data = b.spares.slot(rank, b.me, p.total).Add(offset)
+	case s.personal && !b.paired:
 		p.data = p.data.Add(size * placeAmongOthers(b.me, rank))
+	case b.paired && b.spares.suit(p.total):
+		b.spares.note(p.total)
 	}
 	room := block.Size()
 	if size = min(size, room-offset); size > 0 {
@@ -153,9 +174,9 @@ func placeAmongOthers(rank, writer int) int {
 	return rank
 }
 
-func (b *board) packPart(chunk int, dst mem.Addr, src datatype.Buffer, offset, size int) {
+func (b *board) packPart(dst mem.Addr, src datatype.Buffer, offset, size int) {
 	if addr, ok := src.Contiguous(); ok {
-		b.write(chunk, dst, addr.Add(offset), size)
+		b.write(dst, addr.Add(offset), size)
 		return
 	}
 	var c datatype.Cursor
@@ -166,7 +187,7 @@ func (b *board) packPart(chunk int, dst mem.Addr, src datatype.Buffer, offset, s
 
 func unpackPart(dst datatype.Buffer, offset int, src mem.Addr, size int) {
 	if addr, ok := dst.Contiguous(); ok {
-		shmem.Copy(addr.Add(offset), src, size)
+		shmem.CopyPart(addr.Add(offset), src, size, dst.Size(), 0)
 		return
 	}
 	var c datatype.Cursor

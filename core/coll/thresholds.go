@@ -121,12 +121,10 @@ func (t *Team) chooseAllgather(total int) algorithm {
 func (t *Team) boardSizes() boardSizes {
 	chunk := max(t.engine.messages.Settings.CollChunk, t.size*2*mem.CacheLine)
 	chunk = 1 << (bits.Len(uint(chunk)) - 1)
-	s := boardSizes{chunk: chunk, area: 64 * chunk, ahead: 1, lap: 2048}
 	if t.crowded() {
-		s.chunk, s.ahead, s.lap = 8*chunk, 4, leastChunks
+		return boardSizes{chunk: 8 * chunk, area: 64 * chunk, ahead: 4, lap: leastChunks}
 	}
-	s.spareStride = max(s.chunk, mem.PageSize) + mem.PageSize
-	return s
+	return boardSizes{chunk: chunk, area: 64 * chunk, ahead: 1, lap: 2048}
 }
 
 // takes reports whether a board's chunks are large enough for a reduction.

@@ -142,8 +142,8 @@ func (p *Peer) sendEnvelope(t *Transfer) bool {
 }
 
 func (p *Peer) sendData(t *Transfer, kind uint8) bool {
-	for t.moved < t.size {
-		n := min(t.size-t.moved, p.fragment)
+	for fragment := p.fragmentFor(t.size); t.moved < t.size; {
+		n := min(t.size-t.moved, fragment)
 		payload := p.reserve(n)
 		if payload == 0 {
 			return false
@@ -152,4 +152,14 @@ func (p *Peer) sendData(t *Transfer, kind uint8) bool {
 		p.publish(kind, uint64(t.remote), 0, n)
 	}
 	return true
+}
+
+// fragmentFor cuts a message into even packets, so that a reply of its size fits the same lines.
+// Whole cache lines keep a Fold's elements whole.
+func (p *Peer) fragmentFor(size int) int {
+	if size <= p.fragment {
+		return size
+	}
+	packets := (size + p.fragment - 1) / p.fragment
+	return mem.RoundUp((size+packets-1)/packets, mem.CacheLine)
 }

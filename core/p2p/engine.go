@@ -27,15 +27,16 @@ type Engine struct {
 	// Deserted, if set, hears of a process of another job that exited without finishing with MPI.
 	Deserted func(group.Proc)
 
-	jobSize int
-	network *Network     // nil for a job on one host
-	members []group.Proc // the ranks on this host, if there is a network
-	inbox   *shmem.Inbox
-	polls   uint32
-	self    *Peer
-	peers   []*Peer // by process; nil until first used
-	bySlot  []*Peer
-	others  otherJobs
+	jobSize   int
+	network   *Network     // nil for a job on one host
+	members   []group.Proc // the ranks on this host, if there is a network
+	inbox     *shmem.Inbox
+	polls     uint32
+	following mem.Addr // the payload after the one being handled, or 0
+	self      *Peer
+	peers     []*Peer // by process; nil until first used
+	bySlot    []*Peer
+	others    otherJobs
 
 	posted     postedQueue
 	unexpected unexpectedQueue

@@ -8,6 +8,8 @@ import (
 const (
 	// burst is the most packets taken from one ring before the others get their turn.
 	burst = 64
+	// longPacket is where copying a packet starts to cost more than another poll.
+	longPacket = 4 << 10
 	// pollsPerReview is how long a ring stays watched without traffic.
 	pollsPerReview = 1 << 14
 )
@@ -56,16 +58,20 @@ func (e *Engine) answerDoorbells() (moved bool) {
 // drain handles the packet that waits in a ring, and those behind it up to a limit.
 //
 // It stops when it has used the last posted receive. The caller is most likely waiting for just
-// that, a look at the next cell may miss the cache, and a message in it would be copied twice.
+// that, a look at the next cell may miss the cache, and a message in it would be copied twice. It
+// also stops after a long message, to let the other rings end the wait before that happens.
 func (e *Engine) drain(r *shmem.Receiver, limit int) {
 	p := e.sender(r)
 	for cell := r.Peek(); cell != nil; cell = r.Peek() {
-		received := e.deliver(p, cell)
+		long, received := cell.Size() > longPacket, e.deliver(p, cell)
 		if !received {
-			received = e.handle(p, cell.Kind, cell.A, cell.B, r.Payload(cell), cell.Size())
+			payload := r.Payload(cell)
+			e.following = r.Following(cell)
+			received = e.handle(p, cell.Kind, cell.A, cell.B, payload, cell.Size())
+			e.following = 0
 			r.Consume(cell)
 		}
-		if limit--; limit == 0 || received && e.Counters.Posted == 0 {
+		if limit--; limit == 0 || received && (long || e.Counters.Posted == 0) {
 			break
 		}
 	}

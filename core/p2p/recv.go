@@ -173,7 +173,7 @@ func (t *Transfer) unpack(payload mem.Addr, n int) bool {
 	case t.scattered:
 		t.cursor.Unpack(payload, kept)
 	case t.fold.Kernel == nil:
-		shmem.Copy(t.data.Add(t.moved), payload, kept)
+		shmem.CopyPart(t.data.Add(t.moved), payload, kept, t.size, t.engine.following)
 	default:
 		t.fold.apply(t.data, payload, t.moved, kept)
 	}
