@@ -11,6 +11,53 @@
 	store Y2, 64(DI)(at*1); \
 	store Y3, 96(DI)(at*1)
 
+// FETCHING copies n bytes, and asks for the source's lines well before it loads them, which the
+// processor's own prefetcher does not do in time for lines that are in another cache. It never asks
+// beyond the source, which the writer may be filling, but goes on at "then".
+#define AHEAD 8192
+#define FETCHING(store) \
+	MOVQ    dst+0(FP), DI; \
+	MOVQ    src+8(FP), SI; \
+	MOVQ    n+16(FP), CX; \
+	LEAQ    (SI)(CX*1), R8; \
+	LEAQ    AHEAD(SI), DX; \
+	CMPQ    R8, DX; \
+	CMOVQLT R8, DX; \
+	MOVQ    SI, BX; \
+first: \
+	PREFETCHT1 (BX); \
+	ADDQ       $64, BX; \
+	CMPQ       BX, DX; \
+	JLT        first; \
+	SUBQ       $128, CX; \
+	VMOVDQU    (SI), Y0; \
+	VMOVDQU    32(SI), Y1; \
+	VMOVDQU    Y0, (DI); \
+	VMOVDQU    Y1, 32(DI); \
+	MOVQ       DI, AX; \
+	NEGQ       AX; \
+	ANDQ       $63, AX; \
+	JMP        test; \
+turn: \
+	MOVQ then+24(FP), BX; \
+	LEAQ AHEAD(BX), R8; \
+	JMP  fetch; \
+	PCALIGN $32; \
+loop: \
+	CMPQ BX, R8; \
+	JGE  turn; \
+fetch: \
+	PREFETCHT1 (BX); \
+	PREFETCHT1 64(BX); \
+	ADDQ       $128, BX; \
+	MOVE128(store, AX); \
+	ADDQ $128, AX; \
+test: \
+	CMPQ AX, CX; \
+	JLT  loop; \
+	MOVE128(VMOVDQU, CX); \
+	VZEROUPPER
+
 // The head and the tail overlap the loop, whose stores are aligned.
 TEXT ·copyCached(SB), NOSPLIT, $0-24
 	MOVQ    dst+0(FP), DI
@@ -81,53 +128,6 @@ TEXT ·cycles(SB), NOSPLIT, $0-8
 	ORQ  DX, AX
 	MOVQ AX, ret+0(FP)
 	RET
-
-// FETCHING copies n bytes, and asks for the source's lines well before it loads them, which the
-// processor's own prefetcher does not do in time for lines that are in another cache. It never asks
-// beyond the source, which the writer may be filling, but goes on at "then".
-#define AHEAD 8192
-#define FETCHING(store) \
-	MOVQ    dst+0(FP), DI; \
-	MOVQ    src+8(FP), SI; \
-	MOVQ    n+16(FP), CX; \
-	LEAQ    (SI)(CX*1), R8; \
-	LEAQ    AHEAD(SI), DX; \
-	CMPQ    R8, DX; \
-	CMOVQLT R8, DX; \
-	MOVQ    SI, BX; \
-first: \
-	PREFETCHT1 (BX); \
-	ADDQ       $64, BX; \
-	CMPQ       BX, DX; \
-	JLT        first; \
-	SUBQ       $128, CX; \
-	VMOVDQU    (SI), Y0; \
-	VMOVDQU    32(SI), Y1; \
-	VMOVDQU    Y0, (DI); \
-	VMOVDQU    Y1, 32(DI); \
-	MOVQ       DI, AX; \
-	NEGQ       AX; \
-	ANDQ       $63, AX; \
-	JMP        test; \
-turn: \
-	MOVQ then+24(FP), BX; \
-	LEAQ AHEAD(BX), R8; \
-	JMP  fetch; \
-	PCALIGN $32; \
-loop: \
-	CMPQ BX, R8; \
-	JGE  turn; \
-fetch: \
-	PREFETCHT1 (BX); \
-	PREFETCHT1 64(BX); \
-	ADDQ       $128, BX; \
-	MOVE128(store, AX); \
-	ADDQ $128, AX; \
-test: \
-	CMPQ AX, CX; \
-	JLT  loop; \
-	MOVE128(VMOVDQU, CX); \
-	VZEROUPPER
 
 TEXT ·copyFetching(SB), NOSPLIT, $0-32
 	FETCHING(VMOVDQA)

@@ -8,9 +8,10 @@ import "math/bits"
 //
 // The zero Homing does nothing.
 type Homing struct {
-	segment *Segment
-	allowed cpuMask
-	cpu     int
+	segment    *Segment
+	allowed    cpuMask
+	cpu        int
+	first, end int
 }
 
 // HomingOf returns a member's homing. There is none unless all members have the same CPUs, and too few.
@@ -30,8 +31,13 @@ func (s *Segment) HomingOf(member int) Homing {
 	if len(cpus) < 2 || len(cpus) >= s.Members() || s.Rationed() {
 		return Homing{}
 	}
-	return Homing{s, allowed, cpus[member*len(cpus)/s.Members()]}
+	n, share := s.Members(), member*len(cpus)/s.Members()
+	firstOf := func(share int) int { return (share*n + len(cpus) - 1) / len(cpus) }
+	return Homing{s, allowed, cpus[share], firstOf(share), firstOf(share + 1)}
 }
+
+// Mates returns the members that have this home, its owner among them: first, and those below end.
+func (h *Homing) Mates() (first, end int) { return h.first, h.end }
 
 // Return moves the calling thread to the member's CPU, if all members want to run. It leaves alone a
 // thread whose affinity the program has changed.

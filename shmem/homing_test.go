@@ -18,6 +18,11 @@ func homesOf(t *testing.T, members int, change func(cards []Card)) (cpus []int) 
 	for member := range members {
 		if h := s.HomingOf(member); h.segment != nil {
 			cpus = append(cpus, h.cpu)
+			for other := range members {
+				if first, end := h.Mates(); (first <= other && other < end) != (s.HomingOf(other).cpu == h.cpu) {
+					t.Errorf("the mates of member %d are from %d to %d, which is wrong about %d", member, first, end, other)
+				}
+			}
 		}
 	}
 	return cpus

@@ -24,10 +24,11 @@ type Receiver struct {
 func (r *Receiver) Peek() *Cell {
 	// In another order, a baton and the cell sent after it could both come between two loads.
 	stamp := atomic.LoadUint32(&r.cell.stamp)
-	for _, away := range &r.trade.away {
-		if cell := mem.At[Cell](away); atomic.LoadUint32(&cell.stamp) == r.stamp {
-			return cell
-		}
+	if atomic.LoadUint32(&r.trade.away[0].stamp) == r.stamp {
+		return r.trade.away[0]
+	}
+	if atomic.LoadUint32(&r.trade.away[1].stamp) == r.stamp {
+		return r.trade.away[1]
 	}
 	if stamp == r.packets+1 {
 		return r.cell
@@ -36,10 +37,16 @@ func (r *Receiver) Peek() *Cell {
 	return nil
 }
 
-// Await is Peek, tried up to so many times.
-func (r *Receiver) Await(tries int) *Cell {
-	for range tries {
-		Relax()
+// discretion is for how many turns of a spin Await does not look: about as long as a reply takes to
+// write. A look takes a baton's line from the core that is about to reply in it.
+const discretion = 3
+
+// Await is Peek, tried for up to so many turns.
+func (r *Receiver) Await(turns int) *Cell {
+	for turn := range turns {
+		if Relax(); turn < discretion {
+			continue
+		}
 		if cell := r.Peek(); cell != nil {
 			return cell
 		}
@@ -97,7 +104,7 @@ func (r *Receiver) Consume(cell *Cell) {
 		StoreRelease(&r.control.bytesRead, r.bytes)
 	}
 	if cell != r.cell {
-		r.trade.gainBaton(mem.Of(cell))
+		r.trade.gainBaton(cell)
 		return
 	}
 	// A sender that waits for room polls this word, and each store would have to take its line back.

@@ -41,8 +41,8 @@ func (s *Sender) Bell() *Bell { return &s.porch.bell }
 
 // next returns the cell of the next packet.
 func (s *Sender) next() *Cell {
-	if baton := s.trade.held[0]; baton != 0 {
-		return mem.At[Cell](baton)
+	if baton := s.trade.held[0]; baton != nil {
+		return baton
 	}
 	return s.cell
 }

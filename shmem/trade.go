@@ -33,8 +33,8 @@ const (
 // A trade is one member's account of what it trades with another. The lists are stacks, so that
 // what is used next is what is most likely still in this core's cache.
 type trade struct {
-	held [2]mem.Addr // batons, or 0
-	away [2]mem.Addr // the other member's batons, or nowhere
+	held [2]*Cell // batons, or nil
+	away [2]*Cell // the other member's batons, or the unused cell
 
 	parcels  [classes]parcelStack
 	homes    [2]mem.Addr // of the parcels with even and odd numbers
@@ -64,10 +64,8 @@ func (g Geometry) parcelBytes() int {
 // unusedCell stands in for a baton that cannot come.
 var unusedCell Cell
 
-func nowhere() mem.Addr { return mem.Of(&unusedCell) }
-
 // noTrade is for a ring to oneself or from another job.
-func noTrade() trade { return trade{away: [2]mem.Addr{nowhere(), nowhere()}} }
+func noTrade() trade { return trade{away: [2]*Cell{&unusedCell, &unusedCell}} }
 
 // tradeOf returns a member's account before any packet. Parcels stay out of a trade between NUMA
 // nodes, where a payload belongs on its receiver's node.
@@ -77,7 +75,7 @@ func (s *Segment) tradeOf(member, other int) trade {
 		return t
 	}
 	out, in := ringAt(s.ringBase(other, member), g), ringAt(s.ringBase(member, other), g)
-	t.held[0], t.away[0] = mem.Of(&out.control.baton), mem.Of(&in.control.baton)
+	t.held[0], t.away[0] = &out.control.baton, &in.control.baton
 	if s.cards[member].Place.Memory != s.cards[other].Place.Memory {
 		return t
 	}
@@ -105,14 +103,14 @@ func firstStamp(from, to int) uint32 { return uint32(1 + sideOf(from, to)) }
 
 func (t *trade) passBaton() {
 	t.away[0], t.away[1] = t.held[0], t.away[0]
-	t.held[0], t.held[1] = t.held[1], 0
+	t.held[0], t.held[1] = t.held[1], nil
 }
 
-func (t *trade) gainBaton(cell mem.Addr) {
+func (t *trade) gainBaton(cell *Cell) {
 	if t.away[0] == cell {
 		t.away[0] = t.away[1]
 	}
-	t.away[1] = nowhere()
+	t.away[1] = &unusedCell
 	t.held[0], t.held[1] = cell, t.held[0]
 }
 

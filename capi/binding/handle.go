@@ -231,12 +231,12 @@ func (t *handleTable[T]) array(at word, n length) handleArray {
 
 // out stores a new handle for an object, or the null handle for nil.
 func (t *handleTable[T]) out(at word, object *T) (err error) {
+	if object != nil && t.firstFree != 0 {
+		handleRef(at).set(t.fill(object))
+		return nil
+	}
 	handle := t.null()
-	switch {
-	case object == nil:
-	case t.firstFree != 0:
-		handle = t.fill(object)
-	default:
+	if object != nil {
 		handle, err = t.add(object)
 	}
 	handleRef(at).set(handle)

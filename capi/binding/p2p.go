@@ -29,7 +29,13 @@ func mpiSsend(buf datatype.Buffer, dest, tag int, c *comm.Comm) error {
 }
 
 func mpiRecv(buf datatype.Buffer, source, tag int, c *comm.Comm, s status) error {
-	got := c.Engine.P2P.Recv(&c.Channel, buf, source, tag)
+	if receipt, ok := c.Engine.P2P.TryRecv(&c.Channel, buf, source, tag, nil); ok {
+		if s != 0 {
+			s.set(new(receipt.Status(source)))
+		}
+		return nil
+	}
+	got := c.Engine.P2P.Irecv(&c.Channel, buf, source, tag).Collect()
 	s.set(&got)
 	return got.Err
 }

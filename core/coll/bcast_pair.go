@@ -3,7 +3,6 @@ package coll
 import (
 	"gompi/core/datatype"
 	"gompi/core/p2p"
-	"gompi/core/request"
 	"gompi/core/sched"
 )
 
@@ -12,17 +11,32 @@ import (
 //
 // Cost: 1 message.
 func (t *Team) bcastPair(b datatype.Buffer, root int) error {
-	messages, tag := t.engine.messages, t.sequence.Blocking()
 	if t.Rank() == root {
-		return messages.Send(&t.channel, b, 1-root, tag, p2p.Standard)
+		return t.sendToOther(b)
 	}
-	return exactly(b.Size(), messages.Recv(&t.channel, b, root, tag), root)
+	return t.recvFromOther(b, nil)
 }
 
-// exactly returns the error of a receive from a rank that had to send size bytes.
-func exactly(size int, got request.Status, from int) error {
-	if got.Err == nil && got.Bytes < size {
-		return sched.Mismatch(got.Bytes, size, from)
+func (t *Team) sendToOther(b datatype.Buffer) error {
+	messages, other, tag := t.engine.messages, 1-t.Rank(), t.sequence.Blocking()
+	if messages.TrySend(&t.channel, b, other, tag) {
+		return nil
 	}
-	return got.Err
+	return messages.Send(&t.channel, b, other, tag, p2p.Standard)
+}
+
+// recvFromOther wants a message that fills b. The fold may be nil.
+func (t *Team) recvFromOther(b datatype.Buffer, fold *p2p.Fold) error {
+	messages, other, tag := t.engine.messages, 1-t.Rank(), t.sequence.Blocking()
+	got, ok := messages.TryRecv(&t.channel, b, other, tag, fold)
+	if !ok {
+		status := messages.IrecvFold(&t.channel, b, other, tag, fold).Collect()
+		if got.Bytes = status.Bytes; status.Err != nil {
+			return status.Err
+		}
+	}
+	if got.Bytes < b.Size() {
+		return sched.Mismatch(got.Bytes, b.Size(), other)
+	}
+	return nil
 }

@@ -32,6 +32,9 @@ type board struct {
 	writer   shmem.Writer
 	boardSizes
 
+	mates    []int // the ranks that share this one's CPU, if they are all that do
+	lockstep bool  // in the current call, none of them has work to do without all posts
+
 	spares        spares
 	canPair       bool     // there are two ranks, and they have never given up a call half way
 	paired        bool     // the current call's first posts are in the spare cells
@@ -105,7 +108,7 @@ func (b *board) slot(chunk int) uint64 { return (b.call>>chunkBits*cellStride + 
 // In a mutual call every rank reads all posts of every other.
 func (b *board) begin(size int, mutual bool) {
 	b.spares.settle()
-	b.room, b.roomEnd = 0, 0
+	b.room, b.roomEnd, b.lockstep = 0, 0, mutual && b.mates != nil && size <= lockstepSize
 	if b.paired = mutual && b.canPair; b.paired {
 		b.spares.cells[0], b.spares.cells[1] = b.spares.cells[1], b.spares.cells[0]
 		if b.spares.suit(size) {
@@ -197,10 +200,34 @@ func (b *board) publish(chunk int, p post) {
 // read waits for a rank's post.
 func (b *board) read(rank, chunk int) post {
 	c := b.cell(rank, chunk)
-	if wanted := b.call + stamp(chunk); atomic.LoadUint64(&c.stamp) != wanted {
-		b.progress.Await(&c.stamp, wanted)
+	if !b.holds(c, chunk) {
+		b.await(c, chunk)
 	}
 	return post{mem.Of(b.seats[rank]).Add(int(c.note&(1<<offsetBits-1)) * offsetUnit), int(c.note >> offsetBits)}
+}
+
+func (b *board) holds(c *cell, chunk int) bool {
+	return atomic.LoadUint64(&c.stamp) == b.call+stamp(chunk)
+}
+
+// await spins first, even where ranks take turns on a CPU, if all ranks on this one need what it needs.
+// To yield would only pass the CPU round them.
+func (b *board) await(c *cell, chunk int) {
+	for turn := 0; turn < lockstepSpins && b.lockstep && b.matesHavePosted(chunk); turn++ {
+		if shmem.Relax(); b.holds(c, chunk) {
+			return
+		}
+	}
+	b.progress.Await(&c.stamp, b.call+stamp(chunk))
+}
+
+func (b *board) matesHavePosted(chunk int) bool {
+	for _, rank := range b.mates {
+		if !b.holds(b.cell(rank, chunk), chunk) {
+			return false
+		}
+	}
+	return true
 }
 
 // finish says that this rank will read nothing more up to a chunk; with lastChunk, in this call.

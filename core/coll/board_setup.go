@@ -4,6 +4,7 @@ import (
 	"math/bits"
 	"sync/atomic"
 
+	"gompi/core/group"
 	"gompi/core/op"
 	"gompi/internal/door"
 	"gompi/internal/mem"
@@ -102,7 +103,22 @@ func (t *Team) newBoard(block shmem.Block, sizes boardSizes) *board {
 			b.bells = append(b.bells, messages.Peer(t.channel.Peers.Proc(rank)).Bell())
 		}
 	}
+	b.mates = t.mates()
 	return b
+}
+
+// mates returns the ranks that have this one's home, or nil if a process outside the team has it too.
+func (t *Team) mates() (ranks []int) {
+	messages := t.engine.messages
+	first, end := messages.Progress.Homing.Mates()
+	for member := first; member < end; member++ {
+		rank := t.channel.Peers.Rank(group.Proc(messages.Segment.Card(member).Rank))
+		if rank == group.Undefined {
+			return nil
+		}
+		ranks = append(ranks, rank)
+	}
+	return ranks
 }
 
 // leaveBoard does not wait: slower ranks may still be reading this one's last posts.

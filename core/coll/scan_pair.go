@@ -15,17 +15,16 @@ func (t *Team) scanPair(v *vector, limit int) error {
 		if limit > 0 && v.recv.Addr != v.send.Addr {
 			datatype.Copy(v.recv, v.send, v.size)
 		}
-		return t.engine.messages.Send(&t.channel, v.send, 1, t.sequence.Blocking(), p2p.Standard)
+		return t.sendToOther(v.send)
 	}
 	if limit == 1 {
-		return t.bcastPair(v.recv, 0)
+		return t.recvFromOther(v.recv, nil)
 	}
 	mine, whole := v.send.Contiguous()
 	if !whole || !v.Streams() {
 		return t.foldAfterFirst(v)
 	}
-	fold := p2p.Fold{Kernel: v.Kernel, Width: v.Width, Other: mine}
-	return exactly(v.size, t.engine.messages.RecvFold(&t.channel, v.recv, 0, t.sequence.Blocking(), &fold), 0)
+	return t.recvFromOther(v.recv, &p2p.Fold{Kernel: v.Kernel, Width: v.Width, Other: mine})
 }
 
 // foldAfterFirst takes in the whole of rank 0's vector before it combines it with its own.
@@ -36,7 +35,7 @@ func (t *Team) foldAfterFirst(v *vector) error {
 	}
 	mine := theirs.Add(v.size)
 	v.send.Pack(mine, v.size)
-	err := t.bcastPair(datatype.Bytes(theirs, v.size), 0)
+	err := t.recvFromOther(datatype.Bytes(theirs, v.size), nil)
 	if err == nil && v.size > 0 {
 		err = v.Fold(mine, theirs, mine, v.size)
 		v.recv.Unpack(mine, v.size)

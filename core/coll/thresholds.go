@@ -17,6 +17,9 @@ const (
 	boardRanks = 256
 	// boardRetry is how many blocking calls pass before a team that was refused a board asks again.
 	boardRetry = 4096
+	// lockstepSize is the largest post that takes less time to read than a CPU takes to change hands,
+	// and lockstepSpins is for about two such changes.
+	lockstepSize, lockstepSpins = 8 << 10, 160
 	// boardReads bounds, in short vectors, what a rank reads in a reduction that is not sliced.
 	boardReads = 4
 	// window is how many peers a rank exchanges blocks with at once.

@@ -1,6 +1,7 @@
 package p2p
 
 import (
+	"gompi/core/datatype"
 	"gompi/core/request"
 	"gompi/internal/door"
 	"gompi/shmem"
@@ -13,36 +14,48 @@ const (
 	awaitsPerPoll = 256
 )
 
-// await is the short way of a blocking receive. With both queues empty, nothing could match before
-// this receive or be matched by it before the next message from its source. So it need not be posted:
-// it watches that one cell, and returns it if the message is whole and fits. Otherwise it returns nil.
-func (e *Engine) await(ch *Channel, source, tag, room int) (*Peer, *shmem.Cell) {
+// A Receipt is what a receive from a known source learns. Unlike a status, it fits in registers.
+type Receipt struct{ Tag, Bytes int }
+
+// Status returns the status of the receive.
+func (r Receipt) Status(source int) request.Status {
+	return request.Status{Source: source, Tag: r.Tag, Bytes: r.Bytes}
+}
+
+// TryRecv is the short way of a blocking receive, whose fold may be nil. With both queues empty,
+// nothing could match before this receive or be matched by it before the next message from its source.
+// So it need not be posted: it watches that one ring for a moment, and takes the message if it is whole
+// and fits. Otherwise it reports false, having changed nothing.
+func (e *Engine) TryRecv(ch *Channel, b datatype.Buffer, source, tag int, f *Fold) (Receipt, bool) {
 	if source < 0 || e.Counters.Posted|e.Counters.Unexpected != 0 || uint(e.Counters.MessagesReceived)%awaitsPerPoll == 0 {
-		return nil, nil
+		return Receipt{}, false
 	}
 	p := e.peers[ch.Peers.Proc(source)]
-	if p == nil || p.in == nil {
-		return nil, nil
+	data, contiguous := b.Contiguous()
+	if p == nil || p.in == nil || !contiguous {
+		return Receipt{}, false
 	}
-	want := envelopeOf(ch.Context, source, tag)
-	cell := p.in.Peek()
+	r, want, room := p.in, envelopeOf(ch.Context, source, tag), b.Size()
+	cell := r.Peek()
 	if cell == nil && e.Progress.Idle() && !door.Wanted() {
-		cell = p.in.Await(min(awaitSpins, e.Progress.Patience.Spins))
+		cell = r.Await(min(awaitSpins, e.Progress.Patience.Spins))
 	}
-	if cell == nil || cell.Kind != packetWhole || cell.Size() > room {
-		return nil, nil
+	if cell == nil || cell.Kind != packetWhole {
+		return Receipt{}, false
 	}
-	if got := envelopeIn(cell); want != got && !want.selects(got) {
-		return nil, nil
+	got, size := envelopeIn(cell), cell.Size()
+	if size > room || want != got && !want.selects(got) {
+		return Receipt{}, false
 	}
-	return p, cell
+	if e.countReceived(size); f == nil {
+		r.Take(cell, data)
+	} else {
+		f.take(r, cell, data)
+	}
+	if r.NeedsTending() {
+		e.tend(p)
+	}
+	return Receipt{got.tag(), size}, true
 }
 
 func envelopeIn(cell *shmem.Cell) envelope { return envelope{Context(cell.A), cell.B} }
-
-// claimCell counts a whole message as received, and returns its status.
-func (e *Engine) claimCell(cell *shmem.Cell) request.Status {
-	e.countReceived(cell.Size())
-	v := envelopeIn(cell)
-	return request.Status{Source: v.source(), Tag: v.tag(), Bytes: cell.Size()}
-}

@@ -201,7 +201,7 @@ func (x *Partitioned) Advance() bool {
 }
 
 func (x *Partitioned) greeted() {
-	status := x.greeting.collect()
+	status := x.greeting.Collect()
 	x.greeting, x.source, x.tag = nil, status.Source, status.Tag
 	if !x.sending {
 		x.plan = *mem.At[plan](x.planAt)
@@ -213,7 +213,7 @@ func (x *Partitioned) greeted() {
 func (x *Partitioned) finish() {
 	x.Status.Source, x.Status.Tag = x.source, x.tag
 	for i, t := range x.pieces {
-		status := t.collect()
+		status := t.Collect()
 		x.Status.Bytes += status.Bytes
 		if x.Status.Err == nil {
 			x.Status.Err = status.Err

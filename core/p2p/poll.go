@@ -75,17 +75,13 @@ func (e *Engine) drain(r *shmem.Receiver, limit int) {
 			break
 		}
 	}
-	e.tend(p)
+	if r.NeedsTending() {
+		e.tend(p)
+	}
 }
 
 // tend looks after a peer's ring once packets have been taken from it.
 func (e *Engine) tend(p *Peer) {
-	if p.in.NeedsTending() {
-		e.tendSlow(p)
-	}
-}
-
-func (e *Engine) tendSlow(p *Peer) {
 	if p.in.SenderWaits() {
 		p.Wake()
 	}

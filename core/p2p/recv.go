@@ -40,30 +40,14 @@ func (f *Fold) take(r *shmem.Receiver, cell *shmem.Cell, dst mem.Addr) {
 
 // Recv returns when the buffer holds a message.
 func (e *Engine) Recv(ch *Channel, b datatype.Buffer, source, tag int) request.Status {
-	if data, contiguous := b.Contiguous(); contiguous {
-		if p, cell := e.await(ch, source, tag, b.Size()); cell != nil {
-			status := e.claimCell(cell)
-			p.in.Take(cell, data)
-			e.tend(p)
-			return status
-		}
+	if got, ok := e.TryRecv(ch, b, source, tag, nil); ok {
+		return got.Status(source)
 	}
-	return e.Irecv(ch, b, source, tag).collect()
+	return e.Irecv(ch, b, source, tag).Collect()
 }
 
-// RecvFold returns when the buffer holds the fold of a message.
-func (e *Engine) RecvFold(ch *Channel, b datatype.Buffer, source, tag int, f *Fold) request.Status {
-	if p, cell := e.await(ch, source, tag, b.Size()); cell != nil {
-		data, _ := b.Contiguous()
-		status := e.claimCell(cell)
-		f.take(p.in, cell, data)
-		e.tend(p)
-		return status
-	}
-	return e.IrecvFold(ch, b, source, tag, *f).collect()
-}
-
-func (t *Transfer) collect() request.Status {
+// Collect waits for the transfer, retires it and returns its status.
+func (t *Transfer) Collect() request.Status {
 	t.Wait()
 	status := t.Status
 	t.Retire()
@@ -81,10 +65,12 @@ func (e *Engine) Irecv(ch *Channel, b datatype.Buffer, source, tag int) *Transfe
 	return t
 }
 
-// IrecvFold starts a receive that leaves the fold of its message in the buffer.
-func (e *Engine) IrecvFold(ch *Channel, b datatype.Buffer, source, tag int, f Fold) *Transfer {
+// IrecvFold starts a receive that leaves the fold of its message in the buffer, or with no fold the message.
+func (e *Engine) IrecvFold(ch *Channel, b datatype.Buffer, source, tag int, f *Fold) *Transfer {
 	t := e.newRecv(envelopeOf(ch.Context, source, tag), b)
-	t.fold = f
+	if f != nil {
+		t.fold = *f
+	}
 	t.post()
 	return t
 }

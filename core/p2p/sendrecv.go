@@ -98,7 +98,7 @@ func (x *exchange) Advance() bool {
 	if x.snapshot != 0 {
 		x.engine.Arena.Free(x.snapshot, x.send.size)
 	}
-	x.Status = x.recv.collect()
+	x.Status = x.recv.Collect()
 	if err := x.send.Finish(); x.Status.Err == nil {
 		x.Status.Err = err
 	}

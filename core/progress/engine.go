@@ -76,9 +76,12 @@ func (e *Engine) Idle() bool { return e.first == nil }
 // Signal wakes this rank's other threads, after a change that they may be waiting for.
 func (e *Engine) Signal() {
 	if e.sleepers != 0 {
-		e.bell.Ring()
+		e.signalSlow()
 	}
 }
+
+//go:noinline
+func (e *Engine) signalSlow() { e.bell.Ring() }
 
 // missesPerYield bounds how long a loop of tests keeps a CPU that a peer may need.
 const missesPerYield = 1024

@@ -46,7 +46,8 @@ const glances = 32
 
 // Await returns when a word of shared memory has a value. Its writer must then wake this rank.
 func (e *Engine) Await(word *uint64, value uint64) {
-	for w := e.Waiter(); ; w.Step() {
+	w := e.Waiter()
+	for ; ; w.Step() {
 		for range min(glances, max(e.Patience.Spins-w.idle, 1)) {
 			if atomic.LoadUint64(word) == value {
 				return

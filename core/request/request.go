@@ -92,7 +92,8 @@ func (r *Request) completeSlow() {
 
 // Wait returns when the request is no longer pending.
 func (r *Request) Wait() {
-	for w := r.engine.Waiter(); r.state == active; {
+	w := r.engine.Waiter() // not in the loop's head, which would copy it at every turn
+	for r.state == active {
 		w.Step()
 	}
 }

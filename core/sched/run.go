@@ -81,7 +81,7 @@ func (s *Schedule) do(step *Step) {
 		t = messages.Irecv(ch, b, step.Peer, s.tag)
 	case RecvFold:
 		fold := p2p.Fold{Kernel: s.Reducer.Kernel, Width: s.Reducer.Width, Other: step.other, OtherFirst: step.otherFirst}
-		t = messages.IrecvFold(ch, b, step.Peer, s.tag, fold)
+		t = messages.IrecvFold(ch, b, step.Peer, s.tag, &fold)
 	case Copy:
 		s.note(CopyBlock(b, step.source, ch.Rank))
 	default:
