@@ -46,6 +46,7 @@ type board struct {
 	cellStamps [cells]stamp
 	zoneStamps [zones]stamp // the last post in each zone of the area
 	zoneShift  int
+	earned     int // how much of the area has been worth its page faults
 	free, end  int // where the next post goes in the area, and where this call wraps
 
 	totals   []int      // that each rank gave in the current call
@@ -66,6 +67,10 @@ const (
 	inlineSize  = mem.CacheLine - 16
 	leastChunks = 8
 	zones       = 64
+
+	// bytesPerNewByte is how much a rank posts before it touches more of its area. A first touch of a
+	// page takes as long as some tens of copies of it.
+	bytesPerNewByte = 32
 
 	// cellStride is how many cells apart calls start. It is odd, so that calls of one chunk use all
 	// cells, and large, so that a call of several does not stand in the way of the next.
@@ -117,7 +122,8 @@ func (b *board) begin(size int, mutual bool) {
 		}
 	}
 	b.call += 1 << chunkBits
-	b.end = min(max(min(size, b.area)*b.lap, b.area/leastChunks), b.area)
+	b.earned = min(b.earned+max(size, 0)/bytesPerNewByte, b.area)
+	b.end = min(max(min(size, b.area)*b.lap, b.area/leastChunks), max(b.earned, leastChunks*b.chunk))
 }
 
 // cell returns the cell of a rank's post.

@@ -43,8 +43,8 @@ type Engine struct {
 	jobs     int
 	polls    uint32
 	yields   uint32
-	sleepers int // threads
-	misses   int // calls of Test since anything moved
+	sleepers int  // threads
+	misses   uint // calls of Test since anything moved
 	watch
 }
 
@@ -83,24 +83,34 @@ func (e *Engine) Signal() {
 //go:noinline
 func (e *Engine) signalSlow() { e.bell.Ring() }
 
-// missesPerYield bounds how long a loop of tests keeps a CPU that a peer may need.
-const missesPerYield = 1024
+// These bound how long a loop of tests keeps a CPU that a peer may need. Even where one surely does,
+// a yield takes as long as a hundred tests, and the program may be working between them.
+const (
+	missesPerYield        = 1024
+	missesPerCrowdedYield = 16
+)
 
 // Miss tells the engine that a call which does not block, such as MPI_Test, found nothing. The
 // program may be waiting in a loop of such calls, so the rank gives way as a Waiter would.
 func (e *Engine) Miss() {
-	if e.misses++; e.misses%missesPerYield == 0 || e.Crowded() || door.Wanted() {
+	if e.misses++; e.misses%missesPerCrowdedYield == 0 || door.Wanted() {
 		e.missSlow()
 	}
 }
 
+// MissMany is Miss for many calls at once.
+func (e *Engine) MissMany() {
+	e.misses |= missesPerCrowdedYield - 1
+	e.Miss()
+}
+
 func (e *Engine) missSlow() {
-	if e.misses%64 == 0 && e.Unstall() {
-		return
-	}
-	if door.Wanted() {
+	due := e.misses%missesPerYield == 0 || e.Crowded()
+	switch {
+	case (due || door.Wanted()) && e.misses%64 == 0 && e.Unstall():
+	case door.Wanted():
 		door.GiveWay()
-	} else if e.misses > 1 {
+	case due:
 		e.yield()
 	}
 }

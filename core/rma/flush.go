@@ -87,7 +87,7 @@ func (w *Window) keepUp() error {
 	moved := w.engine.progress.Poll()
 	if w.weight.Load() >= pollWeight {
 		if w.weight.Store(0); !moved {
-			w.engine.progress.Miss()
+			w.engine.progress.MissMany()
 		}
 	}
 	return w.takeFailure()
