@@ -36,8 +36,9 @@ type board struct {
 	lockstep bool  // in the current call, none of them has work to do without all posts
 
 	spares        spares
-	canPair       bool     // there are two ranks, and they have never given up a call half way
-	paired        bool     // the current call's first posts are in the spare cells
+	intact        bool     // the ranks have never given up a mutual call half way
+	swapping      bool     // the current call may use the spares
+	paired        bool     // and the team is of two, so its first posts are in the spare cells
 	room, roomEnd mem.Addr // what is left of this rank's slot in such a call
 
 	call    stamp // of the first chunk of the current call
@@ -114,7 +115,8 @@ func (b *board) slot(chunk int) uint64 { return (b.call>>chunkBits*cellStride + 
 func (b *board) begin(size int, mutual bool) {
 	b.spares.settle()
 	b.room, b.roomEnd, b.lockstep = 0, 0, mutual && b.mates != nil && size <= lockstepSize
-	if b.paired = mutual && b.canPair; b.paired {
+	b.swapping = mutual && b.intact
+	if b.paired = b.swapping && len(b.seats) == 2; b.paired {
 		b.spares.cells[0], b.spares.cells[1] = b.spares.cells[1], b.spares.cells[0]
 		if b.spares.suit(size) {
 			b.room = b.spares.slot(b.me, 1-b.me, size)

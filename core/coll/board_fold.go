@@ -65,8 +65,8 @@ func (b *board) readOperands(chunk, limit, size int) error {
 		}
 		p := b.read(rank, chunk)
 		if p.total != size {
-			if b.paired {
-				b.canPair = false // the other rank gives up too, but may still be writing to its slot
+			if b.swapping {
+				b.intact = false // all give up, and disagree on which slots were used
 			}
 			return sched.Mismatch(p.total, size, rank)
 		}

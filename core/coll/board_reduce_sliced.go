@@ -20,7 +20,7 @@ func (b *board) reduceSliced(v *vector, role foldRole, out, in mem.Addr) error {
 		data := b.reserve(k, n*s.width)
 		for rank := range n {
 			if offset, size := s.bounds(k*n + rank); rank != b.me {
-				b.write(data.Add(b.turnOf(rank, b.me)*s.width), in.Add(offset), size)
+				b.write(b.sliceFor(rank, b.me, data, s), in.Add(offset), size)
 			}
 		}
 		if k == 0 {
@@ -32,7 +32,7 @@ func (b *board) reduceSliced(v *vector, role foldRole, out, in mem.Addr) error {
 			return err
 		}
 		for rank := range n {
-			b.operands[rank] = b.operands[rank].Add(b.turnOf(b.me, rank) * s.width)
+			b.operands[rank] = b.sliceFor(b.me, rank, b.operands[rank], s)
 		}
 		offset, size := s.bounds((k-1)*n + b.me)
 		result := data
@@ -58,12 +58,17 @@ func (b *board) reduceSliced(v *vector, role foldRole, out, in mem.Addr) error {
 	return nil
 }
 
-// turnOf numbers the ranks from a writer on. Two ranks thus use the same part of a slot that they swap.
-func (b *board) turnOf(rank, writer int) int {
-	if rank < writer {
-		rank += len(b.seats)
+// sliceFor returns where a writer's slice for a reader is, given the data of its post. The readers
+// count from the writer on, so that two ranks use the same part of a slot that they swap.
+func (b *board) sliceFor(reader, writer int, data mem.Addr, s slicing) mem.Addr {
+	n := len(b.seats)
+	if s.size <= n*s.width && b.inSlots(s.width) {
+		return b.spares.slot(writer, reader, s.width)
 	}
-	return rank - writer
+	if reader < writer {
+		reader += n
+	}
+	return data.Add((reader - writer) * s.width)
 }
 
 // copyResults copies out the other ranks' results that are in post k.

@@ -92,7 +92,7 @@ func (t *Team) setUpBoard() {
 func (t *Team) newBoard(block shmem.Block, sizes boardSizes) *board {
 	messages := t.engine.messages
 	b := &board{
-		me: t.Rank(), progress: messages.Progress, block: block, boardSizes: sizes, spares: sizes.sparesIn(block.Addr, t.size), canPair: t.size == 2,
+		me: t.Rank(), progress: messages.Progress, block: block, boardSizes: sizes, spares: sizes.sparesIn(block.Addr, t.size), intact: true,
 		zoneShift: bits.Len(uint(sizes.area/zones)) - 1,
 		totals:    make([]int, t.size), operands: make([]mem.Addr, t.size),
 	}

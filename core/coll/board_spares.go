@@ -74,3 +74,7 @@ func (s *spares) slot(writer, reader, size int) mem.Addr {
 func (s *spares) settle() { s.swapped, s.used = s.swapped^s.used, 0 }
 
 func (s *spares) hold(addr mem.Addr) bool { return addr >= s.slots }
+
+// inSlots reports whether a writer with so many bytes for each reader puts them in their slots, and
+// posts only that it has. Two ranks use their slots like any other room.
+func (b *board) inSlots(size int) bool { return b.swapping && !b.paired && b.spares.suit(size) }

@@ -26,12 +26,6 @@ type stream struct {
 
 func (s *stream) mutual() bool { return s.send != nil && s.recv != nil }
 
-// inSlots reports whether a writer with blocks of this size puts each in a slot of its own, and posts
-// only that it has. Two ranks use their slots like any other room.
-func (b *board) inSlots(s *stream, size int) bool {
-	return s.personal && s.mutual() && len(b.seats) > 2 && b.spares.suit(size)
-}
-
 func (b *board) bcast(data datatype.Buffer, root int) error {
 	if b.me == root {
 		return b.stream(&stream{send: Equal(data)})
@@ -123,7 +117,7 @@ func (b *board) postPieces(s *stream, chunk int, pieces slicing) {
 	offset, size := pieces.bounds(chunk)
 	var data mem.Addr
 	switch {
-	case b.inSlots(s, pieces.size):
+	case s.personal && b.inSlots(pieces.size):
 		data = b.reserve(chunk, 0)
 		for rank := range b.seats {
 			if rank != b.me {
@@ -149,7 +143,7 @@ func (b *board) readPiece(s *stream, rank, chunk, piece int) error {
 	b.totals[rank] = p.total
 	offset, size := slicing{p.total, piece}.bounds(chunk)
 	switch {
-	case b.inSlots(s, p.total):
+	case s.personal && b.inSlots(p.total):
 		p.data = b.spares.slot(rank, b.me, p.total).Add(offset)
 	case s.personal && !b.paired:
 		p.data = p.data.Add(size * placeAmongOthers(b.me, rank))

@@ -8,38 +8,11 @@ import (
 // A backlog is what waits for room in the ring to one peer. Notes go first, since the peer may be
 // waiting for them; then envelopes, in order; then the data of accepted sends.
 type backlog struct {
-	envelopes sendQueue // the first may be pushing
-	streams   sendQueue
+	envelopes transferList // the first may be pushing
+	streams   transferList
 	notes     []note
 	notesSent int
 	listed    bool // counted in Engine.backlogged
-}
-
-type sendQueue struct{ first, last *Transfer }
-
-func (q *sendQueue) add(t *Transfer) {
-	t.next = nil
-	if q.first == nil {
-		q.first = t
-	} else {
-		q.last.next = t
-	}
-	q.last = t
-}
-
-// remove takes constant time for the first transfer.
-func (q *sendQueue) remove(t *Transfer) {
-	if q.first == t {
-		q.first = t.next
-		return
-	}
-	before := q.first
-	for before.next != t {
-		before = before.next
-	}
-	if before.next = t.next; q.last == t {
-		q.last = before
-	}
 }
 
 // notify sends a packet with no payload, now or when there is room.
@@ -95,7 +68,7 @@ func (p *Peer) flushEnvelopes() bool {
 		if t.stage == queued && !p.sendEnvelope(t) || t.stage == pushing && !p.sendData(t, packetPushed) {
 			return false
 		}
-		q.remove(t)
+		q.unlist(t)
 		if t.stage == pushing {
 			t.complete()
 		}
@@ -109,7 +82,7 @@ func (p *Peer) flushStreams() bool {
 		if !p.sendData(t, packetData) {
 			return false
 		}
-		q.remove(t)
+		q.unlist(t)
 		t.complete()
 	}
 	return true

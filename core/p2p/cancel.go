@@ -9,7 +9,7 @@ func (t *Transfer) Cancel() error {
 		t.engine.Counters.Posted--
 		t.cancelled()
 	case queued:
-		t.peer.backlog.envelopes.remove(t)
+		t.peer.backlog.envelopes.unlist(t)
 		t.cancelled()
 	case offered:
 		t.peer.notify(packetCancel, t.id, 0)

@@ -42,7 +42,8 @@ type Engine struct {
 	unexpected unexpectedQueue
 	congested  []*Peer
 	herald     herald
-	accepted   *Transfer // the receives that a kernel copy could finish
+	accepted   transferList // the receives that a kernel copy could finish
+	inbound    int          // their bytes
 
 	transfers     []*Transfer // all, by the index in their ids
 	freeTransfers *Transfer

@@ -6,20 +6,10 @@ package p2p
 // One that a message passes over moves to the index, once. Every indexed receive is thus older than
 // every listed one, and matching takes constant time however long the queue is.
 type postedQueue struct {
-	first, last *Transfer
-	index       index[Transfer]
-	indexed     [patterns]int
-	moves       uint64
-}
-
-func (q *postedQueue) add(t *Transfer) {
-	t.prev, t.next = q.last, nil
-	if q.last == nil {
-		q.first = t
-	} else {
-		q.last.next = t
-	}
-	q.last = t
+	transferList
+	index   index[Transfer]
+	indexed [patterns]int
+	moves   uint64
 }
 
 // take removes and returns the oldest receive that matches a message, or nil.
@@ -62,17 +52,4 @@ func (q *postedQueue) remove(t *Transfer) {
 	}
 	q.indexed[t.envelope.pattern()]--
 	q.index.remove(&t.node)
-}
-
-func (q *postedQueue) unlist(t *Transfer) {
-	if t.prev == nil {
-		q.first = t.next
-	} else {
-		t.prev.next = t.next
-	}
-	if t.next == nil {
-		q.last = t.prev
-	} else {
-		t.next.prev = t.prev
-	}
 }

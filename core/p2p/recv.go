@@ -159,7 +159,7 @@ func (t *Transfer) unpack(payload mem.Addr, n int) bool {
 	case t.scattered:
 		t.cursor.Unpack(payload, kept)
 	case t.fold.Kernel == nil:
-		shmem.CopyPart(t.data.Add(t.moved), payload, kept, t.size, t.engine.following)
+		shmem.CopyPart(t.data.Add(t.moved), payload, kept, max(t.size, t.engine.inbound), t.engine.following)
 	default:
 		t.fold.apply(t.data, payload, t.moved, kept)
 	}

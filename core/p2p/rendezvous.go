@@ -78,7 +78,7 @@ func (t *Transfer) pull() bool {
 // overwrites whatever the copy got wrong. If that does not complete the receive, the send had not
 // completed either, and the copy is good.
 func (e *Engine) pullStalled() (moved bool) {
-	for t := e.accepted; t != nil; t = e.accepted {
+	for t := e.accepted.first; t != nil; t = e.accepted.first {
 		e.removePullable(t)
 		id, p := t.id, t.peer
 		if !t.pull() {
@@ -96,23 +96,15 @@ func (e *Engine) pullStalled() (moved bool) {
 }
 
 func (e *Engine) addPullable(t *Transfer) {
-	t.stage, t.prev, t.next = pullable, nil, e.accepted
-	if t.next != nil {
-		t.next.prev = t
-	}
-	e.accepted = t
+	t.stage = pullable
+	e.accepted.add(t)
+	e.inbound += t.size
 }
 
 func (e *Engine) removePullable(t *Transfer) {
 	t.stage = receiving
-	if t.prev == nil {
-		e.accepted = t.next
-	} else {
-		t.prev.next = t.next
-	}
-	if t.next != nil {
-		t.next.prev = t.prev
-	}
+	e.accepted.unlist(t)
+	e.inbound -= t.size
 }
 
 // onAccept starts the data of a send.
@@ -125,7 +117,7 @@ func (t *Transfer) onAccept(receive transferID) {
 // onTaken ends a send whose receiver has all that it wants.
 func (t *Transfer) onTaken() {
 	if t.stage == streaming {
-		t.peer.backlog.streams.remove(t)
+		t.peer.backlog.streams.unlist(t)
 	}
 	t.complete()
 }

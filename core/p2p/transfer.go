@@ -47,7 +47,7 @@ type Transfer struct {
 	remote     transferID // the other end of a rendezvous
 	remoteData mem.Addr
 	staging    mem.Addr  // of a bulk receive that cannot go straight to its buffer
-	prev, next *Transfer // in the one list that the stage implies
+	prev, next *Transfer // in a transferList, or next in the pool
 	fold       Fold
 	senderBusy bool // see IrecvFromBusy
 
