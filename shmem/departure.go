@@ -54,7 +54,7 @@ func (in *Inbox) Dismiss(r *Receiver) {
 	}
 	offset := in.porch.guests[r.Slot-in.segment.Members()].Swap(0)
 	in.segment.Free(Block{mem.Of(r.control), int(offset), r.geometry.size()})
-	r.ring = ring{cell: new(Cell), control: new(control)}
+	r.ring = ring{cell: new(Cell), control: new(control), stamp: r.stamp} // 0 would match the unused cell
 }
 
 // Close unmaps a ring that GuestSender made, and leaves the sender Closed.

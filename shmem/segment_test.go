@@ -120,8 +120,12 @@ func TestGuestsFromAnotherJob(t *testing.T) {
 	}
 	send(&out, 42, nil)
 	in.Collect()
-	if r := in.Answer(); r == nil || r.Guest() != guest || r.Peek().A != 42 {
-		t.Errorf("the host hears %+v", r)
+	r := in.Answer()
+	if r == nil || r.Guest() != guest || r.Peek().A != 42 {
+		t.Fatalf("the host hears %+v", r)
+	}
+	if in.Dismiss(r); r.Peek() != nil {
+		t.Error("the ring of a dismissed guest has a packet")
 	}
 	address.Job++
 	if _, err := Visit(address); err == nil {
