@@ -15,7 +15,7 @@ func (t *Team) Allreduce(send mem.Addr, recv datatype.Buffer, o *op.Op) error {
 		if send == InPlace {
 			send = recv.Addr
 		}
-		return b.allreduceInline(&t.reducer, recv.Addr, send, size)
+		return b.allreduceInline(t.reducer, recv.Addr, send, size)
 	}
 	var v vector
 	if err := t.bind(&v, send, recv, o); err != nil {

@@ -8,6 +8,8 @@ import (
 	"gompi/core/datatype"
 	"gompi/core/op"
 	"gompi/core/p2p"
+	"gompi/core/progress"
+	"gompi/core/sched"
 	"gompi/internal/mem"
 )
 
@@ -89,6 +91,41 @@ func TestABoardIsReplacedBeforeItsStampsRunOut(t *testing.T) {
 		if m.board == nil || m.board == old {
 			t.Error("the team has no new board")
 		}
+	})
+}
+
+// A planner starts a reduction in the background, as the collectives of a file do.
+type planner struct {
+	*member
+	job     progress.Job
+	planned *sched.Schedule
+	done    chan bool
+}
+
+func (p *planner) Advance() bool {
+	var err error
+	p.planned, err = p.PlanAllreduce(InPlace, datatype.Buffer{Type: datatype.Int64}, op.Max)
+	p.check(err)
+	close(p.done)
+	return true
+}
+
+func TestAReductionPlannedDuringAnotherLeavesItsOperation(t *testing.T) {
+	done := make(chan bool)
+	runTeam(t, oneCache.job(3, env{"BOARD_AFTER": "0"}), func(m *member) {
+		m.sumOfRanks(m.Team)
+		m.sumOfRanks(m.Team)
+		p := &planner{member: m, done: done}
+		if p.job.Task = p; m.Rank() == 0 {
+			m.engine.messages.Progress.Schedule(&p.job)
+		} else {
+			<-done
+		}
+		if m.sumOfRanks(m.Team); m.Rank() != 0 {
+			p.done = make(chan bool)
+			p.Advance()
+		}
+		m.check(p.planned.Start().Finish())
 	})
 }
 
