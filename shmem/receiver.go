@@ -136,5 +136,8 @@ func (r *Receiver) SenderWaits() bool { return r.control.wantsRoom.Load() }
 // SetCongested asks the sender to hold back, or withdraws that request. Packets still flow.
 func (r *Receiver) SetCongested(congested bool) { r.control.congested.Store(congested) }
 
+// Alert raises a count that the sender sees at once, where a packet to it would wait to be read.
+func (r *Receiver) Alert() { r.control.alerts.Add(1) }
+
 // Guest returns the address of a sender from another job.
 func (r *Receiver) Guest() Address { return r.control.guest }

@@ -57,10 +57,11 @@ type control struct {
 	_         [2*mem.CacheLine - 20]byte
 
 	// Seldom written, read for each packet.
-	watched   atomic.Bool // by the receiver: no doorbell is needed
-	wantsRoom atomic.Bool // by the sender: ring my bell when you have read
-	guest     Address     // by a sender from another job, before it first rings
-	_         [2*mem.CacheLine - 8 - AddressSize]byte
+	watched   atomic.Bool   // by the receiver: no doorbell is needed
+	wantsRoom atomic.Bool   // by the sender: ring my bell when you have read
+	guest     Address       // by a sender from another job, before it first rings
+	alerts    atomic.Uint32 // by the receiver: a count
+	_         [2*mem.CacheLine - 12 - AddressSize]byte
 
 	baton Cell
 	_     [mem.CacheLine]byte

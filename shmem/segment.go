@@ -12,7 +12,7 @@ import (
 )
 
 // magic changes with the layout, so that jobs of different releases refuse each other.
-const magic = 0x676f6d7069_000002
+const magic = 0x676f6d7069_000003
 
 type header struct {
 	magic    uint64

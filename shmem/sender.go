@@ -155,6 +155,9 @@ func (s *Sender) claimAhead() {
 	}
 }
 
+// Alerts returns how often the receiver has called Alert.
+func (s *Sender) Alerts() uint32 { return s.control.alerts.Load() }
+
 // Congested reports whether the receiver has asked us to hold back. The request is seen within
 // one lap of the ring, and its withdrawal at once.
 func (s *Sender) Congested() bool {

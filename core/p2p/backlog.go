@@ -76,10 +76,12 @@ func (p *Peer) flushEnvelopes() bool {
 	return true
 }
 
+// flushStreams waits while a packetPulled is on its way. If that is for a send whose request was freed,
+// the program may know already that the message has come, and have unmapped the buffer.
 func (p *Peer) flushStreams() bool {
 	q := &p.backlog.streams
 	for t := q.first; t != nil; t = q.first {
-		if !p.sendData(t, packetData) {
+		if p.out.Alerts() != p.pulled || !p.sendData(t, packetData) {
 			return false
 		}
 		q.unlist(t)

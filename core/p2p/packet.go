@@ -14,6 +14,7 @@ const (
 	packetTaken                   // the send's id: the receiver needs no more of it
 	packetCancel                  // the send's id
 	packetCancelled               // the send's id: no receive had matched it
+	packetPulled                  // the send's id: packetTaken after packetAccept, announced by an alert
 )
 
 // An offer announces a message that does not come whole.

@@ -39,6 +39,7 @@ type Peer struct {
 
 	held      int // the part of Counters.UnexpectedBytes that it sent
 	congested bool
+	pulled    uint32 // how many packetPulled it has sent
 }
 
 // Peer returns a process that some group names.

@@ -177,6 +177,10 @@ func (e *Engine) onNote(p *Peer, kind uint8, send, receive transferID) {
 		e.onCancel(p, send)
 		return
 	}
+	if kind == packetPulled {
+		p.pulled++
+		kind = packetTaken
+	}
 	switch t := e.transfer(send); {
 	case t == nil: // it had sent everything when the receiver turned to the kernel
 	case kind == packetAccept:

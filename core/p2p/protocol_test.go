@@ -2,18 +2,23 @@ package p2p_test
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
+	"golang.org/x/sys/unix"
+
 	"gompi/core/datatype"
 	"gompi/core/errs"
+	"gompi/core/group"
 	"gompi/core/p2p"
 	"gompi/core/p2p/p2ptest"
 	"gompi/internal/mem"
 	"gompi/internal/mem/memtest"
 	"gompi/shmem"
+	"gompi/shmem/topology"
 )
 
 func content(seed, size int) []byte {
@@ -160,6 +165,44 @@ func TestKernelCopyRacesWithTheSender(t *testing.T) {
 				t.Error(err)
 			}
 			clear(data)
+		}
+	})
+}
+
+// A program may unmap the buffer of a freed send once it knows that the message has come. It may
+// learn that in a way that reads no ring, such as a barrier on a board.
+func TestASendThatTheKernelFinishedLeavesItsBufferAlone(t *testing.T) {
+	const size = 4 << 20
+	turns := [2]chan bool{make(chan bool), make(chan bool)}
+	job := p2ptest.Job{Ranks: 2, Place: func(int) topology.Place { return topology.Here() }}
+	job.Run(t, func(e *p2p.Engine, world *p2p.Channel) {
+		if !e.Peer(group.Proc(1 - world.Rank)).Memory.Allowed() {
+			return
+		}
+		pass := func() {
+			turns[1-world.Rank] <- true
+			<-turns[world.Rank]
+		}
+		if world.Rank == 1 {
+			<-turns[1]
+			recv := e.Irecv(world, datatype.Bytes(memtest.Alloc(t, size), size), 0, 0)
+			e.Progress.Poll()
+			pass()
+			recv.Collect()
+			turns[0] <- true
+			e.Recv(world, datatype.Bytes(0, 0), 0, 1)
+			return
+		}
+		data, err := unix.Mmap(-1, 0, size, unix.PROT_READ, unix.MAP_PRIVATE|unix.MAP_ANON)
+		if err != nil {
+			panic(err)
+		}
+		e.Isend(world, datatype.Bytes(mem.Of(&data[0]), size), 1, 0, p2p.Standard).Free()
+		pass()
+		e.Progress.Poll()
+		pass()
+		if err := errors.Join(unix.Munmap(data), e.Isend(world, datatype.Bytes(0, 0), 1, 1, p2p.Standard).Finish()); err != nil {
+			t.Error(err)
 		}
 	})
 }

@@ -39,12 +39,7 @@ func (t *Transfer) accept(o *offer) {
 		p.notify(packetAccept, t.remote, t.id)
 		return
 	}
-	t.taken()
-}
-
-// taken ends a rendezvous for which the sender need send nothing more.
-func (t *Transfer) taken() {
-	t.peer.notify(packetTaken, t.remote, 0)
+	p.notify(packetTaken, t.remote, 0)
 	t.complete()
 }
 
@@ -88,7 +83,9 @@ func (e *Engine) pullStalled() (moved bool) {
 			e.drain(p.in, 1)
 		}
 		if t.id == id {
-			t.taken()
+			p.in.Alert()
+			p.notify(packetPulled, t.remote, 0)
+			t.complete()
 		}
 		moved = true
 	}
