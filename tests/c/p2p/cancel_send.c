@@ -1,8 +1,5 @@
 /* A wait for a cancelled send returns although no receive is ever posted, and the message either
- * arrives or vanishes. Cancelling sends is deprecated, but still part of the standard.
- *
- * timeout: 10
- */
+ * arrives or vanishes. Cancelling sends is deprecated, but still part of the standard. */
 #include "p2p.h"
 
 enum kind { standard, synchronous, persistent, kinds };
