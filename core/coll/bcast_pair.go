@@ -1,10 +1,6 @@
 package coll
 
-import (
-	"gompi/core/datatype"
-	"gompi/core/p2p"
-	"gompi/core/sched"
-)
+import "gompi/core/datatype"
 
 // bcastPair is the blocking broadcast of two ranks. A plain message beats both a schedule and a
 // board there: it can travel in the cache line that brought the last one.
@@ -15,28 +11,4 @@ func (t *Team) bcastPair(b datatype.Buffer, root int) error {
 		return t.sendToOther(b)
 	}
 	return t.recvFromOther(b, nil)
-}
-
-func (t *Team) sendToOther(b datatype.Buffer) error {
-	messages, other, tag := t.engine.messages, 1-t.Rank(), t.sequence.Blocking()
-	if messages.TrySend(&t.channel, b, other, tag) {
-		return nil
-	}
-	return messages.Send(&t.channel, b, other, tag, p2p.Standard)
-}
-
-// recvFromOther wants a message that fills b. The fold may be nil.
-func (t *Team) recvFromOther(b datatype.Buffer, fold *p2p.Fold) error {
-	messages, other, tag := t.engine.messages, 1-t.Rank(), t.sequence.Blocking()
-	got, ok := messages.TryRecv(&t.channel, b, other, tag, fold)
-	if !ok {
-		status := messages.IrecvFold(&t.channel, b, other, tag, fold).Collect()
-		if got.Bytes = status.Bytes; status.Err != nil {
-			return status.Err
-		}
-	}
-	if got.Bytes < b.Size() {
-		return sched.Mismatch(got.Bytes, b.Size(), other)
-	}
-	return nil
 }
