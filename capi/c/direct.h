@@ -31,7 +31,8 @@ static inline struct goroutine *direct_goroutine(const struct frame *frame)
 /* Calls a Go function of a frame.
  *
  * The word pushed is the callee's, to spill its argument in. No red zone lies there, since
- * every user of this also makes calls of its own. Go preserves no register but the frame pointer. */
+ * every user of this also makes calls of its own. Go preserves no register but the frame pointer.
+ * The unwinding notes are right only under -fomit-frame-pointer, which build.sh passes. */
 __attribute__((always_inline)) static inline struct go_results
 call_go(struct goroutine *g, const struct go_function *function, struct frame *frame)
 {

@@ -15,10 +15,11 @@ import (
 //
 //	header | seat 0 | seat 1 | ... | spares        seat: done | cell 0 ... cell 63 | area
 //
-// Only its owner writes a seat. It fills a post's data, in the cell if that fits and otherwise in
-// the area, then the cell's note, and publishes its stamp last. When it has read all that it wants
-// up to some stamp, it publishes that in done. A cell or a part of the area is used again only when
-// every other rank is done with the stamp that it last held, which bounds how far a rank runs ahead.
+// The spares, which change hands, are described in board_spares.go. Only its owner writes a seat. It
+// fills a post's data, in the cell if that fits and otherwise in the area, then the cell's note, and
+// publishes its stamp last. When it has read all that it wants up to some stamp, it publishes that in
+// done. A cell or a part of the area is used again only when every other rank is done with the stamp
+// that it last held, which bounds how far a rank runs ahead.
 //
 // A rank that waits for room cannot be part of a cycle. It needs the others to be done only with
 // posts older than those that it has itself yet to read, because a rank posts at most ahead+1 chunks
@@ -110,8 +111,7 @@ type post struct {
 func (b *board) slot(chunk int) uint64 { return (b.call>>chunkBits*cellStride + uint64(chunk)) % cells }
 
 // begin starts a call in which this rank posts about size bytes. Short ones keep to the start of the
-// area, which then stays in the caches.
-// In a mutual call every rank reads all posts of every other.
+// area, which then stays in the caches. In a mutual call every rank reads all posts of every other.
 func (b *board) begin(size int, mutual bool) {
 	b.spares.settle()
 	b.room, b.roomEnd, b.lockstep = 0, 0, mutual && b.mates != nil && size <= lockstepSize

@@ -37,7 +37,6 @@ const (
 
 func sparesAt(base mem.Addr, ranks, area int) spares {
 	largest := min(1<<(bits.Len(uint(area/(ranks-1)))-1), largestSpare)
-
 	return spares{cells: [2]mem.Addr{base, base + reach}, slots: base + 2*reach, ranks: ranks, largest: largest}
 }
 
