@@ -115,6 +115,10 @@ func ringAt(base mem.Addr, g Geometry) ring {
 	}
 }
 
+// baton finds the ring's baton by its address. Go would check the control for nil by reading it, and
+// so give a page of memory to every pair of members.
+func (r *ring) baton() *Cell { return mem.At[Cell](r.cells - 2*mem.CacheLine) }
+
 // run returns the positions at which the next payload of this size starts and ends.
 func (r *ring) run(size int) (start, end uint32) {
 	length := uint32(mem.RoundUp(size, mem.CacheLine))

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"gompi/internal/mem"
 	"gompi/shmem/topology"
 )
@@ -148,6 +150,27 @@ func TestRingsAreQueues(t *testing.T) {
 				t.Errorf("area %d; read %d batons, %d parcels, %d cells and %d runs", e.in.area, e.batons, e.parcels, e.cells, e.runs)
 			}
 		}
+	}
+}
+
+func TestUnusedRingsTakeNoMemory(t *testing.T) {
+	const members = 40
+	s := newSegment(t, members, GeometryFor(members))
+	for from := range members {
+		inbox := s.Inbox(from)
+		for to := range members {
+			inbox.Sender(to)
+		}
+	}
+	var file unix.Stat_t
+	if err := unix.Fstat(s.fd, &file); err != nil {
+		t.Fatal(err)
+	}
+	if pages := int(file.Blocks) * 512 / mem.PageSize; pages > 4*members {
+		t.Errorf("%d members that have sent nothing hold %d pages", members, pages)
+	}
+	if r := ringAt(s.ringBase(0, 1), s.header.geometry); r.baton() != &r.control.baton {
+		t.Error("the baton is not where the control has it")
 	}
 }
 

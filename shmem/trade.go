@@ -75,7 +75,7 @@ func (s *Segment) tradeOf(member, other int) trade {
 		return t
 	}
 	out, in := ringAt(s.ringBase(other, member), g), ringAt(s.ringBase(member, other), g)
-	t.held[0], t.away[0] = &out.control.baton, &in.control.baton
+	t.held[0], t.away[0] = out.baton(), in.baton()
 	if s.cards[member].Place.Memory != s.cards[other].Place.Memory {
 		return t
 	}
