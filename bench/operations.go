@@ -46,7 +46,7 @@ func (b *bench) files() error {
 	for _, name := range []string{"write-rows", "write-columns", "read-rows", "read-columns"} {
 		tasks = append(tasks, sized(name, 256*mib))
 	}
-	return b.compareTasks("Files, 2 ranks, closed without a sync (GOMPI_FILE_CLOSE_SYNC=0)", 2, tasks, min(3, b.fewRounds()), b.turn)
+	return b.compareTasks("Files, 2 ranks, closed without a sync (GOMPI_FILE_CLOSE_SYNC=0)", 2, tasks, b.fewRounds(), b.turn)
 }
 
 func (b *bench) selected(tasks []task) []task {
