@@ -73,24 +73,42 @@ static void inspect(int bytes) {
     fclose(file);
 }
 
-static void end_files(int bytes) {
-    if (rank == 0 && checking) inspect(bytes);
+static void remove_files(void) {
     for (; files > 0; files--)
         if (rank == 0) unlink(path_of(files - 1));
+}
+
+static void end_files(int bytes) {
+    if (rank == 0 && checking) inspect(bytes);
+    remove_files();
     MPI_Type_free(&in_file);
 }
 
-static void by_rows(int bytes) { split(bytes, 0); }
-static void by_columns(int bytes) { split(bytes, 1); }
-
 static void written_by_rows(int bytes) {
-    by_rows(bytes);
+    split(bytes, 0);
     write_matrix(bytes);
 }
 
 static void written_by_columns(int bytes) {
-    by_columns(bytes);
+    split(bytes, 1);
     write_matrix(bytes);
+}
+
+/* A virtual machine gives free pages back to its host, and a write that gets such pages takes five
+ * times as long. So each library first writes a file and removes it, and is timed on the pages of that. */
+static void forget_rehearsal(void) {
+    MPI_Barrier(MPI_COMM_WORLD);
+    remove_files();
+}
+
+static void by_rows(int bytes) {
+    written_by_rows(bytes);
+    forget_rehearsal();
+}
+
+static void by_columns(int bytes) {
+    written_by_columns(bytes);
+    forget_rehearsal();
 }
 
 const struct bench_case file_cases[] = {
