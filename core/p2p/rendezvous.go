@@ -31,7 +31,7 @@ func (t *Transfer) accept(o *offer) {
 	case p == e.self && t.fold.Kernel == nil && t.copyFromSelf(e.transfer(o.send)):
 	case p.link != nil && t.acceptInBulk():
 		return
-	case plain && (t.senderBusy || e.Crowded() || e.kernelCopy == kernelCopyAlways || p.out.Bell().Armed()) && t.pull():
+	case plain && (t.senderBusy || t.needsManyTurns() || e.kernelCopy == kernelCopyAlways || p.out.Bell().Armed()) && t.pull():
 	default:
 		if plain && p.Local {
 			e.addPullable(t)
@@ -41,6 +41,13 @@ func (t *Transfer) accept(o *offer) {
 	}
 	p.notify(packetTaken, t.remote, 0)
 	t.complete()
+}
+
+// needsManyTurns reports whether ranks share CPUs, and the message is so much longer than the ring
+// that they would have to change over several times.
+func (t *Transfer) needsManyTurns() bool {
+	const turns = 4
+	return t.engine.Crowded() && t.size > turns*int(t.peer.out.Geometry().Bytes)
 }
 
 // copyFromSelf copies straight from a send of this rank, if one of the two is in one piece.
