@@ -15,6 +15,8 @@ import (
 const (
 	// The heap is collected when it has doubled, and grown by at least this much.
 	leastGrowth = 2 << 20
+	// smallHeap is the size below which a few huge pages would show in a rank's memory.
+	smallHeap = 64 << 20
 	// Measuring the heap costs as much as several calls, and little is allocated in this time.
 	measureEvery = time.Millisecond
 )
@@ -46,12 +48,27 @@ func Collect() {
 	}
 	collector.nextMeasure = now + measureEvery
 	addProcessors()
-	if heapSize() < collector.survived+max(collector.survived, leastGrowth) {
+	size := heapSize()
+	if size < collector.survived+max(collector.survived, leastGrowth) {
 		return
 	}
 	collector.pins = slices.DeleteFunc(collector.pins, func(p pin) bool { return !suspendedCallNames(p.handle) && !frameNames(host.current, p.handle) })
-	runtime.GC()
+	if size < smallHeap {
+		collectWithGoal()
+	} else {
+		runtime.GC()
+	}
 	collector.survived = heapSize()
+}
+
+// collectWithGoal keeps the runtime from asking for huge pages for its own tables, as it does after
+// a collection with no heap goal. It looks at the goal after GC has returned, but before it lets the
+// world be stopped again, which is what ReadMemStats waits for.
+func collectWithGoal() {
+	debug.SetGCPercent(100)
+	runtime.GC()
+	runtime.ReadMemStats(new(runtime.MemStats))
+	debug.SetGCPercent(-1)
 }
 
 func heapSize() uint64 {

@@ -1,7 +1,10 @@
 package door
 
 import (
+	"os"
+	"regexp"
 	"runtime"
+	"runtime/debug"
 	"testing"
 	"weak"
 
@@ -60,5 +63,22 @@ func TestOrdinaryDoesNotAllocateItsClosure(t *testing.T) {
 		Ordinary(func() { local++ })
 	}); n != 0 {
 		t.Fatalf("%v allocations", n)
+	}
+}
+
+// The runtime never takes the advice back, so this holds only while no test has collected a large heap.
+func TestCollectingASmallHeapAsksForNoHugePages(t *testing.T) {
+	collectWithGoal() // of what other tests have left
+	stopCollector()
+	collectNow()
+	mappings, err := os.ReadFile("/proc/self/smaps")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if advised := regexp.MustCompile(`(?m)^VmFlags:.* hg`).FindAll(mappings, -1); advised != nil {
+		t.Errorf("%d mappings may grow by a huge page", len(advised))
+	}
+	if percent := debug.SetGCPercent(-1); percent != -1 {
+		t.Errorf("the automatic collector was left on, at %d%%", percent)
 	}
 }
