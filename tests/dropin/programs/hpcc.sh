@@ -11,6 +11,7 @@ hpcc_input() {
 hpcc_verify() {
     expect 1 '^Success=1$' hpccoutf.txt
     expect 1 "^CommWorldProcs=$1$" hpccoutf.txt
+    (($1 > 4)) || expect 1 '^MPIRandomAccess_Errors=0$' hpccoutf.txt
     # Among many ranks RandomAccess loses a few updates, on Open MPI too. It allows itself 1%.
     expect 1 '^MPIRandomAccess_ErrorsFraction=(0|0\.00[0-9]*|[0-9.]+e-[0-9]+)$' hpccoutf.txt
     expect 0 FAILED hpccoutf.txt
