@@ -20,13 +20,7 @@ const (
 )
 
 // Copy moves n bytes that another core wrote. The ranges must not overlap.
-func Copy(dst, src mem.Addr, n int) {
-	if n >= vectorFrom && haveVectorCopy {
-		copyFetching(dst, src, n, src)
-	} else {
-		mem.Copy(dst, src, n)
-	}
-}
+func Copy(dst, src mem.Addr, n int) { CopyPart(dst, src, n, 0, 0) }
 
 // CopyPart is Copy for a part of total bytes, after which the part at then will be copied, if that is
 // not 0. A total that would not stay in the cache goes past it, which spares reading the destination.

@@ -17,11 +17,6 @@ type Homing struct {
 // HomingOf returns a member's homing. There is none unless all members have the same CPUs, and too few.
 func (s *Segment) HomingOf(member int) Homing {
 	allowed := s.cards[member].CPUs
-	for i := range s.cards {
-		if s.cards[i].CPUs != allowed {
-			return Homing{}
-		}
-	}
 	var cpus []int
 	for i, word := range allowed {
 		for ; word != 0; word &= word - 1 {
@@ -30,6 +25,11 @@ func (s *Segment) HomingOf(member int) Homing {
 	}
 	if len(cpus) < 2 || len(cpus) >= s.Members() || s.Rationed() {
 		return Homing{}
+	}
+	for i := range s.cards {
+		if s.cards[i].CPUs != allowed {
+			return Homing{}
+		}
 	}
 	n, share := s.Members(), member*len(cpus)/s.Members()
 	firstOf := func(share int) int { return (share*n + len(cpus) - 1) / len(cpus) }

@@ -27,7 +27,7 @@ func plausible(addr word) bool { return addr >= firstPage }
 
 func bufferGlance(addr, count, handle word) (datatype.Buffer, bool) {
 	t := datatypes.glance(handle)
-	return datatype.Buffer{Addr: mem.Addr(addr), Count: count, Type: t}, t != nil && t.Takes(count) && addr >= firstPage
+	return datatype.Buffer{Addr: mem.Addr(addr), Count: count, Type: t}, t != nil && t.Takes(count) && plausible(addr)
 }
 
 func bufferArg(addr, count, handle word) (datatype.Buffer, error) {

@@ -7,9 +7,6 @@ import (
 
 // Bcast copies the root's buffer to every other rank's.
 func (t *Team) Bcast(b datatype.Buffer, root int) error {
-	if t.size == 2 && !t.Inter() && uint(root) < 2 && b.Addr != InPlace {
-		return t.bcastPair(b, root)
-	}
 	if err := t.checkBcast(b, root); err != nil {
 		return err
 	}

@@ -116,22 +116,18 @@ func due(chunk, width, total int) bool { return chunk*width < total || chunk == 
 func (b *board) postPieces(s *stream, chunk int, pieces slicing) {
 	offset, size := pieces.bounds(chunk)
 	var data mem.Addr
-	switch {
-	case s.personal && b.inSlots(pieces.size):
-		data = b.reserve(chunk, 0)
+	if s.personal {
+		room := size * (len(b.seats) - 1)
+		if b.inSlots(pieces.size) {
+			room = 0
+		}
+		data = b.reserve(chunk, room)
 		for rank := range b.seats {
 			if rank != b.me {
-				b.packPart(b.spares.slot(b.me, rank, pieces.size).Add(offset), s.send.Block(rank), offset, size)
+				b.packPart(b.pieceFor(rank, b.me, post{data, pieces.size}, offset, size), s.send.Block(rank), offset, size)
 			}
 		}
-	case s.personal:
-		data = b.reserve(chunk, size*(len(b.seats)-1))
-		for rank := range b.seats {
-			if rank != b.me {
-				b.packPart(data.Add(size*placeAmongOthers(rank, b.me)), s.send.Block(rank), offset, size)
-			}
-		}
-	default:
+	} else {
 		data = b.reserve(chunk, size)
 		b.packPart(data, s.send.first(1), offset, size)
 	}
@@ -142,12 +138,10 @@ func (b *board) readPiece(s *stream, rank, chunk, piece int) error {
 	p, block := b.read(rank, chunk), s.recv.Block(rank-s.lo)
 	b.totals[rank] = p.total
 	offset, size := slicing{p.total, piece}.bounds(chunk)
-	switch {
-	case s.personal && b.inSlots(p.total):
-		p.data = b.spares.slot(rank, b.me, p.total).Add(offset)
-	case s.personal && !b.paired:
-		p.data = p.data.Add(size * placeAmongOthers(b.me, rank))
-	case b.paired && b.spares.suit(p.total):
+	if s.personal {
+		p.data = b.pieceFor(b.me, rank, p, offset, size)
+	}
+	if b.paired && b.spares.suit(p.total) {
 		b.spares.note(p.total)
 	}
 	room := block.Size()
@@ -158,6 +152,14 @@ func (b *board) readPiece(s *stream, rank, chunk, piece int) error {
 		return sched.Mismatch(p.total, room, rank)
 	}
 	return nil
+}
+
+// pieceFor returns where a writer's post has size bytes of a reader's block, from offset on.
+func (b *board) pieceFor(reader, writer int, p post, offset, size int) mem.Addr {
+	if b.inSlots(p.total) {
+		return b.spares.slot(writer, reader, p.total).Add(offset)
+	}
+	return p.data.Add(size * placeAmongOthers(reader, writer))
 }
 
 // placeAmongOthers numbers the ranks other than a writer.

@@ -9,11 +9,7 @@ import (
 // A blocking collective of two ranks that is one message needs no schedule. These are its two ends.
 
 func (t *Team) sendToOther(b datatype.Buffer) error {
-	messages, other, tag := t.engine.messages, 1-t.Rank(), t.sequence.Blocking()
-	if messages.TrySend(&t.channel, b, other, tag) {
-		return nil
-	}
-	return messages.Send(&t.channel, b, other, tag, p2p.Standard)
+	return t.engine.messages.Send(&t.channel, b, 1-t.Rank(), t.sequence.Blocking(), p2p.Standard)
 }
 
 // recvFromOther wants a message that fills b. The fold may be nil.

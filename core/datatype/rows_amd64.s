@@ -1,7 +1,7 @@
 #include "textflag.h"
 
 // Each row is an unaligned head and tail, which overlap a loop of aligned stores. The loop prefetches
-// the next row of the source, but nothing past the last: another core may be writing there.
+// the next row on both sides, but nothing past the last: another core may be writing there.
 TEXT ·copyRowsAVX2(SB), NOSPLIT, $0-48
 	MOVQ dst+0(FP), DI
 	MOVQ dstStride+8(FP), R8

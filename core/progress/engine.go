@@ -93,7 +93,7 @@ const (
 // Miss tells the engine that a call which does not block, such as MPI_Test, found nothing. The
 // program may be waiting in a loop of such calls, so the rank gives way as a Waiter would.
 func (e *Engine) Miss() {
-	if e.misses++; e.misses%missesPerCrowdedYield == 0 || door.Wanted() {
+	if e.misses++; e.misses%missesPerYield == 0 || e.Crowded() && e.misses%missesPerCrowdedYield == 0 || door.Wanted() {
 		e.missSlow()
 	}
 }
@@ -105,12 +105,12 @@ func (e *Engine) MissMany() {
 }
 
 func (e *Engine) missSlow() {
-	due := e.misses%missesPerYield == 0 || e.Crowded()
-	switch {
-	case (due || door.Wanted()) && e.misses%64 == 0 && e.Unstall():
-	case door.Wanted():
+	if e.misses%64 == 0 && e.Unstall() {
+		return
+	}
+	if door.Wanted() {
 		door.GiveWay()
-	case due:
+	} else {
 		e.yield()
 	}
 }

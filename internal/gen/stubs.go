@@ -36,8 +36,10 @@ func stubName(f *table.Function) string {
 	if f.Hot {
 		return "hotStub" + camel(f.Name)
 	}
-	return "stub" + camel(f.Name)
+	return fullStubName(f)
 }
+
+func fullStubName(f *table.Function) string { return "stub" + camel(f.Name) }
 
 // dispatch writes the tables that a function's number indexes.
 func (g *generator) dispatch() {
@@ -62,7 +64,7 @@ type stub struct {
 }
 
 func (s *stub) write() error {
-	s.line("\nfunc stub%s(f *frame) (err error) {", camel(s.Name))
+	s.line("\nfunc %s(f *frame) (err error) {", fullStubName(s.Function))
 	if !s.Anytime {
 		s.line("if phase != running {\nreturn notRunning()\n}")
 	}

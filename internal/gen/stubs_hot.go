@@ -11,7 +11,7 @@ import (
 // between, the arguments stay in registers all the way to the binding.
 func (s *stub) writeHot() error {
 	s.scope = ""
-	giveUp := "return stub" + camel(s.Name) + "(f)"
+	giveUp := "return " + fullStubName(s.Function) + "(f)"
 	s.line("\nfunc %s(f *frame) (err error) {", stubName(s.Function))
 	s.line("if phase != running {\n%s\n}", giveUp)
 	for _, p := range s.inOrder() {
