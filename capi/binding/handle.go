@@ -150,8 +150,10 @@ func (t *handleTable[T]) define(handle word, object *T) {
 
 // glance is find for a family that has no predefined objects, and small enough to be inlined.
 func (t *handleTable[T]) glance(handle word) *T {
-	if i := handle & (mostHandles - 1); i < len(t.slots) && word(t.slots[i].handle) == handle {
-		return t.slots[i].object
+	if i := handle & (mostHandles - 1); i < len(t.slots) {
+		if s := &t.slots[i]; word(s.handle) == handle {
+			return s.object
+		}
 	}
 	return nil
 }

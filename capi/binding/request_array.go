@@ -1,6 +1,7 @@
 package binding
 
 import (
+	"gompi/capi/abi"
 	"gompi/core/request"
 )
 
@@ -21,24 +22,26 @@ func requestAt(handles handleArray, i int) *request.Request {
 
 // A census says what state the requests of an array are in.
 type census struct {
-	pending, done int
-	firstDone     int
+	firstDone int // or undefined
+	pending   bool
 }
 
-func survey(handles handleArray) (c census, err error) {
-	for i := range handles.len() {
-		r := requestAt(handles, i)
-		switch {
+// blocked reports whether no request is done, though one will be.
+func (c census) blocked() bool { return c.firstDone == undefined && c.pending }
+
+func survey(handles handleArray) (census, error) {
+	c := census{firstDone: undefined}
+	for i := handles.len() - 1; i >= 0; i-- {
+		handle := handles.at(i).get()
+		switch r := requests.glance(handle); {
 		case r == nil:
-			if handle := handles.at(i).get(); handle != requests.null() {
-				return c, requestFamily.reject(handle)
+			if handle != abi.RequestNull {
+				return census{}, requestFamily.reject(handle)
 			}
 		case r.Pending():
-			c.pending++
+			c.pending = true
 		case r.Done():
-			if c.done++; c.done == 1 {
-				c.firstDone = i
-			}
+			c.firstDone = i
 		}
 	}
 	return c, nil
@@ -46,24 +49,32 @@ func survey(handles handleArray) (c census, err error) {
 
 // surveyForOne is survey, after a chance for some request to complete if none has.
 func (m manner) surveyForOne(handles handleArray) (census, error) {
-	engine := process.Messages.Progress
-	c, err := survey(handles)
-	for w := engine.Waiter(); err == nil && c.done == 0 && c.pending > 0; {
-		if m != waiting {
-			if engine.Poll() {
-				c, err = survey(handles)
-			}
-			if c.done == 0 {
-				engine.Miss()
-			}
-			break
-		}
-		before := engine.Completions
-		if w.Step(); engine.Completions != before {
-			c, err = survey(handles)
+	if c, err := survey(handles); !c.blocked() {
+		return c, err
+	}
+	if m == waiting {
+		return awaitOne(handles)
+	}
+	if process.Messages.Progress.Poll() {
+		if c, err := survey(handles); !c.blocked() {
+			return c, err
 		}
 	}
-	return c, err
+	process.Messages.Progress.Miss()
+	return census{undefined, true}, nil
+}
+
+func awaitOne(handles handleArray) (census, error) {
+	engine := process.Messages.Progress
+	w := engine.Waiter()
+	for {
+		for before := engine.Completions; engine.Completions == before; {
+			w.Step()
+		}
+		if c, err := survey(handles); !c.blocked() {
+			return c, err
+		}
+	}
 }
 
 func (m manner) finish(r *request.Request, at handleRef, s status) (owner any, err error) {
@@ -96,7 +107,7 @@ func (t *tally) add(owner any, err error) {
 }
 
 func (m manner) all(handles handleArray, s statuses) (bool, error) {
-	if c, err := survey(handles); err != nil || c.pending > 0 && m != waiting && !allSettled(handles) {
+	if c, err := survey(handles); err != nil || c.pending && m != waiting && !allSettled(handles) {
 		return false, err
 	}
 	t := tally{statuses: s}
@@ -132,9 +143,9 @@ func allSettled(handles handleArray) bool {
 func (m manner) any(handles handleArray, s status) (index int, flag bool, err error) {
 	c, err := m.surveyForOne(handles)
 	switch {
-	case err != nil || c.done == 0 && c.pending > 0:
+	case err != nil || c.blocked():
 		return undefined, false, err
-	case c.done == 0:
+	case c.firstDone == undefined:
 		s.setEmpty()
 		return undefined, true, nil
 	}
@@ -146,11 +157,14 @@ func (m manner) some(handles handleArray, indices integers, s statuses) (int, er
 	// Without this poll, a client that always has a request done could starve the others.
 	process.Messages.Progress.Poll()
 	c, err := m.surveyForOne(handles)
-	if err != nil || c.done+c.pending == 0 {
+	switch {
+	case c.blocked():
+		return 0, nil
+	case err != nil || c.firstDone == undefined:
 		return undefined, err
 	}
 	t := tally{statuses: s}
-	for i := c.firstDone; i < handles.len() && t.filled < c.done; i++ {
+	for i := c.firstDone; i < handles.len(); i++ {
 		if r := requestAt(handles, i); r != nil && r.Done() {
 			indices.at(t.filled).store(i)
 			t.add(m.finish(r, handles.at(i), t.next()))

@@ -45,12 +45,17 @@ type Engine struct {
 	yields   uint32
 	sleepers int  // threads
 	misses   uint // calls of Test since anything moved
+	missMask uint // one less than the misses between two yields
 	watch
 }
 
 // New returns the engine of the rank that owns the bell. It needs a Source before it is polled.
 func New(bell *shmem.Bell, patience Patience) *Engine {
-	return &Engine{bell: bell, Patience: patience}
+	e := &Engine{bell: bell, Patience: patience, missMask: missesPerYield - 1}
+	if e.Crowded() {
+		e.missMask = missesPerCrowdedYield - 1
+	}
+	return e
 }
 
 // Crowded reports whether ranks outnumber CPUs, so that waiting for a peer costs a context switch.
@@ -93,7 +98,7 @@ const (
 // Miss tells the engine that a call which does not block, such as MPI_Test, found nothing. The
 // program may be waiting in a loop of such calls, so the rank gives way as a Waiter would.
 func (e *Engine) Miss() {
-	if e.misses++; e.misses%missesPerYield == 0 || e.Crowded() && e.misses%missesPerCrowdedYield == 0 || door.Wanted() {
+	if e.misses++; e.misses&e.missMask == 0 || door.Wanted() {
 		e.missSlow()
 	}
 }
