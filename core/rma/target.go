@@ -85,6 +85,8 @@ func (w *Window) resolveSlow(m *member, t Target) (*member, mem.Addr, route, err
 		addr, by, err := w.resolveAttached(m, t)
 		w.issued = w.issued || err == nil
 		return m, addr, by, err
+	case t.Disp < 0:
+		return nil, 0, nowhere, errs.New(errs.Disp, "the target's displacement is %d; it must not be negative", t.Disp)
 	}
 	return nil, 0, nowhere, errs.New(errs.RMARange,
 		"%d bytes, starting %d from displacement %d in units of %d, are outside the %d bytes of rank %d's window",

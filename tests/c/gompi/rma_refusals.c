@@ -7,6 +7,7 @@ enum { INTS = 4 };
 static void outside_the_window(const struct window *w) {
     int values[INTS + 1] = {0}, *result = GUARDED(int, INTS + 1), to = w->right;
     MPI_Aint first = w->starts[to], end = first + w->size;
+    int below_zero = first == 0 ? MPI_ERR_DISP : MPI_ERR_RMA_RANGE; /* a dynamic window takes addresses */
     MPI_Datatype backwards, vast;
     MPI_Request request;
     OK(MPI_Type_vector(2, 1, -1, MPI_INT, &backwards));
@@ -26,6 +27,11 @@ static void outside_the_window(const struct window *w) {
         FAILS(MPI_Accumulate(values, 2, MPI_INT, to, end - 4, 2, MPI_INT, MPI_BAND, w->win), MPI_ERR_RMA_RANGE);
         FAILS(MPI_Fetch_and_op(values, result, MPI_INT, to, end, MPI_REPLACE, w->win), MPI_ERR_RMA_RANGE);
         FAILS(MPI_Compare_and_swap(values, values, result, MPI_INT, to, end, w->win), MPI_ERR_RMA_RANGE);
+        FAILS(MPI_Put(values, 1, MPI_INT, to, -1, 1, MPI_INT, w->win), below_zero);
+        FAILS(MPI_Get(result, 1, MPI_INT, to, INTPTR_MIN, 1, MPI_INT, w->win), below_zero);
+        FAILS(MPI_Accumulate(values, 1, MPI_INT, to, -4, 1, MPI_INT, MPI_SUM, w->win), below_zero);
+        FAILS(MPI_Fetch_and_op(values, result, MPI_INT, to, -4, MPI_SUM, w->win), below_zero);
+        FAILS(MPI_Compare_and_swap(values, values, result, MPI_INT, to, -4, w->win), below_zero);
         OK(MPI_Put(values, 0, MPI_INT, to, end, 0, MPI_INT, w->win));
         end_epoch(w, epoch);
     }
