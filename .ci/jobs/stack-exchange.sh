@@ -6,7 +6,7 @@ source .ci/common.sh
 programs=../shared/stack-exchange
 if [[ ! -d $programs ]]; then
     echo "$programs is not there, so the Stack Exchange programs were not run"
-    exit 0
+    exit 77
 fi
 
 export CPATH=$PWD/build/include LIBRARY_PATH=$PWD/build/lib LD_LIBRARY_PATH=$PWD/build/lib
