@@ -37,7 +37,10 @@ func defineEnvironmentAttributes() {
 	}
 }
 
-func ownerOf(object any) attr.Owner { return attr.Owner(namings[object].handle) }
+func ownerOf(object any) attr.Owner {
+	n, _ := namingOf(object)
+	return attr.Owner(n.handle)
+}
 
 func attributesOf(object any) *attr.Set {
 	if attributes[object] == nil {

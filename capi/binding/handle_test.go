@@ -88,4 +88,7 @@ func TestAnObjectKeepsItsHandleUntilEveryCopyIsFreed(t *testing.T) {
 }
 
 // lastCopy reports whether freeing the object's handle now would end it.
-func (t *objectTable[T]) lastCopy(object *T) bool { return namings[object].copies == 1 }
+func (t *objectTable[T]) lastCopy(object *T) bool {
+	n, _ := namingOf(object)
+	return n.copies == 1
+}

@@ -1,13 +1,16 @@
 package binding
 
 import (
+	"reflect"
+
 	"gompi/capi/abi"
 	"gompi/core/errs"
 	"gompi/internal/door"
+	"gompi/internal/mem"
 )
 
 // An objectTable is a handleTable in which an object has one handle, however often the program is
-// given it, until the program has freed it as often. Only lookups work behind the direct door.
+// given it, until the program has freed it as often. All of it works behind the direct door.
 type objectTable[T any] struct {
 	handleTable[T]
 	recent [1 << recentBits]constant[T] // by a hash of the handle
@@ -32,8 +35,13 @@ type naming struct {
 	copies int // that the program has yet to free; 0 for a predefined handle
 }
 
-// namings has an entry for each object of any objectTable that has a handle.
-var namings = map[any]naming{}
+// namings has an entry, by its address, for each object of any objectTable that has a handle.
+var namings door.Map[mem.Addr, naming]
+
+// namingOf takes a pointer of any type.
+func namingOf(object any) (naming, bool) {
+	return namings.Get(mem.Addr(reflect.ValueOf(object).Pointer()))
+}
 
 func objectsOf[T any](f family) objectTable[T] {
 	return objectTable[T]{handleTable: handleTable[T]{family: f}}
@@ -42,18 +50,18 @@ func objectsOf[T any](f family) objectTable[T] {
 // define makes a predefined handle name an object, or, with nil, nothing any more.
 func (t *objectTable[T]) define(handle word, object *T) {
 	if old := t.find(handle); old != nil {
-		delete(namings, old)
+		namings.Delete(mem.Of(old))
 	}
 	t.handleTable.define(handle, object)
 	*t.recentAt(handle) = constant[T]{}
-	if _, named := namings[object]; object != nil && !named {
-		namings[object] = naming{handle: handle}
+	if _, named := namings.Get(mem.Of(object)); object != nil && !named {
+		namings.Set(mem.Of(object), naming{handle: handle})
 	}
 }
 
 // handleOf returns the handle that an object has now, or the null handle.
 func (t *objectTable[T]) handleOf(object *T) word {
-	if n, ok := namings[object]; ok {
+	if n, ok := namings.Get(mem.Of(object)); ok {
 		return n.handle
 	}
 	return t.null()
@@ -61,7 +69,7 @@ func (t *objectTable[T]) handleOf(object *T) word {
 
 // acquire returns a handle that must be released once. For nil it is the null handle.
 func (t *objectTable[T]) acquire(object *T) (handle word, err error) {
-	n, named := namings[object]
+	n, named := namings.Get(mem.Of(object))
 	switch {
 	case object == nil:
 		return t.null(), nil
@@ -73,22 +81,22 @@ func (t *objectTable[T]) acquire(object *T) (handle word, err error) {
 		}
 	}
 	n.copies++
-	namings[object] = n
+	namings.Set(mem.Of(object), n)
 	return n.handle, nil
 }
 
 func (t *objectTable[T]) release(handle word) {
 	object := t.find(handle)
-	switch n := namings[object]; n.copies {
+	switch n, _ := namings.Get(mem.Of(object)); n.copies {
 	case 0:
 	case 1:
-		delete(namings, object)
+		namings.Delete(mem.Of(object))
 		t.remove(handle)
 		*t.recentAt(handle) = constant[T]{}
 		door.Outlive(handle, object)
 	default:
 		n.copies--
-		namings[object] = n
+		namings.Set(mem.Of(object), n)
 	}
 }
 

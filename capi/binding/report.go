@@ -78,7 +78,7 @@ func handlerOf(on any) *errs.Handler {
 
 // handleForHandler returns the null handle for an object that was freed, or is not yet made.
 func handleForHandler(on any, handler *errs.Handler) word {
-	if n, ok := namings[on]; ok {
+	if n, ok := namingOf(on); ok {
 		return n.handle
 	}
 	for _, about := range families {

@@ -83,12 +83,12 @@ func (c *Comm) Compare(other *Comm) group.Relation {
 }
 
 // Live reports whether c has not been freed.
-func (c *Comm) Live() bool { return c.Engine.live[c.Context] == c }
+func (c *Comm) Live() bool { return c.Engine.With(c.Context) == c }
 
 // Free gives the communicator up without telling its other members. Operations that have begun
 // still complete.
 func (c *Comm) Free() {
 	c.Engine.P2P.Detach(&c.Buffer)
 	c.Team.Free()
-	delete(c.Engine.live, c.Context)
+	c.Engine.live.Delete(c.Context)
 }

@@ -118,7 +118,7 @@ func TestCollisionIsReported(t *testing.T) {
 	run(t, p2ptest.Job{Ranks: 1}, func(world *Comm) {
 		first := must(world.Dup())
 		world.children--
-		if _, err := world.Dup(); errs.ClassOf(err) != errs.Intern || world.Engine.live[first.Context] != first {
+		if _, err := world.Dup(); errs.ClassOf(err) != errs.Intern || !first.Live() {
 			t.Errorf("a second communicator with one context: %v", err)
 		}
 	})
@@ -137,8 +137,8 @@ func TestCyclesLeaveNothingBehind(t *testing.T) {
 			must(world.Split(tag, 0)).Free()
 			must(world.CreateGroup(world.Group, tag)).Free()
 		}
-		if grown := heap() - before; grown > 100<<10 || len(world.Engine.live) != 2 {
-			t.Errorf("the heap grew by %d bytes, and %d communicators live", grown, len(world.Engine.live))
+		if grown, live := heap()-before, slices.Collect(world.Engine.Live()); grown > 100<<10 || len(live) != 2 {
+			t.Errorf("the heap grew by %d bytes, and %d communicators live", grown, len(live))
 		}
 	})
 }

@@ -56,7 +56,7 @@ func (c *Comm) facing(remote *group.Group, s side) *Comm {
 
 // open gives c a context, unless a live communicator has it: the two would get each other's messages.
 func (e *Engine) open(c *Comm, context p2p.Context) (*Comm, error) {
-	if e.live[context] != nil {
+	if e.With(context) != nil {
 		return nil, errs.New(errs.Intern, "the new communicator's context %#x is that of a live one, by a chance of 2^-62; run the job again",
 			uint64(context))
 	}
@@ -75,7 +75,7 @@ func (e *Engine) add(c *Comm, context p2p.Context) *Comm {
 	case secondSide:
 		c.Team = e.Coll.NewInterTeam(c.lane(laneCollectives, c.Peers), c.lane(laneSecondSide, c.Group))
 	}
-	e.live[context] = c
+	e.live.Set(context, c)
 	return c
 }
 

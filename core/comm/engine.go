@@ -2,11 +2,11 @@ package comm
 
 import (
 	"iter"
-	"maps"
 
 	"gompi/core/coll"
 	"gompi/core/group"
 	"gompi/core/p2p"
+	"gompi/internal/door"
 )
 
 // An Engine knows the live communicators of one rank.
@@ -18,7 +18,7 @@ type Engine struct {
 	// WorldModel is the origin of World and Self. Its buffer is the process's.
 	WorldModel Origin
 
-	live map[p2p.Context]*Comm
+	live door.Map[p2p.Context, *Comm]
 }
 
 // An Origin is what communicators inherit from the session that they derive from, or from MPI_Init.
@@ -33,7 +33,7 @@ type Origin struct {
 
 // NewEngine returns the engine of a rank, with its two predefined communicators.
 func NewEngine(messages *p2p.Engine, collectives *coll.Engine) *Engine {
-	e := &Engine{P2P: messages, Coll: collectives, live: map[p2p.Context]*Comm{}}
+	e := &Engine{P2P: messages, Coll: collectives}
 	e.WorldModel.MemoryKinds = MemoryKinds(messages.Settings.MemoryAllocKinds)
 	world := child(messages.WorldContext(), 0)
 	e.World = e.add(&Comm{Name: "MPI_COMM_WORLD", Group: e.Job(), Origin: &e.WorldModel}, world)
@@ -50,4 +50,4 @@ func (e *Engine) Job() *group.Group { return group.Range(0, e.P2P.JobSize(), 1) 
 func (e *Engine) Alone() *group.Group { return group.Range(e.self(), 1, 1) }
 
 // Live yields the communicators that have not been freed, in no order.
-func (e *Engine) Live() iter.Seq[*Comm] { return maps.Values(e.live) }
+func (e *Engine) Live() iter.Seq[*Comm] { return e.live.Values() }

@@ -16,4 +16,7 @@ func (c *Comm) Label() string {
 }
 
 // With returns the live communicator whose point-to-point messages have a context, or nil.
-func (e *Engine) With(context p2p.Context) *Comm { return e.live[context] }
+func (e *Engine) With(context p2p.Context) *Comm {
+	c, _ := e.live.Get(context)
+	return c
+}
