@@ -6,6 +6,7 @@ import (
 	"gompi/core/comm"
 	"gompi/core/datatype"
 	"gompi/core/p2p"
+	"gompi/internal/door"
 	"gompi/internal/mem"
 )
 
@@ -86,14 +87,20 @@ func deleteAttribute(object any, kind attr.Kind, keyval word) error {
 }
 
 // deleteAttributes comes first in freeing an object. If it fails, the object must stay.
-func deleteAttributes(object any) error {
-	if set := attributes[object]; set != nil {
-		if err := set.Clear(ownerOf(object)); err != nil {
-			return err
-		}
-		delete(attributes, object)
+// It works behind either door.
+func deleteAttributes(object any) (err error) {
+	if len(attributes) == 0 {
+		return nil
 	}
-	return nil
+	door.Ordinary(func() {
+		if set := attributes[object]; set != nil {
+			err = set.Clear(ownerOf(object))
+		}
+		if err == nil {
+			delete(attributes, object)
+		}
+	})
+	return err
 }
 
 // discardAttributes is deleteAttributes for an object that goes even if a callback fails.

@@ -167,6 +167,25 @@ func stubCommFree(f *frame) (err error) {
 	return nil
 }
 
+func hotStubCommFree(f *frame) (err error) {
+	if phase != running {
+		return stubCommFree(f)
+	}
+	if f.Args[0] == 0 {
+		return nullArg("comm")
+	}
+	a0, err := comms.owned(f.Args[0])
+	if err != nil {
+		return err
+	}
+	err = mpiCommFree(a0)
+	if err != nil {
+		return raise(a0, err)
+	}
+	comms.free(f.Args[0])
+	return nil
+}
+
 func stubCommGetInfo(f *frame) (err error) {
 	if phase != running {
 		return notRunning()

@@ -94,6 +94,25 @@ func stubGroupFree(f *frame) (err error) {
 	return nil
 }
 
+func hotStubGroupFree(f *frame) (err error) {
+	if phase != running {
+		return stubGroupFree(f)
+	}
+	if f.Args[0] == 0 {
+		return nullArg("group")
+	}
+	a0, err := groups.owned(f.Args[0])
+	if err != nil {
+		return err
+	}
+	mpiGroupFree(a0)
+	if err != nil {
+		return raise(a0, err)
+	}
+	groups.free(f.Args[0])
+	return nil
+}
+
 func stubGroupIncl(f *frame) (err error) {
 	if phase != running {
 		return notRunning()

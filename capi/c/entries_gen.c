@@ -2289,7 +2289,7 @@ int PMPI_Comm_free(MPI_Comm *comm)
 {
     FRAME(98, 0, 1);
     frame.args[0] = (word)comm;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Comm_free);
 
@@ -4785,7 +4785,7 @@ int PMPI_Group_free(MPI_Group *group)
 {
     FRAME(279, 0, 1);
     frame.args[0] = (word)group;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Group_free);
 

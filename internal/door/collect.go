@@ -81,7 +81,7 @@ func heapSize() uint64 {
 // the handle. The collector cannot see what such a call holds behind the direct door.
 func Outlive(handle int, object any) {
 	if suspendedCallNames(handle) {
-		collector.pins = append(collector.pins, pin{handle, object})
+		collector.pins = Append(collector.pins, pin{handle, object})
 	}
 }
 
