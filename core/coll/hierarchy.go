@@ -45,9 +45,9 @@ func (t *Team) surveyed() *Team {
 }
 
 func (t *Team) survey() {
-	messages := t.engine.messages
+	e, members := t.engine, t.channel.Peers
 	t.known, t.oneJob = true, true
-	if t.Inter() {
+	if t.Inter() || e.compact.Covers(members) {
 		return
 	}
 	here, uniform := t.site(t.Rank()), true
@@ -57,7 +57,10 @@ func (t *Team) survey() {
 		t.distant = t.distant || s[siteHost] != here[siteHost]
 		uniform = uniform && s[siteNode] == here[siteNode] && s[siteL3] == here[siteL3]
 	}
-	if t.oneJob && (t.distant || !uniform) && messages.Settings.CollHierarchy {
+	switch compact := uniform && !t.distant; {
+	case compact && t.size > e.compact.Size():
+		e.compact = members
+	case !compact && t.oneJob && e.messages.Settings.CollHierarchy:
 		door.Ordinary(t.divide)
 	}
 }

@@ -1,6 +1,7 @@
 package coll
 
 import (
+	"gompi/core/group"
 	"gompi/core/p2p"
 	"gompi/core/request"
 	"gompi/core/sched"
@@ -26,12 +27,14 @@ const (
 type Engine struct {
 	messages  *p2p.Engine
 	schedules sched.Pool
-	boards    int // that this rank has mapped
+	boards    int          // that this rank has mapped
+	compact   *group.Group // the largest that was found to lie within this rank's L3 cache
+	freed     *Team        // for NewTeam to use again
 }
 
 // NewEngine returns the collectives of the rank that owns the messages.
 func NewEngine(messages *p2p.Engine) *Engine {
-	return &Engine{messages: messages, schedules: sched.Pool{Messages: messages}}
+	return &Engine{messages: messages, schedules: sched.Pool{Messages: messages}, compact: group.Empty}
 }
 
 // A Team is as much of a communicator as collectives need. Its ranks must make the same calls on it
@@ -48,11 +51,19 @@ type Team struct {
 	shape
 	board     *board
 	boardless int // blocking calls since a board was last tried for
+
+	nextFreed *Team
 }
 
 // NewTeam returns the team of a channel that nothing else uses. It does not communicate.
 func (e *Engine) NewTeam(ch p2p.Channel) *Team {
-	return &Team{engine: e, channel: ch, size: ch.Peers.Size()}
+	t := e.freed
+	if t == nil {
+		t = new(Team)
+	}
+	e.freed = t.nextFreed
+	*t = Team{engine: e, channel: ch, size: ch.Peers.Size()}
+	return t
 }
 
 // NewInterTeam returns the team of an intercommunicator, from a channel to the other side and one
@@ -87,12 +98,13 @@ func (t *Team) Inter() bool { return t.local != nil }
 // IsRoot reports whether a rank that passes this root is the root.
 func (t *Team) IsRoot(root int) bool { return root == Root || !t.Inter() && root == t.Rank() }
 
-// Free gives up the team's shared memory, without waiting for other ranks. Schedules that have been
-// planned still run.
+// Free gives up the team and its shared memory, without waiting for other ranks. Schedules that
+// have been started or made persistent still run.
 func (t *Team) Free() {
-	t = t.Local()
-	t.leaveBoard()
-	if t.near != nil {
-		t.near.leaveBoard()
+	side := t.Local()
+	side.leaveBoard()
+	if side.near != nil {
+		side.near.leaveBoard()
 	}
+	t.nextFreed, t.engine.freed = t.engine.freed, t
 }

@@ -89,6 +89,7 @@ func (c *Comm) Live() bool { return c.Engine.With(c.Context) == c }
 // still complete.
 func (c *Comm) Free() {
 	c.Engine.P2P.Detach(&c.Buffer)
-	c.Team.Free()
-	c.Engine.live.Delete(c.Context)
+	if c.Engine.live.Delete(c.Context) { // unless a callback or another thread has freed it meanwhile
+		c.Team.Free()
+	}
 }

@@ -16,7 +16,7 @@ const Undefined = -1
 // A Group is an immutable sequence of distinct processes. Evenly spaced processes take constant
 // memory, however they were chosen; any others take four or eight bytes each.
 //
-// Size, Proc, Rank and Contains may be called behind the direct door.
+// Size, Proc, Rank, Contains and Covers may be called behind the direct door.
 type Group struct {
 	size          int
 	first, stride Proc    // the members, when list is nil

@@ -35,8 +35,8 @@ func (g *Group) Covers(part *Group) bool {
 	if g.list == nil && part.list == nil && part.size > 2 {
 		return g.Contains(part.Proc(0)) && g.Contains(part.Proc(1)) && g.Contains(part.Proc(part.size-1))
 	}
-	for _, p := range part.All() {
-		if !g.Contains(p) {
+	for rank := range part.size {
+		if !g.Contains(part.Proc(rank)) {
 			return false
 		}
 	}
