@@ -74,7 +74,7 @@ func (t *Team) chooseReduction(c *circle, size int, r *sched.Reducer) algorithm 
 	switch {
 	case t.worthSlicing(size, c.size) && r.Chunkable() && (c.size > 2 || size > t.maxSlice()):
 		return sliced
-	case c.size > 2 && t.few(c.size) && t.short(size):
+	case t.few(c.size) && t.short(size):
 		return flat
 	}
 	return tree
