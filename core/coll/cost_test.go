@@ -84,7 +84,7 @@ func (l layout) measure(t *testing.T, plans [][]sched.Step) (c cost) {
 	for moved := true; moved; {
 		moved = false
 		for rank, steps := range plans {
-			for r := &ranks[rank]; r.next < len(steps) && (steps[r.next].Kind != sched.Await || receive(rank)); r.next++ {
+			for r := &ranks[rank]; r.next < len(steps) && (r.next == 0 || !steps[r.next-1].Awaited || receive(rank)); r.next++ {
 				if moved = true; steps[r.next].Kind != sched.Send {
 					continue
 				}

@@ -17,7 +17,7 @@ type flight struct {
 // Run does all the steps and releases the schedule.
 func (s *Schedule) Run() error {
 	s.tag = s.sequence.nextTag(blocking)
-	s.next, s.err = 0, nil
+	s.blocking, s.next, s.err = true, 0, nil
 	for t := s.advance(); t != nil; t = s.advance() {
 		t.Wait()
 	}
@@ -42,7 +42,7 @@ func (s *Schedule) Persist() *request.Request {
 }
 
 func (s *Schedule) begin() {
-	s.next, s.err = 0, nil
+	s.blocking, s.next, s.err = false, 0, nil
 	s.resume()
 }
 
@@ -59,14 +59,19 @@ func (s *Schedule) resume() {
 
 // advance does steps until it must wait for a transfer, which it returns, or all are done.
 func (s *Schedule) advance() *p2p.Transfer {
-	for ; s.next < len(s.steps); s.next++ {
-		if step := &s.steps[s.next]; step.Kind != Await {
-			s.do(step)
-		} else if t := s.collect(); t != nil {
-			return t
+	for ; ; s.next++ {
+		if s.awaiting {
+			if t := s.collect(); t != nil {
+				return t
+			}
 		}
+		if s.next == len(s.steps) {
+			return nil
+		}
+		step := &s.steps[s.next]
+		s.do(step)
+		s.awaiting = step.Awaited && len(s.inFlight) > 0
 	}
-	return s.collect()
 }
 
 func (s *Schedule) do(step *Step) {
@@ -78,17 +83,35 @@ func (s *Schedule) do(step *Step) {
 			t = messages.Isend(ch, b, step.Peer, s.tag, p2p.Standard)
 		}
 	case Recv:
-		t = messages.Irecv(ch, b, step.Peer, s.tag)
+		t = s.receive(ch, step, nil)
 	case RecvFold:
-		fold := p2p.Fold{Kernel: s.Reducer.Kernel, Width: s.Reducer.Width, Other: step.other, OtherFirst: step.otherFirst}
-		t = messages.IrecvFold(ch, b, step.Peer, s.tag, &fold)
+		t = s.receive(ch, step, &step.fold)
 	case Copy:
 		s.note(CopyBlock(b, step.source, ch.Rank))
 	default:
-		s.note(s.Reducer.Fold(b.Addr, step.source.Addr, step.other, b.Count))
+		s.note(s.Reducer.Fold(b.Addr, step.source.Addr, step.fold.Other, b.Count))
 	}
 	if t != nil {
 		s.inFlight = door.Append(s.inFlight, flight{t, step})
+	}
+}
+
+// receive starts a step's receive. If the caller waits for just that, it may be over at once, and
+// then there is no transfer.
+func (s *Schedule) receive(ch *p2p.Channel, step *Step, fold *p2p.Fold) *p2p.Transfer {
+	messages := s.pool.Messages
+	if s.blocking && step.Awaited && len(s.inFlight) == 0 {
+		if got, ok := messages.TryRecv(ch, step.Buffer, step.Peer, s.tag, fold); ok {
+			s.checkReceived(step, got.Bytes)
+			return nil
+		}
+	}
+	return messages.IrecvFold(ch, step.Buffer, step.Peer, s.tag, fold)
+}
+
+func (s *Schedule) checkReceived(step *Step, size int) {
+	if s.Exact && size < step.Buffer.Size() {
+		s.note(Mismatch(size, step.Buffer.Size(), step.Peer))
 	}
 }
 
@@ -102,12 +125,12 @@ func (s *Schedule) collect() *p2p.Transfer {
 		}
 		if t.Status.Err != nil {
 			s.note(t.Status.Err)
-		} else if s.Exact && f.step.Kind != Send && t.Status.Bytes < f.step.Buffer.Size() {
-			s.note(Mismatch(t.Status.Bytes, f.step.Buffer.Size(), f.step.Peer))
+		} else if f.step.Kind != Send {
+			s.checkReceived(f.step, t.Status.Bytes)
 		}
 		t.Retire()
 	}
-	s.inFlight, s.landed = s.inFlight[:0], 0
+	s.inFlight, s.landed, s.awaiting = s.inFlight[:0], 0, false
 	return nil
 }
 

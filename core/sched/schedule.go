@@ -34,9 +34,11 @@ type Schedule struct {
 	scratch  []block
 	refused  error // why some scratch memory is missing
 
-	next     int // step
+	blocking bool // the caller does nothing else until the steps are done
+	next     int  // step
 	inFlight []flight
-	landed   int // how many of those are over
+	landed   int  // how many of those are over
+	awaiting bool // the next step waits for them all
 	err      error
 
 	request  request.Request
@@ -93,6 +95,7 @@ func (s *Schedule) Built() (*Schedule, error) {
 		s.Release()
 		return nil, err
 	}
+	s.Await()
 	return s, nil
 }
 
@@ -116,19 +119,18 @@ const (
 	RecvFold
 	Copy
 	Combine
-	Await
 )
 
 // A Step is one thing that a schedule does.
 type Step struct {
-	Kind   Kind
-	Peer   int
-	Buffer datatype.Buffer // what is sent, or written
+	Kind    Kind
+	Awaited bool // an Await follows
+	Peer    int
+	Buffer  datatype.Buffer // what is sent, or written
 
-	channel    uint8
-	otherFirst bool
-	source     datatype.Buffer // of a copy; a combination's left operand
-	other      mem.Addr        // the operand that a fold holds; a combination's right one
+	channel uint8
+	source  datatype.Buffer // of a copy; a combination's left operand
+	fold    p2p.Fold        // its Other is also a combination's right operand
 }
 
 // Steps returns the steps, for counting their cost.
@@ -142,7 +144,7 @@ func (s *Schedule) add(kind Kind, b datatype.Buffer, peer int) *Step {
 		s.steps = door.Append(s.steps, Step{})
 	}
 	step := &s.steps[n]
-	step.Kind, step.Buffer, step.Peer, step.channel = kind, b, peer, s.channel
+	step.Kind, step.Awaited, step.Buffer, step.Peer, step.channel = kind, false, b, peer, s.channel
 	return step
 }
 
@@ -161,8 +163,9 @@ func (s *Schedule) Recv(b datatype.Buffer, from int) { s.add(Recv, b, from) }
 // RecvFold adds a step that starts to receive size bytes, and leaves in dst their combination with
 // other as they come out of the ring. It needs a Reducer that Streams.
 func (s *Schedule) RecvFold(dst, other mem.Addr, otherFirst bool, size, from int) {
-	step := s.add(RecvFold, datatype.Bytes(dst, size), from)
-	step.other, step.otherFirst = other, otherFirst
+	s.add(RecvFold, datatype.Bytes(dst, size), from).fold = p2p.Fold{
+		Kernel: s.Reducer.Kernel, Width: s.Reducer.Width, Other: other, OtherFirst: otherFirst,
+	}
 }
 
 // Copy adds a step that copies src to dst, as a message would.
@@ -176,13 +179,13 @@ func (s *Schedule) Copy(dst, src datatype.Buffer) {
 func (s *Schedule) Combine(dst, left, right mem.Addr, size int) {
 	if size > 0 {
 		step := s.add(Combine, datatype.Bytes(dst, size), 0)
-		step.source.Addr, step.other = left, right
+		step.source.Addr, step.fold.Other = left, right
 	}
 }
 
-// Await adds a step that waits for all sends and receives before it.
+// Await makes later steps wait for all sends and receives so far.
 func (s *Schedule) Await() {
-	if n := len(s.steps); n > 0 && s.steps[n-1].Kind != Await {
-		s.add(Await, datatype.Buffer{}, 0)
+	if n := len(s.steps); n > 0 {
+		s.steps[n-1].Awaited = true
 	}
 }
