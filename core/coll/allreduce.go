@@ -36,11 +36,19 @@ func (t *Team) allreduceByMessages(v *vector) error {
 
 // PlanAllreduce returns the schedule of Allreduce.
 func (t *Team) PlanAllreduce(send mem.Addr, recv datatype.Buffer, o *op.Op) (*sched.Schedule, error) {
+	kept := t.engine.keptFor(recv.Addr)
+	if kept.serves(t, send, recv, o) && kept.schedule.Reuse() {
+		return kept.schedule, nil
+	}
 	var v vector
 	if err := t.bind(&v, send, recv, o); err != nil {
 		return nil, err
 	}
-	return t.planAllreduce(&v)
+	s, err := t.planAllreduce(&v)
+	if err == nil && t.short(v.size) {
+		kept.replace(keptPlan{s, t.channel.Context, send, recv, o})
+	}
+	return s, err
 }
 
 func (t *Team) planAllreduce(v *vector) (*sched.Schedule, error) {

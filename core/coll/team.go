@@ -30,6 +30,7 @@ type Engine struct {
 	boards    int          // that this rank has mapped
 	compact   *group.Group // the largest that was found to lie within this rank's L3 cache
 	freed     *Team        // for NewTeam to use again
+	kept      [1 << keptBits]keptPlan
 }
 
 // NewEngine returns the collectives of the rank that owns the messages.

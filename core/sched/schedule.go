@@ -41,6 +41,8 @@ type Schedule struct {
 	awaiting bool // the next step waits for them all
 	err      error
 
+	kept, idle bool // see Keep; idle once it is released
+
 	request  request.Request
 	job      progress.Job
 	pool     *Pool
@@ -101,6 +103,10 @@ func (s *Schedule) Built() (*Schedule, error) {
 
 // Release gives back a schedule that was never started. One that was releases itself.
 func (s *Schedule) Release() {
+	if s.kept {
+		s.idle = true
+		return
+	}
 	for _, b := range s.scratch {
 		s.pool.Messages.Arena.Free(b.addr, b.size)
 	}
