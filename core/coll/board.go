@@ -49,7 +49,8 @@ type board struct {
 	zoneStamps [zones]stamp // the last post in each zone of the area
 	zoneShift  int
 	earned     int // how much of the area has been worth its page faults
-	free, end  int // where the next post goes in the area, and where this call wraps
+	free       int // where the next post goes in the area
+	posting    int // about how much this rank posts in the current call
 
 	totals   []int      // that each rank gave in the current call
 	operands []mem.Addr // of the current fold
@@ -110,8 +111,8 @@ type post struct {
 
 func (b *board) slot(chunk int) uint64 { return (b.call>>chunkBits*cellStride + uint64(chunk)) % cells }
 
-// begin starts a call in which this rank posts about size bytes. Short ones keep to the start of the
-// area, which then stays in the caches. In a mutual call every rank reads all posts of every other.
+// begin starts a call in which this rank posts about size bytes. In a mutual call every rank reads
+// all posts of every other.
 func (b *board) begin(size int, mutual bool) {
 	b.spares.settle()
 	b.room, b.roomEnd, b.lockstep = 0, 0, mutual && b.mates != nil && size <= lockstepSize
@@ -124,8 +125,7 @@ func (b *board) begin(size int, mutual bool) {
 		}
 	}
 	b.call += 1 << chunkBits
-	b.earned = min(b.earned+max(size, 0)/bytesPerNewByte, b.area)
-	b.end = min(max(min(size, b.area)*b.lap, b.area/leastChunks), max(b.earned, leastChunks*b.chunk))
+	b.posting = size
 }
 
 // cell returns the cell of a rank's post.
@@ -157,8 +157,11 @@ func (b *board) reserve(chunk, size int) mem.Addr {
 }
 
 // claimArea takes the next size bytes of the area, and raises previous to the last post in them.
+// Short calls keep to the start of the area, which then stays in the caches.
 func (b *board) claimArea(size int, now, previous stamp) (mem.Addr, stamp) {
-	if size = mem.RoundUp(size, mem.CacheLine); b.free+size > b.end {
+	b.earned = min(b.earned+size/bytesPerNewByte, b.area)
+	end := min(max(min(b.posting, b.area)*b.lap, b.area/leastChunks), max(b.earned, leastChunks*b.chunk))
+	if size = mem.RoundUp(size, mem.CacheLine); b.free+size > end {
 		b.free = 0
 	}
 	start := b.free

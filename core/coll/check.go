@@ -6,8 +6,15 @@ import (
 )
 
 func (t *Team) checkRoot(root int) error {
+	if uint(root) < uint(t.size) {
+		return nil
+	}
+	return t.checkRootSlow(root)
+}
+
+func (t *Team) checkRootSlow(root int) error {
 	switch {
-	case uint(root) < uint(t.size), t.Inter() && (root == Root || root == NoRoot):
+	case t.Inter() && (root == Root || root == NoRoot):
 		return nil
 	case t.Inter():
 		return errs.New(errs.Root, "root %d is not MPI_ROOT, MPI_PROC_NULL or a rank of the other group, which has %d", root, t.size)

@@ -16,8 +16,10 @@ type vector struct {
 
 // bind fills v for a rank that both gives and gets a vector.
 func (t *Team) bind(v *vector, send mem.Addr, recv datatype.Buffer, o *op.Op) error {
-	if err := t.checkPair(datatype.Buffer{Addr: send, Count: recv.Count, Type: recv.Type}, recv); err != nil {
-		return err
+	if send == recv.Addr || send == InPlace || recv.Addr == InPlace { // nothing else can be wrong with buffers of one shape
+		if err := t.checkPair(datatype.Buffer{Addr: send, Count: recv.Count, Type: recv.Type}, recv); err != nil {
+			return err
+		}
 	}
 	return t.bindUnchecked(v, send, recv, o)
 }
