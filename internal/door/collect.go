@@ -19,9 +19,12 @@ const (
 	smallHeap = 64 << 20
 	// Measuring the heap costs as much as several calls, and little is allocated in this time.
 	measureEvery = time.Millisecond
+	// Even the clock costs a sixth of a trip through the door, so only one call in so many reads it.
+	callsPerLook = 4
 )
 
 var collector struct {
+	calls       uint
 	loaded      time.Time
 	nextMeasure time.Duration // since loaded
 	survived    uint64        // bytes, after the last collection
@@ -42,6 +45,12 @@ func stopCollector() {
 // Collect collects garbage if the heap has grown enough. It must be called from the ordinary door,
 // when the current call holds nothing behind the direct one that it may not hold across a wait.
 func Collect() {
+	if collector.calls++; collector.calls%callsPerLook == 0 {
+		collectSlow()
+	}
+}
+
+func collectSlow() {
 	now := time.Since(collector.loaded)
 	if now < collector.nextMeasure {
 		return

@@ -16,7 +16,9 @@ var garbage []byte
 func collectNow() {
 	garbage = make([]byte, collector.survived+2*leastGrowth)
 	garbage, collector.nextMeasure = nil, 0
-	Collect()
+	for range callsPerLook {
+		Collect()
+	}
 }
 
 func TestAFreedObjectOutlivesTheCallsThatNameIt(t *testing.T) {
