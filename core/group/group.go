@@ -19,10 +19,14 @@ const Undefined = -1
 // Size, Proc, Rank, Contains and Covers may be called behind the direct door.
 type Group struct {
 	size          int
-	first, stride Proc    // the members, when list is nil
-	list          []Proc  // the members, when they are not evenly spaced
-	byProc        []int32 // the ranks in order of their processes; nil if list ascends
+	first, stride Proc  // the members, when list is nil
+	list          *list // the members, when they are not evenly spaced
 	origin        any
+}
+
+type list struct {
+	procs  []Proc
+	byProc []int32 // the ranks in order of their processes; nil if those ascend
 }
 
 // Empty is the only group without members.
@@ -39,7 +43,7 @@ func Range(first Proc, n, stride int) *Group {
 	return &Group{size: n, first: first, stride: Proc(stride)}
 }
 
-// Of returns the group of the given distinct processes. It may keep the slice.
+// Of returns the group of the given distinct processes.
 func Of(procs []Proc) *Group {
 	switch {
 	case len(procs) == 0:
@@ -49,18 +53,15 @@ func Of(procs []Proc) *Group {
 	case evenlySpaced(procs):
 		return Range(procs[0], len(procs), int(procs[1]-procs[0]))
 	}
-	if cap(procs) > 2*len(procs) {
-		procs = slices.Clone(procs)
-	}
-	g := &Group{size: len(procs), list: procs}
-	if !slices.IsSorted(procs) {
-		g.byProc = make([]int32, len(procs))
-		for rank := range g.byProc {
-			g.byProc[rank] = int32(rank)
+	l := &list{procs: make([]Proc, len(procs))}
+	if copy(l.procs, procs); !slices.IsSorted(procs) {
+		l.byProc = make([]int32, len(procs))
+		for rank := range l.byProc {
+			l.byProc[rank] = int32(rank)
 		}
-		slices.SortFunc(g.byProc, func(a, b int32) int { return cmp.Compare(procs[a], procs[b]) })
+		slices.SortFunc(l.byProc, func(a, b int32) int { return cmp.Compare(procs[a], procs[b]) })
 	}
-	return g
+	return &Group{size: len(procs), list: l}
 }
 
 func evenlySpaced(procs []Proc) bool {
@@ -92,7 +93,7 @@ func (g *Group) Size() int { return g.size }
 // Proc returns the member with the given rank, which must be below Size.
 func (g *Group) Proc(rank int) Proc {
 	if g.list != nil {
-		return g.list[rank]
+		return g.list.procs[rank]
 	}
 	return g.first + Proc(rank)*g.stride
 }
@@ -101,7 +102,7 @@ func (g *Group) Proc(rank int) Proc {
 // a binary search for others.
 func (g *Group) Rank(p Proc) int {
 	if g.list != nil {
-		return g.search(p)
+		return g.list.search(p)
 	}
 	rank := p - g.first
 	if g.stride != 1 {
@@ -116,17 +117,17 @@ func (g *Group) Rank(p Proc) int {
 	return int(rank)
 }
 
-func (g *Group) search(p Proc) int {
-	for low, high := 0, g.size; low < high; {
+func (l *list) search(p Proc) int {
+	for low, high := 0, len(l.procs); low < high; {
 		middle := (low + high) / 2
 		rank := middle
-		if g.byProc != nil {
-			rank = int(g.byProc[middle])
+		if l.byProc != nil {
+			rank = int(l.byProc[middle])
 		}
 		switch {
-		case g.list[rank] < p:
+		case l.procs[rank] < p:
 			low = middle + 1
-		case g.list[rank] > p:
+		case l.procs[rank] > p:
 			high = middle
 		default:
 			return rank
