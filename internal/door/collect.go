@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"slices"
+	"sync"
 	"time"
 )
 
@@ -63,11 +64,19 @@ func collectSlow() {
 	}
 	collector.pins = slices.DeleteFunc(collector.pins, func(p pin) bool { return !suspendedCallNames(p.handle) && !frameNames(host.current, p.handle) })
 	if size < smallHeap {
-		collectWithGoal()
+		offThread(collectWithGoal)
 	} else {
-		runtime.GC()
+		offThread(runtime.GC)
 	}
 	collector.survived = heapSize()
+}
+
+// offThread waits for f on another goroutine. A collection yields after each span that it sweeps,
+// which costs a goroutine that is locked to its thread, as those of cgo are, two context switches.
+func offThread(f func()) {
+	var finished sync.WaitGroup
+	finished.Go(f)
+	finished.Wait()
 }
 
 // collectWithGoal keeps the runtime from asking for huge pages for its own tables, as it does after
