@@ -45,7 +45,7 @@ type Team struct {
 	channel  p2p.Channel
 	size     int // of the channel's group, which in an inter team is the other side
 	sequence sched.Sequence
-	reducer  sched.Reducer // of the last reduction
+	reducer  sched.Reducer // of the last reduction, which may be a freed team's
 
 	local *Team // this side of an inter team
 
@@ -63,7 +63,7 @@ func (e *Engine) NewTeam(ch p2p.Channel) *Team {
 		t = new(Team)
 	}
 	e.freed = t.nextFreed
-	*t = Team{engine: e, channel: ch, size: ch.Peers.Size()}
+	*t = Team{engine: e, channel: ch, size: ch.Peers.Size(), reducer: t.reducer}
 	return t
 }
 
