@@ -1,0 +1,30 @@
+package coll
+
+import (
+	"testing"
+
+	"gompi/core/group"
+	"gompi/core/p2p"
+	"gompi/shmem/topology"
+)
+
+func TestATeamTakesNoShapeFromAFreedOrSmallerOne(t *testing.T) {
+	twoCaches := machine{"two caches", 1, func(rank int) topology.Place { return at(0, rank/2) }}
+	runTeam(t, twoCaches.job(4, env{"BOARD_AFTER": "0"}), func(m *member) {
+		first := m.Rank() &^ 1
+		for salt := uint64(100); salt < 110; salt += 2 {
+			pair := m.engine.NewTeam(p2p.Channel{
+				Context: m.channel.Context.Derive(salt), Rank: m.Rank() - first, Peers: group.Range(group.Proc(first), 2, 1),
+			})
+			if m.sumOfRanks(pair); pair.levels != nil || pair.board == nil {
+				t.Errorf("two ranks of one cache have %d levels, and the board %p", len(pair.levels), pair.board)
+			}
+			pair.Free()
+			all := m.another(salt + 1)
+			if m.sumOfRanks(all); all != pair || len(all.levels) != 2 || all.board != nil {
+				t.Errorf("the team %p, after %p, has %d levels and the board %p", all, pair, len(all.levels), all.board)
+			}
+			all.Free()
+		}
+	})
+}
