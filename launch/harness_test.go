@@ -84,7 +84,8 @@ func act(steps []string) {
 		case "finalize":
 			must(c.Finalize())
 		case "abort":
-			must(c.Abort(number))
+			_, err := syscall.Write(c.FD, fmt.Appendf(nil, "cmd=abort exitcode=%d\n", number)) // as capi/c/abort.c does
+			must(err)
 			syscall.Exit(0)
 		case "exit":
 			syscall.Exit(number)

@@ -125,11 +125,6 @@ func (c *Client) Rejoin() error {
 	return err
 }
 
-// Abort asks the launcher to end the job with an exit status. The caller should then exit.
-func (c *Client) Abort(status int) error {
-	return c.send("cmd=abort exitcode=" + strconv.Itoa(status))
-}
-
 func (c *Client) call(request, answer string) (message, error) {
 	return c.answer(request, answer, c.send(request))
 }
