@@ -1,6 +1,8 @@
 package binding
 
 import (
+	"cmp"
+
 	"gompi/capi/abi"
 	"gompi/core/comm"
 	"gompi/core/errs"
@@ -38,14 +40,12 @@ func anyFileArg(handle word) (scoped, error) {
 	return filesArg(handle)
 }
 
-// mpiFileOpen checks its own name and mode, whose errors are not the communicator's.
-func mpiFileOpen(c *comm.Comm, name text, amode int, hints *info.Info) (*file.File, error) {
-	path, err := name.get("filename")
+// mpiFileOpen raises its errors on MPI_FILE_NULL, and not on the communicator.
+func mpiFileOpen(c *comm.Comm, name text, amode int, infoHandle word) (*file.File, error) {
+	path, nameErr := name.get("filename")
 	mode, modeErr := accessModes.arg(amode)
-	if err = firstError(err, modeErr); err != nil {
-		return nil, raise(&nullFile, err)
-	}
-	f, err := process.Files.Open(c, path, mode, hints)
+	hints, hintsErr := hintsArg(infoHandle)
+	f, err := process.Files.Open(c, path, mode, hints, cmp.Or(nameErr, modeErr, hintsErr))
 	if err != nil {
 		return nil, raise(&nullFile, err)
 	}
@@ -73,13 +73,7 @@ func mpiFileDelete(name text, _ *info.Info) error {
 	return raise(&nullFile, err)
 }
 
-func mpiFileSync(f *file.File) error {
-	if err := f.Idle(); err != nil {
-		return err
-	}
-	return f.Sync()
-}
-
+func mpiFileSync(f *file.File) error                      { return f.Sync() }
 func mpiFileGetAmode(f *file.File) file.Mode              { return f.Mode() }
 func mpiFileGetGroup(f *file.File) *group.Group           { return f.Group() }
 func mpiFileGetInfo(f *file.File) *info.Info              { return f.Info(longestInfoValue - 1) }
@@ -96,8 +90,9 @@ func mpiFileSeek(f *file.File, offset int, whence file.Whence) error {
 	return f.SeekIndividual(offset, whence)
 }
 
-func mpiFileSeekShared(f *file.File, offset int, whence file.Whence) error {
-	return f.SeekShared(offset, whence)
+func mpiFileSeekShared(f *file.File, offset int, origin word) error {
+	whence, invalid := whences.arg(origin)
+	return f.SeekShared(offset, whence, invalid)
 }
 
 func mpiFileGetErrhandler(f scoped) *errs.Handler    { return handlerOf(f) }

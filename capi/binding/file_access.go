@@ -7,30 +7,32 @@ import (
 	"gompi/internal/mem"
 )
 
-// The functions that read and write differ in these three choices, and in how they complete.
+// The functions that read and write differ in these two choices, in whether they are collective,
+// and in how they complete.
 type accessForm struct {
-	direction  file.Direction
-	pointer    file.Pointer
-	collective bool
+	direction file.Direction
+	pointer   file.Pointer
 }
 
 var (
-	fileRead         = accessForm{file.Read, file.Individual, false}
-	fileReadAt       = accessForm{file.Read, file.Explicit, false}
-	fileReadShared   = accessForm{file.Read, file.Shared, false}
-	fileReadAll      = accessForm{file.Read, file.Individual, true}
-	fileReadAtAll    = accessForm{file.Read, file.Explicit, true}
-	fileReadOrdered  = accessForm{file.Read, file.Shared, true}
-	fileWrite        = accessForm{file.Write, file.Individual, false}
-	fileWriteAt      = accessForm{file.Write, file.Explicit, false}
-	fileWriteShared  = accessForm{file.Write, file.Shared, false}
-	fileWriteAll     = accessForm{file.Write, file.Individual, true}
-	fileWriteAtAll   = accessForm{file.Write, file.Explicit, true}
-	fileWriteOrdered = accessForm{file.Write, file.Shared, true}
+	fileRead        = accessForm{file.Read, file.Individual}
+	fileReadAt      = accessForm{file.Read, file.Explicit}
+	fileReadShared  = accessForm{file.Read, file.Shared}
+	fileWrite       = accessForm{file.Write, file.Individual}
+	fileWriteAt     = accessForm{file.Write, file.Explicit}
+	fileWriteShared = accessForm{file.Write, file.Shared}
 )
 
-func (a accessForm) of(offset int, b datatype.Buffer) file.Access {
-	return file.Access{Direction: a.direction, Pointer: a.pointer, Offset: offset, Collective: a.collective, Buffer: b}
+func (a accessForm) alone(offset int, b datatype.Buffer) file.Access {
+	return file.Access{Direction: a.direction, Pointer: a.pointer, Offset: offset, Buffer: b}
+}
+
+// together makes a collective access, in which a rank takes part even if its buffer is bad.
+func (a accessForm) together(offset int, lazy lazyBuffer) file.Access {
+	b, err := lazy.check()
+	access := a.alone(offset, b)
+	access.Collective, access.Invalid = true, err
+	return access
 }
 
 // takeFrom stores how an access ended, and returns its error.
@@ -40,67 +42,67 @@ func (s status) takeFrom(ended request.Status) error {
 }
 
 func mpiFileRead(f *file.File, b datatype.Buffer, s status) error {
-	return s.takeFrom(f.Do(fileRead.of(0, b)))
+	return s.takeFrom(f.Do(fileRead.alone(0, b)))
 }
 
 func mpiFileIread(f *file.File, b datatype.Buffer) (*request.Request, error) {
-	return f.Start(fileRead.of(0, b))
+	return f.Start(fileRead.alone(0, b))
 }
 
 func mpiFileReadAt(f *file.File, offset int, b datatype.Buffer, s status) error {
-	return s.takeFrom(f.Do(fileReadAt.of(offset, b)))
+	return s.takeFrom(f.Do(fileReadAt.alone(offset, b)))
 }
 
 func mpiFileIreadAt(f *file.File, offset int, b datatype.Buffer) (*request.Request, error) {
-	return f.Start(fileReadAt.of(offset, b))
+	return f.Start(fileReadAt.alone(offset, b))
 }
 
 func mpiFileReadShared(f *file.File, b datatype.Buffer, s status) error {
-	return s.takeFrom(f.Do(fileReadShared.of(0, b)))
+	return s.takeFrom(f.Do(fileReadShared.alone(0, b)))
 }
 
 func mpiFileIreadShared(f *file.File, b datatype.Buffer) (*request.Request, error) {
-	return f.Start(fileReadShared.of(0, b))
+	return f.Start(fileReadShared.alone(0, b))
 }
 
-func mpiFileReadAll(f *file.File, b datatype.Buffer, s status) error {
-	return s.takeFrom(f.Do(fileReadAll.of(0, b)))
+func mpiFileReadAll(f *file.File, b lazyBuffer, s status) error {
+	return s.takeFrom(f.Do(fileRead.together(0, b)))
 }
 
-func mpiFileIreadAll(f *file.File, b datatype.Buffer) (*request.Request, error) {
-	return f.Start(fileReadAll.of(0, b))
+func mpiFileIreadAll(f *file.File, b lazyBuffer) (*request.Request, error) {
+	return f.Start(fileRead.together(0, b))
 }
 
-func mpiFileReadAllBegin(f *file.File, b datatype.Buffer) error {
-	return f.Begin(fileReadAll.of(0, b))
+func mpiFileReadAllBegin(f *file.File, b lazyBuffer) error {
+	return f.Begin(fileRead.together(0, b))
 }
 
 func mpiFileReadAllEnd(f *file.File, _ mem.Addr, s status) error {
 	return s.takeFrom(f.End(file.Read, file.Individual))
 }
 
-func mpiFileReadAtAll(f *file.File, offset int, b datatype.Buffer, s status) error {
-	return s.takeFrom(f.Do(fileReadAtAll.of(offset, b)))
+func mpiFileReadAtAll(f *file.File, offset int, b lazyBuffer, s status) error {
+	return s.takeFrom(f.Do(fileReadAt.together(offset, b)))
 }
 
-func mpiFileIreadAtAll(f *file.File, offset int, b datatype.Buffer) (*request.Request, error) {
-	return f.Start(fileReadAtAll.of(offset, b))
+func mpiFileIreadAtAll(f *file.File, offset int, b lazyBuffer) (*request.Request, error) {
+	return f.Start(fileReadAt.together(offset, b))
 }
 
-func mpiFileReadAtAllBegin(f *file.File, offset int, b datatype.Buffer) error {
-	return f.Begin(fileReadAtAll.of(offset, b))
+func mpiFileReadAtAllBegin(f *file.File, offset int, b lazyBuffer) error {
+	return f.Begin(fileReadAt.together(offset, b))
 }
 
 func mpiFileReadAtAllEnd(f *file.File, _ mem.Addr, s status) error {
 	return s.takeFrom(f.End(file.Read, file.Explicit))
 }
 
-func mpiFileReadOrdered(f *file.File, b datatype.Buffer, s status) error {
-	return s.takeFrom(f.Do(fileReadOrdered.of(0, b)))
+func mpiFileReadOrdered(f *file.File, b lazyBuffer, s status) error {
+	return s.takeFrom(f.Do(fileReadShared.together(0, b)))
 }
 
-func mpiFileReadOrderedBegin(f *file.File, b datatype.Buffer) error {
-	return f.Begin(fileReadOrdered.of(0, b))
+func mpiFileReadOrderedBegin(f *file.File, b lazyBuffer) error {
+	return f.Begin(fileReadShared.together(0, b))
 }
 
 func mpiFileReadOrderedEnd(f *file.File, _ mem.Addr, s status) error {
@@ -108,67 +110,67 @@ func mpiFileReadOrderedEnd(f *file.File, _ mem.Addr, s status) error {
 }
 
 func mpiFileWrite(f *file.File, b datatype.Buffer, s status) error {
-	return s.takeFrom(f.Do(fileWrite.of(0, b)))
+	return s.takeFrom(f.Do(fileWrite.alone(0, b)))
 }
 
 func mpiFileIwrite(f *file.File, b datatype.Buffer) (*request.Request, error) {
-	return f.Start(fileWrite.of(0, b))
+	return f.Start(fileWrite.alone(0, b))
 }
 
 func mpiFileWriteAt(f *file.File, offset int, b datatype.Buffer, s status) error {
-	return s.takeFrom(f.Do(fileWriteAt.of(offset, b)))
+	return s.takeFrom(f.Do(fileWriteAt.alone(offset, b)))
 }
 
 func mpiFileIwriteAt(f *file.File, offset int, b datatype.Buffer) (*request.Request, error) {
-	return f.Start(fileWriteAt.of(offset, b))
+	return f.Start(fileWriteAt.alone(offset, b))
 }
 
 func mpiFileWriteShared(f *file.File, b datatype.Buffer, s status) error {
-	return s.takeFrom(f.Do(fileWriteShared.of(0, b)))
+	return s.takeFrom(f.Do(fileWriteShared.alone(0, b)))
 }
 
 func mpiFileIwriteShared(f *file.File, b datatype.Buffer) (*request.Request, error) {
-	return f.Start(fileWriteShared.of(0, b))
+	return f.Start(fileWriteShared.alone(0, b))
 }
 
-func mpiFileWriteAll(f *file.File, b datatype.Buffer, s status) error {
-	return s.takeFrom(f.Do(fileWriteAll.of(0, b)))
+func mpiFileWriteAll(f *file.File, b lazyBuffer, s status) error {
+	return s.takeFrom(f.Do(fileWrite.together(0, b)))
 }
 
-func mpiFileIwriteAll(f *file.File, b datatype.Buffer) (*request.Request, error) {
-	return f.Start(fileWriteAll.of(0, b))
+func mpiFileIwriteAll(f *file.File, b lazyBuffer) (*request.Request, error) {
+	return f.Start(fileWrite.together(0, b))
 }
 
-func mpiFileWriteAllBegin(f *file.File, b datatype.Buffer) error {
-	return f.Begin(fileWriteAll.of(0, b))
+func mpiFileWriteAllBegin(f *file.File, b lazyBuffer) error {
+	return f.Begin(fileWrite.together(0, b))
 }
 
 func mpiFileWriteAllEnd(f *file.File, _ mem.Addr, s status) error {
 	return s.takeFrom(f.End(file.Write, file.Individual))
 }
 
-func mpiFileWriteAtAll(f *file.File, offset int, b datatype.Buffer, s status) error {
-	return s.takeFrom(f.Do(fileWriteAtAll.of(offset, b)))
+func mpiFileWriteAtAll(f *file.File, offset int, b lazyBuffer, s status) error {
+	return s.takeFrom(f.Do(fileWriteAt.together(offset, b)))
 }
 
-func mpiFileIwriteAtAll(f *file.File, offset int, b datatype.Buffer) (*request.Request, error) {
-	return f.Start(fileWriteAtAll.of(offset, b))
+func mpiFileIwriteAtAll(f *file.File, offset int, b lazyBuffer) (*request.Request, error) {
+	return f.Start(fileWriteAt.together(offset, b))
 }
 
-func mpiFileWriteAtAllBegin(f *file.File, offset int, b datatype.Buffer) error {
-	return f.Begin(fileWriteAtAll.of(offset, b))
+func mpiFileWriteAtAllBegin(f *file.File, offset int, b lazyBuffer) error {
+	return f.Begin(fileWriteAt.together(offset, b))
 }
 
 func mpiFileWriteAtAllEnd(f *file.File, _ mem.Addr, s status) error {
 	return s.takeFrom(f.End(file.Write, file.Explicit))
 }
 
-func mpiFileWriteOrdered(f *file.File, b datatype.Buffer, s status) error {
-	return s.takeFrom(f.Do(fileWriteOrdered.of(0, b)))
+func mpiFileWriteOrdered(f *file.File, b lazyBuffer, s status) error {
+	return s.takeFrom(f.Do(fileWriteShared.together(0, b)))
 }
 
-func mpiFileWriteOrderedBegin(f *file.File, b datatype.Buffer) error {
-	return f.Begin(fileWriteOrdered.of(0, b))
+func mpiFileWriteOrderedBegin(f *file.File, b lazyBuffer) error {
+	return f.Begin(fileWriteShared.together(0, b))
 }
 
 func mpiFileWriteOrderedEnd(f *file.File, _ mem.Addr, s status) error {

@@ -271,10 +271,7 @@ func stubFileIreadAll(f *frame) (err error) {
 	if err != nil {
 		return err
 	}
-	a1, err := bufferArg(f.Args[1], f.Args[2], f.Args[3])
-	if err != nil {
-		return raise(a0, err)
-	}
+	a1 := lazyBufferArg(f.Args[1], f.Args[2], f.Args[3])
 	if f.Args[4] == 0 {
 		return raise(a0, nullArg("request"))
 	}
@@ -319,10 +316,7 @@ func stubFileIreadAtAll(f *frame) (err error) {
 		return err
 	}
 	a1 := intArg(f.Args[1])
-	a2, err := bufferArg(f.Args[2], f.Args[3], f.Args[4])
-	if err != nil {
-		return raise(a0, err)
-	}
+	a2 := lazyBufferArg(f.Args[2], f.Args[3], f.Args[4])
 	if f.Args[5] == 0 {
 		return raise(a0, nullArg("request"))
 	}
@@ -388,10 +382,7 @@ func stubFileIwriteAll(f *frame) (err error) {
 	if err != nil {
 		return err
 	}
-	a1, err := bufferArg(f.Args[1], f.Args[2], f.Args[3])
-	if err != nil {
-		return raise(a0, err)
-	}
+	a1 := lazyBufferArg(f.Args[1], f.Args[2], f.Args[3])
 	if f.Args[4] == 0 {
 		return raise(a0, nullArg("request"))
 	}
@@ -436,10 +427,7 @@ func stubFileIwriteAtAll(f *frame) (err error) {
 		return err
 	}
 	a1 := intArg(f.Args[1])
-	a2, err := bufferArg(f.Args[2], f.Args[3], f.Args[4])
-	if err != nil {
-		return raise(a0, err)
-	}
+	a2 := lazyBufferArg(f.Args[2], f.Args[3], f.Args[4])
 	if f.Args[5] == 0 {
 		return raise(a0, nullArg("request"))
 	}
@@ -484,10 +472,7 @@ func stubFileOpen(f *frame) (err error) {
 	}
 	a1 := lazyStringArg(f.Args[1])
 	a2 := intArg(f.Args[2])
-	a3, err := hintsArg(f.Args[3])
-	if err != nil {
-		return raise(a0, err)
-	}
+	a3 := intArg(f.Args[3])
 	if f.Args[4] == 0 {
 		return raise(a0, nullArg("fh"))
 	}
@@ -543,10 +528,7 @@ func stubFileReadAll(f *frame) (err error) {
 	if err != nil {
 		return err
 	}
-	a1, err := bufferArg(f.Args[1], f.Args[2], f.Args[3])
-	if err != nil {
-		return raise(a0, err)
-	}
+	a1 := lazyBufferArg(f.Args[1], f.Args[2], f.Args[3])
 	a4 := statusRef(f.Args[4])
 	err = mpiFileReadAll(a0, a1, a4)
 	if err != nil {
@@ -563,10 +545,7 @@ func stubFileReadAllBegin(f *frame) (err error) {
 	if err != nil {
 		return err
 	}
-	a1, err := bufferArg(f.Args[1], f.Args[2], f.Args[3])
-	if err != nil {
-		return raise(a0, err)
-	}
+	a1 := lazyBufferArg(f.Args[1], f.Args[2], f.Args[3])
 	err = mpiFileReadAllBegin(a0, a1)
 	if err != nil {
 		return raise(a0, err)
@@ -621,10 +600,7 @@ func stubFileReadAtAll(f *frame) (err error) {
 		return err
 	}
 	a1 := intArg(f.Args[1])
-	a2, err := bufferArg(f.Args[2], f.Args[3], f.Args[4])
-	if err != nil {
-		return raise(a0, err)
-	}
+	a2 := lazyBufferArg(f.Args[2], f.Args[3], f.Args[4])
 	a5 := statusRef(f.Args[5])
 	err = mpiFileReadAtAll(a0, a1, a2, a5)
 	if err != nil {
@@ -642,10 +618,7 @@ func stubFileReadAtAllBegin(f *frame) (err error) {
 		return err
 	}
 	a1 := intArg(f.Args[1])
-	a2, err := bufferArg(f.Args[2], f.Args[3], f.Args[4])
-	if err != nil {
-		return raise(a0, err)
-	}
+	a2 := lazyBufferArg(f.Args[2], f.Args[3], f.Args[4])
 	err = mpiFileReadAtAllBegin(a0, a1, a2)
 	if err != nil {
 		return raise(a0, err)
@@ -678,10 +651,7 @@ func stubFileReadOrdered(f *frame) (err error) {
 	if err != nil {
 		return err
 	}
-	a1, err := bufferArg(f.Args[1], f.Args[2], f.Args[3])
-	if err != nil {
-		return raise(a0, err)
-	}
+	a1 := lazyBufferArg(f.Args[1], f.Args[2], f.Args[3])
 	a4 := statusRef(f.Args[4])
 	err = mpiFileReadOrdered(a0, a1, a4)
 	if err != nil {
@@ -698,10 +668,7 @@ func stubFileReadOrderedBegin(f *frame) (err error) {
 	if err != nil {
 		return err
 	}
-	a1, err := bufferArg(f.Args[1], f.Args[2], f.Args[3])
-	if err != nil {
-		return raise(a0, err)
-	}
+	a1 := lazyBufferArg(f.Args[1], f.Args[2], f.Args[3])
 	err = mpiFileReadOrderedBegin(a0, a1)
 	if err != nil {
 		return raise(a0, err)
@@ -775,10 +742,7 @@ func stubFileSeekShared(f *frame) (err error) {
 		return err
 	}
 	a1 := intArg(f.Args[1])
-	a2, err := whences.arg(f.Args[2])
-	if err != nil {
-		return raise(a0, err)
-	}
+	a2 := intArg(f.Args[2])
 	err = mpiFileSeekShared(a0, a1, a2)
 	if err != nil {
 		return raise(a0, err)
@@ -846,22 +810,10 @@ func stubFileSetView(f *frame) (err error) {
 		return err
 	}
 	a1 := intArg(f.Args[1])
-	a2, err := datatypes.arg(f.Args[2])
-	if err != nil {
-		return raise(a0, err)
-	}
-	a3, err := datatypes.arg(f.Args[3])
-	if err != nil {
-		return raise(a0, err)
-	}
-	if f.Args[4] == 0 {
-		return raise(a0, nullArg("datarep"))
-	}
-	a4 := stringArg(f.Args[4])
-	a5, err := hintsArg(f.Args[5])
-	if err != nil {
-		return raise(a0, err)
-	}
+	a2 := intArg(f.Args[2])
+	a3 := intArg(f.Args[3])
+	a4 := lazyStringArg(f.Args[4])
+	a5 := intArg(f.Args[5])
 	err = mpiFileSetView(a0, a1, a2, a3, a4, a5)
 	if err != nil {
 		return raise(a0, err)
@@ -912,10 +864,7 @@ func stubFileWriteAll(f *frame) (err error) {
 	if err != nil {
 		return err
 	}
-	a1, err := bufferArg(f.Args[1], f.Args[2], f.Args[3])
-	if err != nil {
-		return raise(a0, err)
-	}
+	a1 := lazyBufferArg(f.Args[1], f.Args[2], f.Args[3])
 	a4 := statusRef(f.Args[4])
 	err = mpiFileWriteAll(a0, a1, a4)
 	if err != nil {
@@ -932,10 +881,7 @@ func stubFileWriteAllBegin(f *frame) (err error) {
 	if err != nil {
 		return err
 	}
-	a1, err := bufferArg(f.Args[1], f.Args[2], f.Args[3])
-	if err != nil {
-		return raise(a0, err)
-	}
+	a1 := lazyBufferArg(f.Args[1], f.Args[2], f.Args[3])
 	err = mpiFileWriteAllBegin(a0, a1)
 	if err != nil {
 		return raise(a0, err)
@@ -990,10 +936,7 @@ func stubFileWriteAtAll(f *frame) (err error) {
 		return err
 	}
 	a1 := intArg(f.Args[1])
-	a2, err := bufferArg(f.Args[2], f.Args[3], f.Args[4])
-	if err != nil {
-		return raise(a0, err)
-	}
+	a2 := lazyBufferArg(f.Args[2], f.Args[3], f.Args[4])
 	a5 := statusRef(f.Args[5])
 	err = mpiFileWriteAtAll(a0, a1, a2, a5)
 	if err != nil {
@@ -1011,10 +954,7 @@ func stubFileWriteAtAllBegin(f *frame) (err error) {
 		return err
 	}
 	a1 := intArg(f.Args[1])
-	a2, err := bufferArg(f.Args[2], f.Args[3], f.Args[4])
-	if err != nil {
-		return raise(a0, err)
-	}
+	a2 := lazyBufferArg(f.Args[2], f.Args[3], f.Args[4])
 	err = mpiFileWriteAtAllBegin(a0, a1, a2)
 	if err != nil {
 		return raise(a0, err)
@@ -1047,10 +987,7 @@ func stubFileWriteOrdered(f *frame) (err error) {
 	if err != nil {
 		return err
 	}
-	a1, err := bufferArg(f.Args[1], f.Args[2], f.Args[3])
-	if err != nil {
-		return raise(a0, err)
-	}
+	a1 := lazyBufferArg(f.Args[1], f.Args[2], f.Args[3])
 	a4 := statusRef(f.Args[4])
 	err = mpiFileWriteOrdered(a0, a1, a4)
 	if err != nil {
@@ -1067,10 +1004,7 @@ func stubFileWriteOrderedBegin(f *frame) (err error) {
 	if err != nil {
 		return err
 	}
-	a1, err := bufferArg(f.Args[1], f.Args[2], f.Args[3])
-	if err != nil {
-		return raise(a0, err)
-	}
+	a1 := lazyBufferArg(f.Args[1], f.Args[2], f.Args[3])
 	err = mpiFileWriteOrderedBegin(a0, a1)
 	if err != nil {
 		return raise(a0, err)

@@ -1,17 +1,23 @@
 package binding
 
 import (
+	"cmp"
+
 	"gompi/capi/abi"
 	"gompi/core/datatype"
 	"gompi/core/errs"
 	"gompi/core/file"
-	"gompi/core/info"
 	"gompi/internal/mem"
 )
 
-func mpiFileSetView(f *file.File, displacement int, etype, filetype *datatype.Type, representation string,
-	hints *info.Info,
-) error {
+func mpiFileSetView(f *file.File, displacement int, etypeHandle, filetypeHandle word, datarep text, infoHandle word) error {
+	etype, etypeErr := datatypes.arg(etypeHandle)
+	filetype, filetypeErr := datatypes.arg(filetypeHandle)
+	representation, nameErr := datarep.get("datarep")
+	hints, hintsErr := hintsArg(infoHandle)
+	if err := cmp.Or(etypeErr, filetypeErr, nameErr, hintsErr); err != nil {
+		return f.RefuseView(err)
+	}
 	if displacement == abi.DisplacementCurrent {
 		displacement = file.DisplacementCurrent
 	}

@@ -165,82 +165,82 @@ var rowTexts = [len(functions)]string{
 	"dynamic in:fd:int out:intercomm:comm", // MPI_Comm_join
 	"dynamic in:command:lazystring ref:argv:argv in:maxprocs:int in:info:lazyinfo in:root:root in:comm:comm out:intercomm:comm ref:array_of_errcodes:errcode[]",                                               // MPI_Comm_spawn
 	"dynamic in:count:int ref:array_of_commands:argv ref:array_of_argv:argvs in:array_of_maxprocs:int[] in:array_of_info:info[] in:root:root in:comm:comm out:intercomm:comm ref:array_of_errcodes:errcode[]", // MPI_Comm_spawn_multiple
-	"dynamic in:service_name:string in:info:hints ref:port_name:string",                                        // MPI_Lookup_name
-	"dynamic in:info:hints ref:port_name:string",                                                               // MPI_Open_port
-	"dynamic in:service_name:string in:info:hints in:port_name:string",                                         // MPI_Publish_name
-	"dynamic in:service_name:string in:info:hints in:port_name:string",                                         // MPI_Unpublish_name
-	"environment out:hw_info:info",                                                                             // MPI_Get_hw_resource_info
-	"environment ref:version:string out:resultlen:int",                                                         // MPI_Get_library_version
-	"environment ref:name:string out:resultlen:int",                                                            // MPI_Get_processor_name
-	"environment out:version:int out:subversion:int",                                                           // MPI_Get_version
-	"errors out:errorclass:int",                                                                                // MPI_Add_error_class
-	"errors in:errorclass:int out:errorcode:int",                                                               // MPI_Add_error_code
-	"errors in:errorcode:int in:string:label",                                                                  // MPI_Add_error_string
-	"errors in:comm:comm in:errorcode:int",                                                                     // MPI_Comm_call_errhandler
-	"errors in:comm_errhandler_fn:comm_errhandler out:errhandler:errhandler",                                   // MPI_Comm_create_errhandler
-	"errors in:comm:comm out:errhandler:errhandler",                                                            // MPI_Comm_get_errhandler
-	"errors in:comm:comm in:errhandler:errhandler",                                                             // MPI_Comm_set_errhandler
-	"errors free:errhandler:errhandler",                                                                        // MPI_Errhandler_free
-	"errors in:errorcode:int out:errorclass:int",                                                               // MPI_Error_class
-	"errors in:errorcode:int ref:string:string out:resultlen:int",                                              // MPI_Error_string
-	"errors in:fh:anyfile in:errorcode:int",                                                                    // MPI_File_call_errhandler
-	"errors in:file_errhandler_fn:file_errhandler out:errhandler:errhandler",                                   // MPI_File_create_errhandler
-	"errors in:file:anyfile out:errhandler:errhandler",                                                         // MPI_File_get_errhandler
-	"errors in:file:anyfile in:errhandler:errhandler",                                                          // MPI_File_set_errhandler
-	"errors in:errorclass:int",                                                                                 // MPI_Remove_error_class
-	"errors in:errorcode:int",                                                                                  // MPI_Remove_error_code
-	"errors in:errorcode:int",                                                                                  // MPI_Remove_error_string
-	"errors in:session:session in:errorcode:int",                                                               // MPI_Session_call_errhandler
-	"errors in:session_errhandler_fn:session_errhandler out:errhandler:errhandler",                             // MPI_Session_create_errhandler
-	"errors in:session:session out:errhandler:errhandler",                                                      // MPI_Session_get_errhandler
-	"errors in:session:session in:errhandler:errhandler",                                                       // MPI_Session_set_errhandler
-	"errors in:win:win in:errorcode:int",                                                                       // MPI_Win_call_errhandler
-	"errors in:win_errhandler_fn:win_errhandler out:errhandler:errhandler",                                     // MPI_Win_create_errhandler
-	"errors in:win:win out:errhandler:errhandler",                                                              // MPI_Win_get_errhandler
-	"errors in:win:win in:errhandler:errhandler",                                                               // MPI_Win_set_errhandler
-	"extensions in:win:win",                                                                                    // MPIX_Win_all_flush_all
-	"file ref:fh:file",                                                                                         // MPI_File_close
-	"file in:filename:lazystring in:info:hints",                                                                // MPI_File_delete
-	"file in:fh:file out:amode:amode",                                                                          // MPI_File_get_amode
-	"file in:fh:file out:flag:flag",                                                                            // MPI_File_get_atomicity
-	"file in:fh:file in:offset:offset out:disp:offset",                                                         // MPI_File_get_byte_offset
-	"file in:fh:file out:group:group",                                                                          // MPI_File_get_group
-	"file in:fh:file out:info_used:info",                                                                       // MPI_File_get_info
-	"file in:fh:file out:offset:offset",                                                                        // MPI_File_get_position
-	"file in:fh:file out:offset:offset",                                                                        // MPI_File_get_position_shared
-	"file in:fh:file out:size:offset",                                                                          // MPI_File_get_size
-	"file in:fh:file in:datatype:datatype out:extent:extent",                                                   // MPI_File_get_type_extent
-	"file in:fh:file out:disp:offset out:etype:datatype out:filetype:datatype ref:datarep:string",              // MPI_File_get_view
-	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype out:request:request",                  // MPI_File_iread
-	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype out:request:request",                  // MPI_File_iread_all
-	"file in:fh:file in:offset:offset ref:buf:address in:count:count in:datatype:datatype out:request:request", // MPI_File_iread_at
-	"file in:fh:file in:offset:offset ref:buf:address in:count:count in:datatype:datatype out:request:request", // MPI_File_iread_at_all
-	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype out:request:request",                  // MPI_File_iread_shared
-	"file in:fh:file in:buf:address in:count:count in:datatype:datatype out:request:request",                   // MPI_File_iwrite
-	"file in:fh:file in:buf:address in:count:count in:datatype:datatype out:request:request",                   // MPI_File_iwrite_all
-	"file in:fh:file in:offset:offset in:buf:address in:count:count in:datatype:datatype out:request:request",  // MPI_File_iwrite_at
-	"file in:fh:file in:offset:offset in:buf:address in:count:count in:datatype:datatype out:request:request",  // MPI_File_iwrite_at_all
-	"file in:fh:file in:buf:address in:count:count in:datatype:datatype out:request:request",                   // MPI_File_iwrite_shared
-	"file in:comm:comm in:filename:lazystring in:amode:int in:info:hints out:fh:file",                          // MPI_File_open
-	"file in:fh:file in:size:offset",                                                                           // MPI_File_preallocate
-	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype ref:status:status",                    // MPI_File_read
-	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype ref:status:status",                    // MPI_File_read_all
-	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype",                                      // MPI_File_read_all_begin
-	"file in:fh:file ref:buf:address ref:status:status",                                                        // MPI_File_read_all_end
-	"file in:fh:file in:offset:offset ref:buf:address in:count:count in:datatype:datatype ref:status:status",   // MPI_File_read_at
-	"file in:fh:file in:offset:offset ref:buf:address in:count:count in:datatype:datatype ref:status:status",   // MPI_File_read_at_all
-	"file in:fh:file in:offset:offset ref:buf:address in:count:count in:datatype:datatype",                     // MPI_File_read_at_all_begin
-	"file in:fh:file ref:buf:address ref:status:status",                                                        // MPI_File_read_at_all_end
-	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype ref:status:status",                    // MPI_File_read_ordered
-	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype",                                      // MPI_File_read_ordered_begin
-	"file in:fh:file ref:buf:address ref:status:status",                                                        // MPI_File_read_ordered_end
-	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype ref:status:status",                    // MPI_File_read_shared
-	"file in:fh:file in:offset:offset in:whence:whence",                                                        // MPI_File_seek
-	"file in:fh:file in:offset:offset in:whence:whence",                                                        // MPI_File_seek_shared
-	"file in:fh:file in:flag:flag",                                                                             // MPI_File_set_atomicity
-	"file in:fh:file in:info:hints",                                                                            // MPI_File_set_info
-	"file in:fh:file in:size:offset",                                                                           // MPI_File_set_size
-	"file in:fh:file in:disp:offset in:etype:datatype in:filetype:datatype in:datarep:string in:info:hints",    // MPI_File_set_view
+	"dynamic in:service_name:string in:info:hints ref:port_name:string",                                                    // MPI_Lookup_name
+	"dynamic in:info:hints ref:port_name:string",                                                                           // MPI_Open_port
+	"dynamic in:service_name:string in:info:hints in:port_name:string",                                                     // MPI_Publish_name
+	"dynamic in:service_name:string in:info:hints in:port_name:string",                                                     // MPI_Unpublish_name
+	"environment out:hw_info:info",                                                                                         // MPI_Get_hw_resource_info
+	"environment ref:version:string out:resultlen:int",                                                                     // MPI_Get_library_version
+	"environment ref:name:string out:resultlen:int",                                                                        // MPI_Get_processor_name
+	"environment out:version:int out:subversion:int",                                                                       // MPI_Get_version
+	"errors out:errorclass:int",                                                                                            // MPI_Add_error_class
+	"errors in:errorclass:int out:errorcode:int",                                                                           // MPI_Add_error_code
+	"errors in:errorcode:int in:string:label",                                                                              // MPI_Add_error_string
+	"errors in:comm:comm in:errorcode:int",                                                                                 // MPI_Comm_call_errhandler
+	"errors in:comm_errhandler_fn:comm_errhandler out:errhandler:errhandler",                                               // MPI_Comm_create_errhandler
+	"errors in:comm:comm out:errhandler:errhandler",                                                                        // MPI_Comm_get_errhandler
+	"errors in:comm:comm in:errhandler:errhandler",                                                                         // MPI_Comm_set_errhandler
+	"errors free:errhandler:errhandler",                                                                                    // MPI_Errhandler_free
+	"errors in:errorcode:int out:errorclass:int",                                                                           // MPI_Error_class
+	"errors in:errorcode:int ref:string:string out:resultlen:int",                                                          // MPI_Error_string
+	"errors in:fh:anyfile in:errorcode:int",                                                                                // MPI_File_call_errhandler
+	"errors in:file_errhandler_fn:file_errhandler out:errhandler:errhandler",                                               // MPI_File_create_errhandler
+	"errors in:file:anyfile out:errhandler:errhandler",                                                                     // MPI_File_get_errhandler
+	"errors in:file:anyfile in:errhandler:errhandler",                                                                      // MPI_File_set_errhandler
+	"errors in:errorclass:int",                                                                                             // MPI_Remove_error_class
+	"errors in:errorcode:int",                                                                                              // MPI_Remove_error_code
+	"errors in:errorcode:int",                                                                                              // MPI_Remove_error_string
+	"errors in:session:session in:errorcode:int",                                                                           // MPI_Session_call_errhandler
+	"errors in:session_errhandler_fn:session_errhandler out:errhandler:errhandler",                                         // MPI_Session_create_errhandler
+	"errors in:session:session out:errhandler:errhandler",                                                                  // MPI_Session_get_errhandler
+	"errors in:session:session in:errhandler:errhandler",                                                                   // MPI_Session_set_errhandler
+	"errors in:win:win in:errorcode:int",                                                                                   // MPI_Win_call_errhandler
+	"errors in:win_errhandler_fn:win_errhandler out:errhandler:errhandler",                                                 // MPI_Win_create_errhandler
+	"errors in:win:win out:errhandler:errhandler",                                                                          // MPI_Win_get_errhandler
+	"errors in:win:win in:errhandler:errhandler",                                                                           // MPI_Win_set_errhandler
+	"extensions in:win:win",                                                                                                // MPIX_Win_all_flush_all
+	"file ref:fh:file",                                                                                                     // MPI_File_close
+	"file in:filename:lazystring in:info:hints",                                                                            // MPI_File_delete
+	"file in:fh:file out:amode:amode",                                                                                      // MPI_File_get_amode
+	"file in:fh:file out:flag:flag",                                                                                        // MPI_File_get_atomicity
+	"file in:fh:file in:offset:offset out:disp:offset",                                                                     // MPI_File_get_byte_offset
+	"file in:fh:file out:group:group",                                                                                      // MPI_File_get_group
+	"file in:fh:file out:info_used:info",                                                                                   // MPI_File_get_info
+	"file in:fh:file out:offset:offset",                                                                                    // MPI_File_get_position
+	"file in:fh:file out:offset:offset",                                                                                    // MPI_File_get_position_shared
+	"file in:fh:file out:size:offset",                                                                                      // MPI_File_get_size
+	"file in:fh:file in:datatype:datatype out:extent:extent",                                                               // MPI_File_get_type_extent
+	"file in:fh:file out:disp:offset out:etype:datatype out:filetype:datatype ref:datarep:string",                          // MPI_File_get_view
+	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype out:request:request",                              // MPI_File_iread
+	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype out:request:request",                              // MPI_File_iread_all
+	"file in:fh:file in:offset:offset ref:buf:address in:count:count in:datatype:datatype out:request:request",             // MPI_File_iread_at
+	"file in:fh:file in:offset:offset ref:buf:address in:count:count in:datatype:datatype out:request:request",             // MPI_File_iread_at_all
+	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype out:request:request",                              // MPI_File_iread_shared
+	"file in:fh:file in:buf:address in:count:count in:datatype:datatype out:request:request",                               // MPI_File_iwrite
+	"file in:fh:file in:buf:address in:count:count in:datatype:datatype out:request:request",                               // MPI_File_iwrite_all
+	"file in:fh:file in:offset:offset in:buf:address in:count:count in:datatype:datatype out:request:request",              // MPI_File_iwrite_at
+	"file in:fh:file in:offset:offset in:buf:address in:count:count in:datatype:datatype out:request:request",              // MPI_File_iwrite_at_all
+	"file in:fh:file in:buf:address in:count:count in:datatype:datatype out:request:request",                               // MPI_File_iwrite_shared
+	"file in:comm:comm in:filename:lazystring in:amode:int in:info:lazyinfo out:fh:file",                                   // MPI_File_open
+	"file in:fh:file in:size:offset",                                                                                       // MPI_File_preallocate
+	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype ref:status:status",                                // MPI_File_read
+	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype ref:status:status",                                // MPI_File_read_all
+	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype",                                                  // MPI_File_read_all_begin
+	"file in:fh:file ref:buf:address ref:status:status",                                                                    // MPI_File_read_all_end
+	"file in:fh:file in:offset:offset ref:buf:address in:count:count in:datatype:datatype ref:status:status",               // MPI_File_read_at
+	"file in:fh:file in:offset:offset ref:buf:address in:count:count in:datatype:datatype ref:status:status",               // MPI_File_read_at_all
+	"file in:fh:file in:offset:offset ref:buf:address in:count:count in:datatype:datatype",                                 // MPI_File_read_at_all_begin
+	"file in:fh:file ref:buf:address ref:status:status",                                                                    // MPI_File_read_at_all_end
+	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype ref:status:status",                                // MPI_File_read_ordered
+	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype",                                                  // MPI_File_read_ordered_begin
+	"file in:fh:file ref:buf:address ref:status:status",                                                                    // MPI_File_read_ordered_end
+	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype ref:status:status",                                // MPI_File_read_shared
+	"file in:fh:file in:offset:offset in:whence:whence",                                                                    // MPI_File_seek
+	"file in:fh:file in:offset:offset in:whence:int",                                                                       // MPI_File_seek_shared
+	"file in:fh:file in:flag:flag",                                                                                         // MPI_File_set_atomicity
+	"file in:fh:file in:info:hints",                                                                                        // MPI_File_set_info
+	"file in:fh:file in:size:offset",                                                                                       // MPI_File_set_size
+	"file in:fh:file in:disp:offset in:etype:lazydatatype in:filetype:lazydatatype in:datarep:lazystring in:info:lazyinfo", // MPI_File_set_view
 	"file in:fh:file", // MPI_File_sync
 	"file in:fh:file in:buf:address in:count:count in:datatype:datatype ref:status:status",                                                                                         // MPI_File_write
 	"file in:fh:file in:buf:address in:count:count in:datatype:datatype ref:status:status",                                                                                         // MPI_File_write_all

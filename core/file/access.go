@@ -1,6 +1,8 @@
 package file
 
 import (
+	"cmp"
+
 	"gompi/core/datatype"
 	"gompi/core/errs"
 	"gompi/core/request"
@@ -23,6 +25,7 @@ type Access struct {
 	Offset     int // in etypes
 	Collective bool
 	Buffer     datatype.Buffer
+	Invalid    error // what the caller found wrong with the arguments
 }
 
 // A transfer is one rank's access under way.
@@ -40,64 +43,78 @@ type transfer struct {
 
 // Do makes an access, and returns when it is complete.
 func (f *File) Do(a Access) request.Status {
-	r, err := f.Start(a)
-	if err != nil {
-		return failed(err)
-	}
-	return collect(r)
+	t, _ := f.start(a)
+	return collect(&t.Request)
 }
 
 // Start begins an access and moves its pointer. An independent access is complete on return. A
 // collective one has waited for no other rank, unless it is at the shared pointer.
 func (f *File) Start(a Access) (*request.Request, error) {
-	t, err := f.newTransfer(a)
+	t, err := f.start(a)
 	if err != nil {
+		t.Free()
 		return nil, err
 	}
-	// In atomic mode each rank's part must be one indivisible access, which stripes would not be.
-	if a.Collective && f.team.Size() > 1 && !f.atomic {
-		f.collectives.add(t)
-		return &t.Request, nil
-	}
-	if f.atomic {
+	return &t.Request, nil
+}
+
+// start makes a transfer even of an access that it refuses. That one has no data, and is there so
+// that the other ranks of a collective access hear of the error and do not wait for ever.
+func (f *File) start(a Access) (t *transfer, refusal error) {
+	t = &transfer{file: f, direction: a.Direction}
+	t.Init(f.engine.Progress, &t.operation)
+	t.Owner = f
+	refusal = t.prepare(a)
+	t.fail(refusal)
+	switch {
+	case f.atomic: // each rank's part must be one indivisible access, which stripes would not be
 		t.runAtomically()
-	} else {
+	case a.Collective && f.team.Size() > 1:
+		f.collectives.add(t)
+		return t, refusal
+	default:
 		t.runAlone()
 	}
 	t.conclude()
 	t.complete(false)
-	return &t.Request, nil
+	return t, refusal
 }
 
-func (f *File) newTransfer(a Access) (*transfer, error) {
-	if err := f.mode.permits(a.Direction); err != nil {
-		return nil, err
+// prepare finds the transfer's data and places, and moves the pointer.
+func (t *transfer) prepare(a Access) error {
+	f, view := t.file, t.file.view
+	etypes, invalid := t.measure(a, view)
+	if invalid != nil && !a.Collective {
+		return invalid
 	}
-	if err := f.mode.permitsSeeking(); err != nil && a.Pointer != Shared {
-		return nil, err
-	}
-	t := &transfer{file: f, direction: a.Direction}
-	view := f.view
-	if err := t.data.init(a, view.Representation, &f.engine.Arena); err != nil {
-		return nil, err
-	}
-	if t.data.size%view.unit != 0 {
-		return nil, errs.New(errs.Type, "%d bytes are not a whole number of the view's etypes, which have %d", t.data.size, view.unit)
-	}
-	etypes := t.data.size / view.unit
 	position, err := f.place(a, etypes)
-	if err != nil {
-		return nil, err
+	if err = cmp.Or(invalid, err); err != nil {
+		return err
 	}
-	if t.walk, err = view.walk(position, t.data.size); err != nil {
-		return nil, err
-	}
-	if a.Pointer == Individual {
+	if t.walk, err = view.walk(position, t.data.size); err == nil && a.Pointer == Individual {
 		f.position += etypes
 	}
-	t.Init(f.engine.Progress, &t.operation)
-	t.Owner = f
-	return t, nil
+	return err
+}
+
+// measure checks the access, and returns how many etypes it has: none, if it is refused.
+func (t *transfer) measure(a Access, view *View) (etypes int, err error) {
+	f := t.file
+	if err := cmp.Or(a.Invalid, f.mode.permits(a.Direction)); err != nil {
+		return 0, err
+	}
+	if a.Pointer != Shared {
+		if err := f.mode.permitsSeeking(); err != nil {
+			return 0, err
+		}
+	}
+	if err := t.data.init(a, view.Representation, &f.engine.Arena); err != nil {
+		return 0, err
+	}
+	if t.data.size%view.unit != 0 {
+		return 0, errs.New(errs.Type, "%d bytes are not a whole number of the view's etypes, which have %d", t.data.size, view.unit)
+	}
+	return t.data.size / view.unit, nil
 }
 
 // place returns the position at which an access of so many etypes starts.

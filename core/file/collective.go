@@ -102,7 +102,7 @@ func (c *collectives) await(r *request.Request) bool {
 func (c *collectives) announce() bool {
 	t, team, hints := c.queue[0], c.file.team, c.file.hints
 	mine := summary{bytes: t.walk.left, stripe: hints.stripe, aggregators: hints.aggregators}
-	willing := hints.buffering
+	willing := hints.buffering && t.err == nil
 	if mine.bytes > 0 {
 		var ascending bool
 		mine.low, mine.high, ascending = t.walk.bounds()

@@ -39,8 +39,8 @@ type File struct {
 	split       split
 }
 
-// Open opens a file on all ranks of c, or fails on all.
-func (s *Service) Open(c *comm.Comm, name string, mode Mode, in *info.Info) (*File, error) {
+// Open opens a file on all ranks of c, or fails on all, as when one has found an argument invalid.
+func (s *Service) Open(c *comm.Comm, name string, mode Mode, in *info.Info, invalid error) (*File, error) {
 	if err := c.NeedIntra(); err != nil {
 		return nil, err
 	}
@@ -52,7 +52,7 @@ func (s *Service) Open(c *comm.Comm, name string, mode Mode, in *info.Info) (*Fi
 	f.view, f.hints = byteView(), defaultHints(f.engine.Settings.FileStripe, own.Size())
 	f.hints.updateAtOpen(in, own.Size())
 	own.SetHints(in) // which knows the kinds of memory
-	if err := f.open(name); err != nil {
+	if err := f.open(name, invalid); err != nil {
 		if f.disk != nil {
 			_ = f.disk.close() // nothing was written, and the first error says more
 		}
@@ -62,8 +62,8 @@ func (s *Service) Open(c *comm.Comm, name string, mode Mode, in *info.Info) (*Fi
 	return f, nil
 }
 
-func (f *File) open(name string) error {
-	if err := f.agree(cmp.Or(f.collectives.init(f), f.mode.check()), "access mode", int(f.mode)); err != nil {
+func (f *File) open(name string, invalid error) error {
+	if err := f.agree(cmp.Or(invalid, f.collectives.init(f), f.mode.check()), "access mode", int(f.mode)); err != nil {
 		return err
 	}
 	// Rank 0 goes first, as only one rank can create the file exclusively.
@@ -92,7 +92,7 @@ func (f *File) open(name string) error {
 	return f.agree(f.shared.open(f.service.windows, f.comm, f.position), "")
 }
 
-// Idle fails during a split collective access, when the file must not be closed or change its view.
+// Idle fails during a split collective access, when the file must not be closed, be synced or change its view.
 func (f *File) Idle() error {
 	if f.split.request != nil {
 		return errs.New(errs.IO, "a split collective access is active on the file; end it first")
@@ -150,8 +150,8 @@ func (f *File) changeSize(size int, change func(size int) error) error {
 // Sync forces the writes of all ranks to the storage device. It is collective.
 func (f *File) Sync() error {
 	f.collectives.drain()
-	var err error
-	if !f.mode.has(ReadOnly) {
+	err := f.Idle()
+	if err == nil && !f.mode.has(ReadOnly) {
 		err = f.disk.sync()
 	}
 	return f.agree(err, "")

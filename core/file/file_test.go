@@ -74,7 +74,7 @@ func onFile(t *testing.T, job p2ptest.Job, path string, body func(f *File, rank 
 		if world.Rank == 0 {
 			tools.FileAccess.Register().Callbacks[tool.RequireNone] = func(i *tool.Instance) { aggregated += i.Values[2] }
 		}
-		f, err := service.Open(world, path, ReadWrite|Create, nil)
+		f, err := service.Open(world, path, ReadWrite|Create, nil, nil)
 		if check(t, err); err == nil {
 			body(f, world.Rank)
 			check(t, f.Close())
@@ -108,13 +108,13 @@ func TestRandomLayouts(t *testing.T) {
 			check(t, f.SetView(0, datatype.Byte, filetype, "native", nil))
 			mine := l.pick(rank, fresh)
 			out, in := memtest.Clone(t, append(mine, 0)), memtest.Alloc(t, len(mine)+1)
-			check(t, f.Do(Access{Write, Explicit, 0, collective, datatype.Bytes(out, len(mine))}).Err)
+			check(t, f.Do(Access{Direction: Write, Pointer: Explicit, Collective: collective, Buffer: datatype.Bytes(out, len(mine))}).Err)
 			check(t, f.agree(nil, ""))
 			if got, _ := os.ReadFile(path); !bytes.Equal(got, want) {
 				t.Errorf("seed %d: the file is wrong", seed)
 			}
 			check(t, f.SetSize(cut))
-			status := f.Do(Access{Read, Explicit, 0, collective, datatype.Bytes(in, len(mine))})
+			status := f.Do(Access{Direction: Read, Pointer: Explicit, Collective: collective, Buffer: datatype.Bytes(in, len(mine))})
 			left := l.pick(rank, want[:cut])
 			padded := append(left, make([]byte, len(mine)-len(left))...)
 			if check(t, status.Err); status.Bytes != len(left) || !bytes.Equal(mem.Bytes(in, len(mine)), padded) {

@@ -30,9 +30,10 @@ func (f *File) SeekIndividual(offset int, whence Whence) error {
 // SharedPosition returns the shared pointer, in etypes.
 func (f *File) SharedPosition() (int, error) { return f.shared.add(0) }
 
-// SeekShared moves the shared pointer. It is collective.
-func (f *File) SeekShared(offset int, whence Whence) error {
-	if err := f.agree(nil, "offset and origin", offset, int(whence)); err != nil {
+// SeekShared moves the shared pointer. It is collective, and fails on all ranks if one has found an
+// argument invalid.
+func (f *File) SeekShared(offset int, whence Whence, invalid error) error {
+	if err := f.agree(invalid, "offset and origin", offset, int(whence)); err != nil {
 		return err
 	}
 	return f.lead(func() error {

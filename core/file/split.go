@@ -15,10 +15,12 @@ type split struct {
 // Begin starts a split collective access.
 func (f *File) Begin(a Access) error {
 	if f.split.request != nil {
-		return errs.New(errs.IO, "a split collective access is already active on the file; end it first")
+		a.Invalid = errs.New(errs.IO, "a split collective access is already active on the file; end it first")
 	}
 	r, err := f.Start(a)
-	f.split = split{r, a.Direction, a.Pointer}
+	if err == nil {
+		f.split = split{r, a.Direction, a.Pointer}
+	}
 	return err
 }
 

@@ -101,6 +101,9 @@ func (f *File) SetView(displacement int, etype, filetype *datatype.Type, represe
 	return f.SetInfo(in)
 }
 
+// RefuseView is SetView for a rank whose arguments are too bad to be passed. All ranks fail.
+func (f *File) RefuseView(invalid error) error { return f.agree(invalid, "") }
+
 // View returns the current view, which the caller must not change.
 func (f *File) View() *View { return f.view }
 
