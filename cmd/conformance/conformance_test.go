@@ -18,12 +18,12 @@ func TestPlan(t *testing.T) {
 		want    string
 	}{
 		{"Plain: prose", options{modes: []mode{direct}}, "[-n 1 -n 2 -n 3 -n 8]"},
-		{"ranks: 1 8", options{modes: allModes}, "[-n 1 -n 1 GOMPI_DIRECT=0 -n 8 -n 8 GOMPI_DIRECT=0 -n 8 GOMPI_HOSTS=3]"},
+		{"ranks: 1 8", options{modes: defaultModes}, "[-n 1 -n 1 GOMPI_DIRECT=0 -n 8 -n 8 GOMPI_DIRECT=0 -n 8 GOMPI_HOSTS=3]"},
 		{"ranks: 3+", options{modes: []mode{direct}}, "[-n 3 -n 8]"},
 		{"ranks: 3+", options{modes: []mode{direct}, ranks: []int{2}}, "[-n 3]"},
 		{"ranks: 6 4", options{modes: []mode{direct}, ranks: []int{2}}, "[-n 4]"},
 		{"ranks: 1 2 8", options{modes: []mode{direct}, quick: true}, "[-n 2]"},
-		{"ranks: 2+\n * once: it is large", options{modes: allModes}, "[-n 2]"},
+		{"ranks: 2+\n * once: it is large", options{modes: defaultModes}, "[-n 2]"},
 		{"ranks: 2\n * env: GOMPI_HOSTS=1\n * env: A=b", options{modes: []mode{direct, hosts}},
 			"[-n 2 GOMPI_HOSTS=1 -n 2 A=b -n 2 GOMPI_HOSTS=2 A=b]"},
 	} {
@@ -48,7 +48,7 @@ func TestBadDirectives(t *testing.T) {
 func FuzzDirectives(f *testing.F) {
 	f.Add("/* ranks: 2+\n * mpi: 4.1\n * env: A=1\n * exit: failure\n * once: large */")
 	f.Fuzz(func(t *testing.T, source string) {
-		if d, err := parseDirectives([]byte(source)); err == nil && len(plan(&program{directives: d}, &options{modes: allModes})) == 0 {
+		if d, err := parseDirectives([]byte(source)); err == nil && len(plan(&program{directives: d}, &options{modes: defaultModes})) == 0 {
 			t.Error("no run was planned")
 		}
 	})

@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"os/exec"
 	"path/filepath"
 	"runtime"
 	"strings"
@@ -91,4 +92,12 @@ func command(line, fallback string) ([]string, error) {
 	}
 	words[0] = path
 	return words, nil
+}
+
+func absoluteProgram(name string) (string, error) {
+	path, err := exec.LookPath(name)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(path)
 }

@@ -6,63 +6,12 @@ import (
 	"strings"
 )
 
-// A mode is one way for gompi to carry out the same calls.
-type mode string
-
-const (
-	direct  mode = "direct" // The default settings, and the only mode of other MPIs.
-	cgo     mode = "cgo"    // Every call takes the ordinary door.
-	checked mode = "check"  // Under --check, which must find nothing. Only on request.
-	hosts   mode = "hosts"  // Some or all peers share no memory.
-)
-
-const (
-	checkSetting  = "GOMPI_CHECK=1"
-	checkSlowdown = 5 // Every call is slower, and waits for more of its peers.
-)
-
-var (
-	allModes     = []mode{direct, cgo, hosts}
-	defaultRanks = []int{1, 2, 3, 8}
-)
+var defaultRanks = []int{1, 2, 3, 8}
 
 const (
 	plainRanks = 6 // For a program with an .expected file and no directive.
 	quickRanks = 3 // The least count that is not a power of two.
 )
-
-func chooseModes(list string, o *options) ([]mode, error) {
-	switch {
-	case list == "" && !o.gompi:
-		return []mode{direct}, nil
-	case list == "" && o.quick:
-		return []mode{direct, hosts}, nil
-	case list == "":
-		return allModes, nil
-	}
-	var modes []mode
-	for name := range strings.SplitSeq(list, ",") {
-		if known := append(slices.Clone(allModes), checked); !slices.Contains(known, mode(name)) {
-			return nil, fmt.Errorf("unknown mode %q: choose from %v", name, known)
-		}
-		modes = append(modes, mode(name))
-	}
-	return modes, nil
-}
-
-func (m mode) env(ranks int) []string {
-	switch {
-	case m == checked:
-		return []string{checkSetting}
-	case m == cgo:
-		return []string{"GOMPI_DIRECT=0"}
-	case m == hosts && ranks > 3:
-		return []string{"GOMPI_HOSTS=3"}
-	case m == hosts && ranks > 1:
-		return []string{"GOMPI_HOSTS=2"}
-	}
-	return nil
-}
 
 // A run is one launch of a program.
 type run struct {
