@@ -1,7 +1,6 @@
 package binary
 
 import (
-	"debug/elf"
 	"os"
 	"os/exec"
 	"regexp"
@@ -66,16 +65,7 @@ func TestFortranSymbolsOfTheVendorsAreExported(t *testing.T) {
 	onlyF08 := regexp.MustCompile(`(?i)f08`)
 	eachVendor(t, func(t *testing.T, v vendor) {
 		for _, library := range vendorsFortranLibraries[v.abi] {
-			ours := exports(t, harness.Built(t, "lib/"+v.abi+"/"+library))
-			for name, theirs := range exports(t, strings.TrimSpace(run(t, "", v.compiler, "-print-file-name="+library))) {
-				symbol, found := ours[name]
-				switch {
-				case !found && public.MatchString(name) && !onlyF08.MatchString(name):
-					t.Errorf("%s lacks %s", library, name)
-				case found && elf.ST_TYPE(theirs.Info) == elf.STT_OBJECT && symbol.Size != theirs.Size:
-					t.Errorf("%s has %d bytes, want %d", name, symbol.Size, theirs.Size)
-				}
-			}
+			v.compareExports(t, library, func(name string) bool { return public.MatchString(name) && !onlyF08.MatchString(name) })
 		}
 	})
 }

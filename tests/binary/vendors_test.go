@@ -21,6 +21,22 @@ func eachVendor(t *testing.T, test func(*testing.T, vendor)) {
 	}
 }
 
+// compareExports checks gompi's replacement for one of the vendor's libraries. Many programs are bound
+// at load, so each public name must resolve. An object that a program copies must have the vendor's size.
+func (v vendor) compareExports(t *testing.T, library string, public func(name string) bool) {
+	t.Helper()
+	ours := exports(t, harness.Built(t, "lib/"+v.abi+"/"+library))
+	for name, theirs := range exports(t, strings.TrimSpace(run(t, "", v.compiler, "-print-file-name="+library))) {
+		symbol, found := ours[name]
+		switch {
+		case !found && public(name):
+			t.Errorf("%s lacks %s", library, name)
+		case found && elf.ST_TYPE(theirs.Info) == elf.STT_OBJECT && symbol.Size != theirs.Size:
+			t.Errorf("%s has %d bytes, want %d", name, symbol.Size, theirs.Size)
+		}
+	}
+}
+
 func TestConstantsAndLayoutsMatchTheVendorsHeaders(t *testing.T) {
 	eachVendor(t, func(t *testing.T, v vendor) {
 		const preamble = "#define OMPI_OMIT_MPI1_COMPAT_DECLS 0\n#include <mpi.h>\n#include <stddef.h>\n"
@@ -60,22 +76,10 @@ func TestConstantsAndLayoutsMatchTheVendorsHeaders(t *testing.T) {
 	})
 }
 
-// Many programs are bound at load, so each name must resolve. An object that a program copies must
-// have the vendor's size.
 func TestVendorsPublicSymbolsAreExported(t *testing.T) {
 	public := regexp.MustCompile(`^P?MPIX?_([A-Z]_)?[A-Za-z][a-z0-9_]*[a-z]$`)
 	eachVendor(t, func(t *testing.T, v vendor) {
-		ours := exports(t, harness.Built(t, "lib/"+v.abi+"/"+v.library))
-		path := strings.TrimSpace(run(t, "", v.compiler, "-print-file-name="+v.library))
-		for name, theirs := range exports(t, path) {
-			symbol, found := ours[name]
-			switch {
-			case !found && public.MatchString(name) && !strings.HasSuffix(name, "_f"):
-				t.Errorf("%s is missing", name)
-			case found && elf.ST_TYPE(theirs.Info) == elf.STT_OBJECT && symbol.Size != theirs.Size:
-				t.Errorf("%s has %d bytes, want %d", name, symbol.Size, theirs.Size)
-			}
-		}
+		v.compareExports(t, v.library, func(name string) bool { return public.MatchString(name) && !strings.HasSuffix(name, "_f") })
 	})
 }
 
