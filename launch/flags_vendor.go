@@ -5,6 +5,8 @@ import (
 	"strings"
 )
 
+const fixedPlacement = noEffect("neighbouring ranks get neighbouring CPUs; see --bind-to")
+
 // vendorFlags are the flags of Open MPI, MPICH and Intel MPI that job scripts commonly hold, and
 // that are not just other names for ours. One that asks for what gompi does anyway is accepted in
 // silence; one that only tunes the other library gets a note; one that would change the job's
@@ -16,7 +18,7 @@ func vendorFlags() []flag {
 		return func(p *parser, _ string) error { return p.binding.setPart(part) }
 	}
 	network := answer(noEffect("it chooses a part of another MPI library"))
-	placement := answer(noEffect("neighbouring ranks get neighbouring CPUs; see --bind-to"))
+	placement := answer(fixedPlacement)
 	return []flag{
 		{names: "--allow-run-as-root --oversubscribe --use-hwthread-cpus -envall -genvall -bycore -byslot " +
 			"--enable-auto-cleanup --noprefix --disable-x -disable-hostname-propagation", apply: accept},
@@ -53,8 +55,8 @@ func vendorFlags() []flag {
 }
 
 // mapBy honours the parts of Open MPI's policies that decide how many ranks and cores there are, as
-// in ppr:4:node:PE=2.
-func (p *parser) mapBy(policy string) (note error) {
+// in ppr:4:node:PE=2. Each other part gets a note of its own.
+func (p *parser) mapBy(policy string) error {
 	words := strings.FieldsFunc(strings.ToLower(policy), func(c rune) bool { return c == ':' || c == ',' })
 	if len(words) >= 3 && words[0] == "ppr" {
 		if words[2] != "node" {
@@ -71,8 +73,8 @@ func (p *parser) mapBy(policy string) (note error) {
 				return err
 			}
 		} else if word != "oversubscribe" && word != "slot" && word != "core" {
-			note = noEffect("for " + word + ", neighbouring ranks get neighbouring CPUs")
+			p.note("--map-by "+word, fixedPlacement)
 		}
 	}
-	return note
+	return nil
 }

@@ -124,7 +124,7 @@ func (p *parser) readFlag(word string) error {
 
 	var idle noEffect
 	if err := f.apply(p, value); errors.As(err, &idle) {
-		p.notes = append(p.notes, fmt.Sprintf("%s has no effect: %s", strings.TrimSpace(spelt+" "+value), idle))
+		p.note(strings.TrimSpace(spelt+" "+value), idle)
 	} else if err != nil {
 		return fmt.Errorf("%s: %w", spelt, err)
 	}
@@ -151,6 +151,10 @@ func findFlag(spelt string) (flag, error) {
 type noEffect string
 
 func (n noEffect) Error() string { return string(n) }
+
+func (p *parser) note(words string, why noEffect) {
+	p.notes = append(p.notes, fmt.Sprintf("%s has no effect: %s", words, why))
+}
 
 func parseCount(text string, into *int) error {
 	n, err := strconv.Atoi(text)

@@ -67,9 +67,14 @@ func TestBadCommandLines(t *testing.T) {
 }
 
 func TestOnlyFlagsWithoutEffectGetNotes(t *testing.T) {
-	o, err := parseLine("--allow-run-as-root --map-by :OVERSUBSCRIBE -launcher fork --mca btl self,tcp a")
-	if err != nil || len(o.notes) != 1 || !strings.HasPrefix(o.notes[0], "--mca btl=self,tcp has no effect") {
-		t.Errorf("the notes are %q, %v", o.notes, err)
+	for line, idle := range map[string]string{
+		"--allow-run-as-root --map-by :OVERSUBSCRIBE -launcher fork --mca btl self,tcp a": "--mca btl=self,tcp",
+		"--map-by socket:PE=2 a": "--map-by socket",
+	} {
+		o, err := parseLine(line)
+		if err != nil || len(o.notes) != 1 || !strings.HasPrefix(o.notes[0], idle+" has no effect") {
+			t.Errorf("the notes of %s are %q, %v", line, o.notes, err)
+		}
 	}
 }
 
