@@ -7,6 +7,7 @@ import (
 	"gompi/core/info"
 	"gompi/core/p2p"
 	"gompi/core/topo"
+	"gompi/internal/door"
 )
 
 // A Comm is one rank's part of a communicator.
@@ -88,7 +89,10 @@ func (c *Comm) Live() bool { return c.Engine.With(c.Context) == c }
 // Free gives the communicator up without telling its other members. Operations that have begun
 // still complete.
 func (c *Comm) Free() {
-	c.Engine.P2P.Detach(&c.Buffer)
+	if c.Buffer.Attached() {
+		// Only the wait refers to the detached buffer, so it must run where the collector sees it.
+		door.Ordinary(func() { c.Engine.P2P.Detach(&c.Buffer) })
+	}
 	if c.Engine.live.Delete(c.Context) { // unless a callback or another thread has freed it meanwhile
 		c.Team.Free()
 	}

@@ -46,7 +46,7 @@ func (s *SendBuffer) Attach(addr mem.Addr, size int) error {
 func (s *SendBuffer) Attached() bool { return s.attachment != nil }
 
 // Detach waits until all messages have left the buffer, and returns it. With none attached it
-// returns zeros.
+// returns zeros. It is for the ordinary door.
 func (e *Engine) Detach(s *SendBuffer) (addr mem.Addr, size int) {
 	a := s.attachment
 	if a == nil {
