@@ -5,6 +5,7 @@ import (
 	"gompi/core/p2p"
 	"gompi/core/request"
 	"gompi/core/sched"
+	"gompi/internal/door"
 	"gompi/internal/mem"
 )
 
@@ -23,13 +24,16 @@ const (
 	saltNear
 )
 
+// mostFreed bounds the teams that are kept for use again, with their groups and levels.
+const mostFreed = 64
+
 // An Engine is what all teams of a rank share.
 type Engine struct {
 	messages  *p2p.Engine
 	schedules sched.Pool
 	boards    int          // that this rank has mapped
 	compact   *group.Group // the largest that was found to lie within this rank's L3 cache
-	freed     *Team        // for NewTeam to use again
+	freed     []*Team      // for NewTeam to use again
 	kept      [1 << keptBits]keptPlan
 }
 
@@ -52,17 +56,16 @@ type Team struct {
 	shape
 	board     *board
 	boardless int // blocking calls since a board was last tried for
-
-	nextFreed *Team
 }
 
 // NewTeam returns the team of a channel that nothing else uses. It does not communicate.
 func (e *Engine) NewTeam(ch p2p.Channel) *Team {
-	t := e.freed
-	if t == nil {
+	var t *Team
+	if last := len(e.freed) - 1; last >= 0 {
+		t, e.freed[last], e.freed = e.freed[last], nil, e.freed[:last]
+	} else {
 		t = new(Team)
 	}
-	e.freed = t.nextFreed
 	*t = Team{engine: e, channel: ch, size: ch.Peers.Size(), reducer: t.reducer}
 	return t
 }
@@ -107,5 +110,7 @@ func (t *Team) Free() {
 	if side.near != nil {
 		side.near.leaveBoard()
 	}
-	t.nextFreed, t.engine.freed = t.engine.freed, t
+	if e := t.engine; len(e.freed) < mostFreed {
+		e.freed = door.Append(e.freed, t)
+	}
 }

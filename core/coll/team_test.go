@@ -1,7 +1,9 @@
 package coll
 
 import (
+	"runtime"
 	"testing"
+	"weak"
 
 	"gompi/core/group"
 	"gompi/core/p2p"
@@ -25,6 +27,30 @@ func TestATeamTakesNoShapeFromAFreedOrSmallerOne(t *testing.T) {
 				t.Errorf("the team %p, after %p, has %d levels and the board %p", all, pair, len(all.levels), all.board)
 			}
 			all.Free()
+		}
+	})
+}
+
+func TestFewFreedTeamsAreKept(t *testing.T) {
+	runTeam(t, oneCache.job(1, nil), func(m *member) {
+		teams, freed := make([]*Team, 10*mostFreed), []weak.Pointer[Team]{}
+		for i := range teams {
+			teams[i] = m.another(uint64(100 + i))
+		}
+		for _, team := range teams {
+			team.Free()
+			freed = append(freed, weak.Make(team))
+		}
+		clear(teams)
+		runtime.GC()
+		kept := 0
+		for _, team := range freed {
+			if team.Value() != nil {
+				kept++
+			}
+		}
+		if kept != mostFreed {
+			t.Errorf("%d of %d freed teams are kept, want %d", kept, len(freed), mostFreed)
 		}
 	})
 }
