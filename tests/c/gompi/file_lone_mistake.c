@@ -28,7 +28,13 @@ static void accesses(MPI_File file) {
     for (int f = 0; f < form_count; f++) {
         int form = form_number(f);
         if (!(form & ALL)) continue;
-        FAILS(write_as(form, file, 0, data, SLIP(-1, COUNT), MPI_INT, MPI_STATUS_IGNORE), MPI_ERR_COUNT);
+        MPI_Status status;
+        int moved = -1;
+        /* A call that refuses to begin an access gives no status. */
+        OK(MPI_Status_set_elements(&status, MPI_INT, form & (NONBLOCKING | SPLIT) ? 0 : 1));
+        FAILS(write_as(form, file, 0, data, SLIP(-1, COUNT), MPI_INT, &status), MPI_ERR_COUNT);
+        OK(MPI_Get_count(&status, MPI_INT, &moved));
+        CHECK_INT(moved, SLIP(0, COUNT));
         if (!(form & AT)) CHECK_INT(position_of(file), SLIP(0, COUNT));
         FAILS(read_as(form, file, 0, data, COUNT, SLIP(MPI_DATATYPE_NULL, MPI_INT), MPI_STATUS_IGNORE), MPI_ERR_TYPE);
         FAILS(read_as(form, file, 0, SLIP(NULL, data), COUNT, MPI_INT, MPI_STATUS_IGNORE), MPI_ERR_BUFFER);
