@@ -101,7 +101,8 @@ func (s *Schedule) Built() (*Schedule, error) {
 	return s, nil
 }
 
-// Release gives back a schedule that was never started. One that was releases itself.
+// Release gives back a schedule that was never started. One that was releases itself. A kept one
+// only becomes idle.
 func (s *Schedule) Release() {
 	if s.kept {
 		s.idle = true
