@@ -1,15 +1,35 @@
 /* Ending the job. This takes no lock and runs no Go, so it works from a signal handler. */
 
+#include <poll.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "entry.h"
 
 static int exit_status;
 static char last_words[4096];
+
+static bool has_unread_output(int fd)
+{
+    struct stat file;
+    int unread;
+
+    return fstat(fd, &file) == 0 && S_ISFIFO(file.st_mode) && ioctl(fd, FIONREAD, &unread) == 0 && unread > 0;
+}
+
+/* Hydra exits as soon as it hears of an abort, and what it has not yet read from our pipes is lost. */
+static void let_output_be_read(void)
+{
+    enum { PATIENCE_MS = 250 };
+
+    for (int ms = 0; ms < PATIENCE_MS && (has_unread_output(STDOUT_FILENO) || has_unread_output(STDERR_FILENO)); ms++)
+        poll(NULL, 0, 1);
+}
 
 static void finish(int signal_number)
 {
@@ -21,6 +41,7 @@ static void finish(int signal_number)
     }
     if (gompi_host.launcher >= 0) {
         int length = snprintf(command, sizeof command, "cmd=abort exitcode=%d\n", exit_status);
+        let_output_be_read();
         send(gompi_host.launcher, command, (size_t)length, MSG_NOSIGNAL);
     }
     _exit(exit_status);
