@@ -20,7 +20,7 @@ import (
 const (
 	// InlineSize is the largest payload that shares its cell's cache line.
 	InlineSize = 40
-	// MaxPayload is the largest payload of any ring. A small ring takes less.
+	// MaxPayload is the largest payload of a ring, but for Sender.Doubles. A small ring takes less.
 	MaxPayload = 16 << 10
 )
 

@@ -26,8 +26,8 @@ import (
 const (
 	maxParcels     = 16 // of one ring in one class
 	leastClassBits = 9  // the first class is of up to 512 bytes
-	classes        = 6
-	batonStep      = 4 // from one packet's stamp to the next
+	classes        = 7  // the last has no parcels, and is that of double payloads
+	batonStep      = 4  // from one packet's stamp to the next
 )
 
 // A trade is one member's account of what it trades with another. The lists are stacks, so that

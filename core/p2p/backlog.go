@@ -135,6 +135,10 @@ func (p *Peer) fragmentFor(size int) int {
 	if size <= p.fragment {
 		return size
 	}
-	packets := (size + p.fragment - 1) / p.fragment
+	most := p.fragment
+	if p.out.Doubles(size) {
+		most *= 2
+	}
+	packets := (size + most - 1) / most
 	return mem.RoundUp((size+packets-1)/packets, mem.CacheLine)
 }

@@ -30,7 +30,7 @@ type Peer struct {
 	link     *fabric.Link    // in place of rings, to a rank on another host
 	in       *shmem.Receiver // nil until it has sent something
 	job      progress.Job
-	fragment int   // the payload of its data packets
+	fragment int   // the usual payload of its data packets
 	lost     error // why a process of another job cannot be reached
 
 	// Where the data of its last pushed offer go. At most one is set.
