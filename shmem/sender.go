@@ -155,6 +155,11 @@ func (s *Sender) claimAhead() {
 	}
 }
 
+// Invited reports whether the receiver has read all that was sent, and then shown this key.
+func (s *Sender) Invited(key uint32) bool {
+	return atomic.LoadUint64(&s.control.invitation) == uint64(s.stamp)<<32|uint64(key)
+}
+
 // Alerts returns how often the receiver has called Alert.
 func (s *Sender) Alerts() uint32 { return s.control.alerts.Load() }
 

@@ -32,6 +32,9 @@ func (e *Engine) Irecv(ch *Channel, b datatype.Buffer, source, tag int) *Transfe
 	} else {
 		e.enqueue(t)
 	}
+	if t.size > e.eagerLimit && t.stage == posted {
+		e.invite(ch, source, tag)
+	}
 	return t
 }
 

@@ -53,8 +53,9 @@ func (e *Engine) Send(ch *Channel, b datatype.Buffer, dest, tag int, mode Mode) 
 		if e.TrySend(ch, b, dest, tag) {
 			return nil
 		}
-		// To itself, a rank could wait for ever for a receive that it has yet to post.
-		if ch.Peers.Proc(dest) == e.self.Proc {
+		// To itself, a rank could wait for ever for a receive that it has yet to post. An invited
+		// send need not ask for its receive.
+		if p := e.Peer(ch.Peers.Proc(dest)); p == e.self || p.invites(envelopeOf(ch.Context, ch.Rank, tag), b.Size()) {
 			mode = unbounded
 		}
 	}
