@@ -18,7 +18,7 @@ type Block struct {
 }
 
 // Alloc returns a zeroed block of whole pages, placed on a NUMA node unless that is negative.
-// Offsets are never used twice: the file is sparse, and freed blocks become holes.
+// Its offsets are never used again, so memory that comes and goes belongs in a Space.
 func (s *Segment) Alloc(size, node int) (Block, unix.Errno) {
 	if size < 0 || size > maxBlock {
 		return Block{}, unix.ENOMEM
@@ -33,6 +33,7 @@ func (s *Segment) Alloc(size, node int) (Block, unix.Errno) {
 	mem.Unmap(trial, size)
 	end := int(s.header.heapEnd.Add(int64(size)))
 	if errno := s.extend(end); errno != 0 {
+		s.header.heapEnd.CompareAndSwap(int64(end), int64(end-size)) // a smaller block may still fit
 		return Block{}, errno
 	}
 	block, errno := s.Map(end-size, size)
@@ -52,7 +53,12 @@ func (s *Segment) Map(offset, size int) (Block, unix.Errno) {
 // Free unmaps the block and gives its pages back. Other members must have stopped using it.
 func (s *Segment) Free(b Block) {
 	b.Unmap()
-	_ = s.fallocate(unix.FALLOC_FL_PUNCH_HOLE|unix.FALLOC_FL_KEEP_SIZE, b.Offset, b.Size)
+	s.discard(b.Offset, b.Size)
+}
+
+// discard gives pages of the file back. They read as zeros afterwards.
+func (s *Segment) discard(offset, size int) {
+	_ = s.fallocate(unix.FALLOC_FL_PUNCH_HOLE|unix.FALLOC_FL_KEEP_SIZE, offset, size)
 }
 
 // Unmap removes the block from this process alone.
@@ -64,7 +70,7 @@ func (b Block) Prefer(offset, size, node int) { prefer(b.Addr.Add(offset), size,
 // extend makes the file at least size bytes long. Unlike ftruncate, it cannot undo the work of a
 // member that extends it further at the same time.
 func (s *Segment) extend(size int) unix.Errno {
-	if size > fileSizeLimit() {
+	if size > limit(unix.RLIMIT_FSIZE) {
 		return unix.EFBIG // asking would raise SIGXFSZ
 	}
 	if errno := s.fallocate(0, size-mem.PageSize, mem.PageSize); errno != 0 {

@@ -112,9 +112,16 @@ func copyAcross(trap uintptr, pid int, local, remote mem.Addr, size int) unix.Er
 	return 0
 }
 
-// fileSizeLimit returns `ulimit -f`, which holds for a memfd too.
-func fileSizeLimit() int {
+const unlimited = math.MaxInt
+
+// limit returns one of the process's resource limits. That on file size holds for a memfd too.
+func limit(resource uintptr) int {
 	limit := unix.Rlimit{Cur: unix.RLIM_INFINITY}
-	_, _, _ = unix.RawSyscall6(unix.SYS_PRLIMIT64, 0, unix.RLIMIT_FSIZE, 0, uintptr(unsafe.Pointer(&limit)), 0, 0)
-	return int(min(limit.Cur, math.MaxInt))
+	_, _, _ = unix.RawSyscall6(unix.SYS_PRLIMIT64, 0, resource, 0, uintptr(unsafe.Pointer(&limit)), 0, 0)
+	return int(min(limit.Cur, unlimited))
+}
+
+func advise(addr mem.Addr, size int, advice uintptr) unix.Errno {
+	_, _, errno := unix.RawSyscall6(unix.SYS_MADVISE, uintptr(addr), uintptr(size), advice, 0, 0, 0)
+	return errno
 }

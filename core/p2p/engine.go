@@ -18,6 +18,8 @@ import (
 type Engine struct {
 	Progress *progress.Engine
 	Segment  *shmem.Segment
+	// Space offers this rank's buffers to the other ranks of the host, and reaches theirs.
+	Space    *shmem.Space
 	Settings *settings.Settings
 	// Arena is the rank's scratch memory.
 	Arena    mem.Arena
@@ -85,6 +87,7 @@ func NewEngine(segment *shmem.Segment, network *Network, rank int, s *settings.S
 	}
 	member, _ := e.Member(group.Proc(rank))
 	e.inbox, e.peers = segment.Inbox(member), make([]*Peer, e.jobSize)
+	e.Space = segment.NewSpace(member, s.ShareBuffers)
 	if segment.Crowded() {
 		patience.Spins = 0
 	}

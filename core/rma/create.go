@@ -7,6 +7,7 @@ import (
 	"gompi/core/info"
 	"gompi/core/op"
 	"gompi/internal/mem"
+	"gompi/shmem"
 )
 
 // Create makes a window over memory of the program's.
@@ -38,7 +39,7 @@ func (e *Engine) CreateDynamic(c *comm.Comm, hints *info.Info) (*Window, error) 
 type card struct {
 	base            mem.Addr
 	size, unit      int
-	memory, control location
+	memory, control shmem.Location
 	counting        bool
 	adaptive        bool
 }
@@ -55,7 +56,7 @@ func (e *Engine) make(c *comm.Comm, flavor Flavor, size, unit int, hints *info.I
 	completion := e.p2p.Settings.RMACompletion
 	mine := card{size: size, unit: unit, counting: completion == "count", adaptive: completion == "auto"}
 	if mine.base, err = provide(w); err == nil {
-		mine.memory = e.Memory.locate(mine.base, size)
+		mine.memory = e.p2p.Space.Locate(mine.base, size)
 		mine.control, err = w.makeControl()
 	}
 	cards := make([]card, len(w.members))
@@ -116,21 +117,22 @@ func (w *Window) allocate(size int, hints *info.Info) (mem.Addr, error) {
 	return addr, nil
 }
 
-func (w *Window) makeControl() (location, error) {
+func (w *Window) makeControl() (shmem.Location, error) {
 	addr, err := w.allocate(mem.SizeOf[control](), nil)
-	return w.engine.Memory.locate(addr, mem.SizeOf[control]()), err
+	return w.engine.p2p.Space.Locate(addr, mem.SizeOf[control]()), err
 }
 
 // reach maps a location, if there is one, for as long as the window lasts.
-func (w *Window) reach(l location) (mem.Addr, error) {
-	if !l.shared() {
+func (w *Window) reach(l shmem.Location, size int) (mem.Addr, error) {
+	if l == 0 {
 		return 0, nil
 	}
-	addr, m, err := w.engine.Memory.reach(l)
-	if err == nil {
-		w.mappings = append(w.mappings, m)
+	addr, errno := w.engine.p2p.Space.Hold(l, size)
+	if errno != 0 {
+		return 0, errs.New(errs.NoMem, "cannot map %d bytes of another rank's memory: %v", size, errno)
 	}
-	return addr, err
+	w.held = append(w.held, addr)
+	return addr, nil
 }
 
 // connect learns what the cards say, maps what it can, and starts serving.
@@ -139,16 +141,16 @@ func (w *Window) connect(cards []card) error {
 	for rank, c := range cards {
 		m := &w.members[rank]
 		m.base, m.size, m.unit = c.base, c.size, c.unit
-		w.allDirect = w.allDirect && (c.size == 0 || c.memory.shared() || len(cards) == 1)
+		w.allDirect = w.allDirect && (c.size == 0 || c.memory != 0 || len(cards) == 1)
 		if !w.isLocal(rank) {
 			continue
 		}
-		words, err := w.reach(c.control)
+		words, err := w.reach(c.control, mem.SizeOf[control]())
 		if err != nil {
 			return err
 		}
 		if m.control, m.mapped = mem.At[control](words), c.base; m != w.self {
-			if m.mapped, err = w.reach(c.memory); err != nil {
+			if m.mapped, err = w.reach(c.memory, c.size); err != nil {
 				return err
 			}
 		}
@@ -156,7 +158,7 @@ func (w *Window) connect(cards []card) error {
 			m.mappedUnits = uint(m.size / m.unit)
 		}
 	}
-	w.inHeap = cards[w.self.rank].memory.shared()
+	w.inHeap = cards[w.self.rank].memory != 0
 	if first := cards[0]; w.flavor != Dynamic { // whose refusals only a flush brings back in time
 		w.adaptive, w.counting = first.adaptive, [2]bool{first.counting, first.counting}
 	}

@@ -24,7 +24,7 @@ func (w *Window) Attach(base mem.Addr, size int) error {
 		w.emptyRegions = append(w.emptyRegions, base)
 		return nil
 	}
-	r := region{base, size, w.engine.Memory.locate(base, size)}
+	r := region{base, size, w.engine.p2p.Space.Locate(base, size)}
 	if base == 0 || r.end() < base {
 		return errs.New(errs.Base, "there cannot be %d bytes at address %#x", size, uintptr(base))
 	}
@@ -160,8 +160,8 @@ func (w *Window) remember(m *member, r region, detaches uint32) {
 		m.detaches = detaches
 	}
 	known := knownRegion{region: r}
-	if m.control != nil && r.location.shared() {
-		known.mapped, known.mapping, _ = w.engine.Memory.reach(r.location) // if not, packets reach it
+	if m.control != nil && r.location != 0 {
+		known.mapped, _ = w.engine.p2p.Space.Hold(r.location, r.size) // if not, packets reach it
 	}
 	from, to := m.regions.overlapping(r)
 	w.forget(m, from, to)
@@ -170,8 +170,8 @@ func (w *Window) remember(m *member, r region, detaches uint32) {
 
 func (w *Window) forget(m *member, from, to int) {
 	for _, r := range m.regions[from:to] {
-		if r.mapping != nil {
-			w.engine.Memory.drop(r.mapping)
+		if r.mapped != 0 && m != w.self {
+			w.engine.p2p.Space.Release(r.mapped)
 		}
 	}
 	m.regions = slices.Delete(m.regions, from, to)

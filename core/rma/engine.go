@@ -33,7 +33,7 @@ type scratch struct {
 // NewEngine returns the engine of a rank. It takes no memory until the first window.
 func NewEngine(messages *p2p.Engine) *Engine {
 	e := &Engine{p2p: messages, progress: messages.Progress}
-	e.Memory.init(messages.Segment, int(messages.Self().Place.Memory))
+	e.Memory.space = messages.Space
 	return e
 }
 

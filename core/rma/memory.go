@@ -22,8 +22,7 @@ const (
 
 // Memory hands out memory that lies on this rank's NUMA node and that any local rank can map.
 type Memory struct {
-	mappings
-	node int
+	space *shmem.Space
 
 	live      map[mem.Addr]allocation // by the address that the caller got
 	free      [smallClasses][]mem.Addr
@@ -33,11 +32,10 @@ type Memory struct {
 
 type allocation struct {
 	start mem.Addr
-	class int
-	large *mapping // or nil
+	size  int
 }
 
-func (m *Memory) init(segment *shmem.Segment, node int) { m.segment, m.node = segment, node }
+func classOf(size int) int { return bits.Len(uint(max(size, mem.CacheLine) - 1)) }
 
 // Alloc is MPI_Alloc_mem.
 func (m *Memory) Alloc(size int, hints *info.Info) (mem.Addr, error) {
@@ -62,11 +60,10 @@ func (m *Memory) alloc(size, alignment int) (mem.Addr, error) {
 	var a allocation
 	var err error
 	// Room to align in comes on top; min keeps an absurd size absurd, without overflow.
-	if padded := min(max(size, 1), 1<<62) + alignment - mem.CacheLine; padded <= smallLimit {
-		a.class = bits.Len(uint(max(padded, mem.CacheLine) - 1))
-		a.start, err = m.allocSmall(a.class)
-	} else if a.large, err = m.create(padded, m.node); err == nil {
-		a.start = a.large.Addr
+	if a.size = min(max(size, 1), 1<<62) + alignment - mem.CacheLine; a.size <= smallLimit {
+		a.start, err = m.allocSmall(classOf(a.size))
+	} else {
+		a.start, err = m.allocPages(a.size)
 	}
 	if err != nil {
 		return 0, err
@@ -86,15 +83,22 @@ func (m *Memory) allocSmall(class int) (mem.Addr, error) {
 	}
 	size := 1 << class
 	if m.chunkLeft < size {
-		chunk, err := m.create(chunkSize, m.node)
+		chunk, err := m.allocPages(chunkSize)
 		if err != nil {
 			return 0, err
 		}
-		chunk.lasting = true
-		m.chunk, m.chunkLeft = chunk.Addr, chunkSize
+		m.chunk, m.chunkLeft = chunk, chunkSize
 	}
 	addr := m.chunk
 	m.chunk, m.chunkLeft = addr.Add(size), m.chunkLeft-size
+	return addr, nil
+}
+
+func (m *Memory) allocPages(size int) (mem.Addr, error) {
+	addr, errno := m.space.Alloc(size)
+	if errno != 0 {
+		return 0, errs.New(errs.NoMem, "cannot allocate %d bytes of shared memory: %v", size, errno)
+	}
 	return addr, nil
 }
 
@@ -112,10 +116,11 @@ func (m *Memory) release(addr mem.Addr) bool {
 		return false
 	}
 	delete(m.live, addr)
-	if a.large != nil {
-		m.drop(a.large)
+	if a.size > smallLimit {
+		m.space.Free(a.start, a.size)
 	} else {
-		m.free[a.class] = append(m.free[a.class], a.start)
+		class := classOf(a.size)
+		m.free[class] = append(m.free[class], a.start)
 	}
 	return true
 }

@@ -19,7 +19,7 @@ func TestBlocksAreAlignedSharedAndDisjoint(t *testing.T) {
 		for range 1000 {
 			size, alignment := 1+r.IntN(1<<r.IntN(19)), 1<<r.IntN(15)
 			addr := must(m.Alloc(size, info.Of(alignmentHint, strconv.Itoa(alignment))))
-			if int(addr)%max(alignment, mem.CacheLine) != 0 || !m.locate(addr, size).shared() {
+			if int(addr)%max(alignment, mem.CacheLine) != 0 || m.space.Locate(addr, size) == 0 {
 				t.Errorf("%d bytes aligned to %d are at %#x", size, alignment, addr)
 			}
 			live = append(live, mem.Bytes(addr, size))
@@ -45,9 +45,8 @@ func TestWindowsGiveTheirMemoryBack(t *testing.T) {
 			check(must(e.Allocate(world, size, 1, nil)).Free())
 			check(must(e.AllocateShared(world, size, 1, nil)).Free())
 		}
-		// What stays is one chunk of each rank's.
-		if live, mapped := len(e.Memory.live), len(e.Memory.byAddress); live != 0 || mapped != world.Size() {
-			t.Errorf("%d blocks are live and %d mapped", live, mapped)
+		if live := len(e.Memory.live); live != 0 {
+			t.Errorf("%d blocks are live", live)
 		}
 	})
 }

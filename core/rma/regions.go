@@ -1,12 +1,15 @@
 package rma
 
-import "gompi/internal/mem"
+import (
+	"gompi/internal/mem"
+	"gompi/shmem"
+)
 
 // A region is memory that was attached to a dynamic window. It is also the data of an answer.
 type region struct {
 	start    mem.Addr
 	size     int
-	location location
+	location shmem.Location
 }
 
 func (r *region) end() mem.Addr { return r.start.Add(r.size) }
@@ -14,8 +17,7 @@ func (r *region) end() mem.Addr { return r.start.Add(r.size) }
 // A knownRegion is a region as one rank knows it.
 type knownRegion struct {
 	region
-	mapped  mem.Addr // where it is in this process, or 0
-	mapping *mapping // that makes it so, unless the memory is this rank's own
+	mapped mem.Addr // where it is in this process, or 0
 }
 
 // regions are sorted by address, and do not overlap.

@@ -49,17 +49,17 @@ func (w *Window) allocateShared(size int, hints *info.Info) (mem.Addr, error) {
 	base := start.Add(before)
 	if total > smallLimit { // a smaller block shares its pages with others
 		first, end := mem.RoundUp(int(base), mem.PageSize), mem.RoundUp(int(base)+size, mem.PageSize)
-		shmem.Block{Addr: mem.Addr(first)}.Prefer(0, end-first, w.engine.Memory.node)
+		shmem.Block{Addr: mem.Addr(first)}.Prefer(0, end-first, int(w.engine.p2p.Self().Place.Memory))
 	}
 	return base, nil
 }
 
 // allocateTogether returns where this process has a block that rank 0 allocates.
 func (w *Window) allocateTogether(size int, hints *info.Info) (addr mem.Addr, err error) {
-	var where [1]location
+	var where [1]shmem.Location
 	if w.self.rank == 0 {
 		if addr, err = w.allocate(size, hints); err == nil {
-			where[0] = w.engine.Memory.locate(addr, size)
+			where[0] = w.engine.p2p.Space.Locate(addr, size)
 		}
 	}
 	if failed := coll.BcastValues(w.team, where[:], 0); failed != nil {
@@ -68,8 +68,8 @@ func (w *Window) allocateTogether(size int, hints *info.Info) (addr mem.Addr, er
 	switch {
 	case w.self.rank == 0:
 		return addr, err
-	case !where[0].shared():
+	case where[0] == 0:
 		return 0, errs.New(errs.NoMem, "rank 0 could not allocate the window's %d bytes", size)
 	}
-	return w.reach(where[0])
+	return w.reach(where[0], size)
 }

@@ -56,7 +56,7 @@ type Window struct {
 
 	emptyRegions []mem.Addr // attached with size 0
 	allocations  []mem.Addr
-	mappings     []*mapping
+	held         []mem.Addr // of other ranks' memory
 	hints        *info.Info
 
 	errs.Scope
@@ -162,8 +162,8 @@ func (w *Window) discard() {
 		m := &w.members[rank]
 		w.forget(m, 0, len(m.regions))
 	}
-	for _, m := range w.mappings {
-		w.engine.Memory.drop(m)
+	for _, addr := range w.held {
+		w.engine.p2p.Space.Release(addr)
 	}
 	for _, addr := range w.allocations {
 		w.engine.Memory.release(addr)

@@ -27,6 +27,10 @@ type Settings struct {
 	PeerTimeout     int    `name:"PEER_TIMEOUT" default:"60" range:"0 1G" help:"After how many seconds of silence from a rank on another host the job ends. With 0, never."`
 	Hosts           int    `name:"HOSTS" default:"1" range:"1 1M" help:"Deals the ranks of one machine out to this many pretended hosts, between which only messages travel. For testing."`
 
+	// Memory.
+
+	ShareBuffers bool `name:"SHARE_BUFFERS" default:"1" help:"Buffers that the program uses again and again move into shared memory, where the ranks of a host copy them once and not twice."`
+
 	// Reductions.
 
 	OpChunks bool `name:"OP_CHUNKS" default:"1" help:"A user's reduction function may get the vector in chunks. With 0, every call gets the whole vector."`
