@@ -44,6 +44,7 @@ func (s *Space) Alloc(size int) (mem.Addr, unix.Errno) {
 func (s *Space) Free(addr mem.Addr, size int) {
 	size = mem.RoundUp(max(size, 1), mem.PageSize)
 	l := s.Locate(addr, size)
+	mem.Forget(addr, size)
 	s.segment.discard(int(l), size)
 	s.Release(addr)
 	s.put(extent{l, l.Add(size)})

@@ -67,7 +67,9 @@ func (vs *views) Hold(l Location, size int) (mem.Addr, unix.Errno) {
 	if v.holders++; v.holders == 1 {
 		vs.idle--
 	}
-	return v.addr.Add(int(l - v.start)), 0
+	addr := v.addr.Add(int(l - v.start))
+	mem.Forget(addr, size) // the pages that were last held here may have been freed, by any member
+	return addr, 0
 }
 
 // Release undoes the Hold that returned addr.

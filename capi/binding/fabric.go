@@ -19,6 +19,8 @@ const (
 	fabricPost
 	fabricReap
 	fabricExplain
+	fabricMunmap
+	fabricDontNeed
 )
 
 // facts is struct facts of capi/c/fabric.c.
@@ -46,6 +48,7 @@ func openLibfabric() (fabric.Provider, error) {
 	l.about = fabric.Facts{
 		Name: l.text(), Address: append([]byte(nil), f.address[:f.addressSize]...), MaxSize: f.maxSize,
 	}
+	mem.Monitor(l)
 	return l, nil
 }
 
@@ -89,4 +92,12 @@ func (*libfabric) Reap(into mem.Addr, n int) int {
 func (l *libfabric) Explain(code int) string {
 	door.Fabric(fabricExplain, door.Words{uintptr(code), uintptr(l.scratch)})
 	return l.text()
+}
+
+func (*libfabric) Munmap(a mem.Addr, size int) {
+	door.Fabric(fabricMunmap, door.Words{uintptr(a), uintptr(size)})
+}
+
+func (*libfabric) DontNeed(a mem.Addr, size int) {
+	door.Fabric(fabricDontNeed, door.Words{uintptr(a), uintptr(size)})
 }

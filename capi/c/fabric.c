@@ -5,6 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "host.h"
 
@@ -225,7 +226,11 @@ static word reap(const word *args)
 /* (code, facts) */
 static word explain(const word *args) { return REFUSE((struct facts *)args[1], "%s", library.strerror((int)-args[0])); }
 
-service *const gompi_fabric[] = {open_endpoint, insert, register_memory, unregister_memory, post, reap, explain};
+/* (address, size), both: libfabric's memory monitor hooks these functions of libc. */
+static word unmap(const word *args) { return munmap((void *)args[0], (size_t)args[1]); }
+static word dont_need(const word *args) { return madvise((void *)args[0], (size_t)args[1], MADV_DONTNEED); }
+
+service *const gompi_fabric[] = {open_endpoint, insert, register_memory, unregister_memory, post, reap, explain, unmap, dont_need};
 
 #endif
 

@@ -27,9 +27,3 @@ func mmap(size, flags, fd, offset int) (Addr, unix.Errno) {
 	}
 	return Addr(addr), 0
 }
-
-// Unmap undoes Map or MapFile.
-func Unmap(a Addr, size int) {
-	// Unmapping a whole mapping cannot fail.
-	_, _, _ = unix.RawSyscall6(unix.SYS_MUNMAP, uintptr(a), uintptr(size), 0, 0, 0, 0)
-}
