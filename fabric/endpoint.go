@@ -9,7 +9,7 @@ import (
 
 const (
 	// postedReceives is how many packets the provider can take in without buffers of its own.
-	postedReceives = 32
+	postedReceives = slabLength
 	reapLength     = 16
 )
 
@@ -37,6 +37,7 @@ type Endpoint struct {
 
 	operations  []*operation
 	packets     pool
+	reports     pool
 	bulks       pool
 	completions mem.Addr
 	unposted    queue // receives
@@ -55,7 +56,13 @@ func Open(provider Provider, job Job) (*Endpoint, error) {
 	}
 	e := &Endpoint{
 		provider: provider, facts: provider.Facts(), job: job, byRank: make([]*Link, job.Size),
-		packets: pool{bufferSize: packetSize}, completions: completions,
+		packets: pool{bufferSize: packetSize}, reports: pool{bufferSize: mem.CacheLine}, completions: completions,
+	}
+	// The buffers that a rank cannot do without come first, before messages compete for `ulimit -l`.
+	for _, p := range []*pool{&e.packets, &e.packets, &e.reports} {
+		if err := e.grow(p); err != nil {
+			return nil, err
+		}
 	}
 	for range postedReceives {
 		e.repost(e.get(&e.packets))
@@ -88,8 +95,8 @@ func (e *Endpoint) complete(c *Completion) {
 		return
 	}
 	o := e.operationAt(c.Context)
-	if o.Verb == Receive {
-		if o.received = c.Size; c.Code != 0 { // too long to be ours, or from a peer that has gone
+	if o.received = c.Size; o.Verb == Receive {
+		if c.Code != 0 { // too long to be ours, or from a peer that has gone
 			o.received = 0
 		}
 		e.admit(o)
@@ -99,8 +106,8 @@ func (e *Endpoint) complete(c *Completion) {
 	if c.Code != 0 {
 		e.failed(o.link, c.Code)
 	}
-	if o.Verb == Send {
-		e.packets.put(o)
+	if o.Verb == Send || o.Size == 0 {
+		o.release()
 	} else {
 		e.finished.add(o)
 	}
@@ -150,7 +157,13 @@ func (e *Endpoint) postReceives() {
 // post reports false if the provider wants to be asked again.
 func (e *Endpoint) post(o *operation) bool {
 	code := e.provider.Post(o.Operation) //door:calls fabric.Provider.Post
-	if code != 0 && code != Again {
+	switch {
+	case code == 0 || code == Again:
+	case o.Verb == SendTagged && o.Size > 0: // some providers register only now
+		e.provider.Unregister(o.Region) //door:calls fabric.Provider.Unregister
+		e.empty(o)
+		return false
+	default:
 		e.failed(o.link, code)
 	}
 	return code != Again

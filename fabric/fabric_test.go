@@ -2,11 +2,14 @@ package fabric
 
 import (
 	"bytes"
+	"math"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"gompi/internal/mem"
 	"gompi/internal/mem/memtest"
@@ -19,6 +22,8 @@ type strictNetwork struct {
 	random *rand.Rand
 	ends   []*strictEnd
 	cut    bool
+	// A Register of more bytes than this fails, and so does the Post of a bulk send of more than that.
+	mostRegistered, mostSent int
 }
 
 type strictEnd struct {
@@ -39,6 +44,9 @@ func (*strictEnd) Explain(int) string               { return "it broke" }
 func (s *strictEnd) Unregister(r Region)            { delete(s.regions, r.Handle) }
 
 func (s *strictEnd) Register(addr mem.Addr, size int, _ bool) (Region, int) {
+	if size > s.mostRegistered {
+		return Region{}, -int(unix.ENOMEM)
+	}
 	s.keys++
 	s.regions[s.keys] = [2]mem.Addr{addr, addr.Add(size)}
 	return Region{s.keys, s.keys}, 0
@@ -47,6 +55,9 @@ func (s *strictEnd) Register(addr mem.Addr, size int, _ bool) (Region, int) {
 func (s *strictEnd) Post(o Operation) int {
 	if s.random.IntN(4) == 0 {
 		return Again
+	}
+	if o.Verb == SendTagged && o.Size > s.mostSent {
+		return -int(unix.EFAULT)
 	}
 	if span := s.regions[o.Region.Descriptor]; o.Addr < span[0] || o.Addr.Add(o.Size) > span[1] {
 		s.t.Errorf("%+v is outside its region", o)
@@ -88,7 +99,7 @@ func (s *strictEnd) Reap(into mem.Addr, n int) int {
 }
 
 func connect(t *testing.T, ranks int, fail func(string)) (*strictNetwork, []*Endpoint) {
-	network := &strictNetwork{t: t, random: rand.New(rand.NewPCG(8, 8))}
+	network := &strictNetwork{t: t, random: rand.New(rand.NewPCG(8, 8)), mostRegistered: math.MaxInt, mostSent: math.MaxInt}
 	var endpoints []*Endpoint
 	for range ranks {
 		network.ends = append(network.ends, &strictEnd{strictNetwork: network, tagged: map[uint64]Operation{}, regions: map[uintptr][2]mem.Addr{}})
@@ -146,24 +157,75 @@ func TestPacketsComeWholeAndInOrder(t *testing.T) {
 	}
 }
 
-func TestBulkTransfer(t *testing.T) {
-	network, endpoints := connect(t, 2, func(message string) { t.Fatal(message) })
-	data := bytes.Repeat([]byte("bulk"), 100_000)
-	into := memtest.Alloc(t, len(data))
-	if _, ok := endpoints[1].Link(0).ReceiveBulk(into, 1<<20+1, 0); ok {
-		t.Error("a transfer beyond the provider's limit was accepted")
+// receiveBulk asks until the provider does not say Again.
+func receiveBulk(l *Link, into mem.Addr, size int, owner uint64) (tag uint64, ok bool) {
+	for i := 0; i < 100 && !ok; i++ {
+		tag, ok = l.ReceiveBulk(into, size, owner)
 	}
-	tag, _ := endpoints[1].Link(0).ReceiveBulk(into, len(data), 11)
-	endpoints[0].Link(1).SendBulk(memtest.Clone(t, data), len(data), tag, 10)
-	settle(endpoints)
-	for rank, e := range endpoints {
-		regions := len(network.ends[rank].regions)
-		if owner, ok := e.Finished(); !ok || owner != uint64(10+rank) || e.Busy() || len(network.ends[rank].regions) != regions-1 {
-			t.Errorf("rank %d finished %d, %v, and is busy = %v", rank, owner, ok, e.Busy())
+	return tag, ok
+}
+
+var inHeap = make([]byte, 400_000)
+
+func TestBulkTransfer(t *testing.T) {
+	data := bytes.Repeat([]byte("bulk"), len(inHeap)/4)
+	for name, test := range map[string]struct {
+		from                     mem.Addr
+		mostRegistered, mostSent int
+		refused                  bool
+	}{
+		"accepted":            {memtest.Clone(t, data), len(data), len(data), false},
+		"refused by Register": {memtest.Clone(t, data), 0, len(data), true},
+		"refused by Post":     {memtest.Clone(t, data), len(data), 0, true},
+		"from Go's heap":      {mem.Of(&inHeap[0]), len(data), len(data), true},
+	} {
+		network, endpoints := connect(t, 2, func(message string) { t.Fatalf("%s: %s", name, message) })
+		regions, into := len(network.ends[0].regions), memtest.Alloc(t, len(data))
+		tag, _ := receiveBulk(endpoints[1].Link(0), into, len(data), 11)
+		network.mostRegistered, network.mostSent = test.mostRegistered, test.mostSent
+		endpoints[0].Link(1).SendBulk(test.from, len(data), tag, 10)
+		settle(endpoints)
+		if owner, _, ok := endpoints[0].Finished(); ok == test.refused || ok && owner != 10 {
+			t.Errorf("%s: the send finished as %d, %v", name, owner, ok)
+		}
+		if owner, refused, ok := endpoints[1].Finished(); !ok || owner != 11 || refused != test.refused {
+			t.Errorf("%s: the receive finished as %d, %v, %v", name, owner, refused, ok)
+		}
+		for rank, e := range endpoints {
+			if left := len(network.ends[rank].regions) - regions; e.Busy() || left != 0 {
+				t.Errorf("%s: rank %d is busy = %v, with %d more regions", name, rank, e.Busy(), left)
+			}
+		}
+		if bytes.Equal(mem.Bytes(into, len(data)), data) == test.refused {
+			t.Errorf("%s: wrong data", name)
 		}
 	}
-	if !bytes.Equal(mem.Bytes(into, len(data)), data) {
-		t.Error("wrong data")
+}
+
+func TestBulkReceivesThatAreRefused(t *testing.T) {
+	network, endpoints := connect(t, 2, func(message string) { t.Fatal(message) })
+	network.mostRegistered = 2 << 20
+	into := memtest.Alloc(t, 3<<20)
+	for name, b := range map[string][]byte{
+		"beyond the provider's limit": mem.Bytes(into, 1<<20+1), "beyond ulimit -l": mem.Bytes(into, 3<<20), "into Go's heap": inHeap,
+	} {
+		if _, ok := receiveBulk(endpoints[1].Link(0), mem.Of(&b[0]), len(b), 0); ok {
+			t.Errorf("a receive %s was accepted", name)
+		}
+	}
+}
+
+func TestPacketsWaitWhenNoMoreCanBeRegistered(t *testing.T) {
+	network, endpoints := connect(t, 3, func(message string) { t.Fatal(message) })
+	network.mostRegistered = 0
+	for sent := 0; sent < 2*window; {
+		if l := endpoints[0].Link(1 + sent%2); l.Reserve() != 0 {
+			l.Publish(3, 0, 0, 0)
+			sent++
+		} else {
+			l.SetCongested(!l.Congested())
+			settle(endpoints)
+		}
 	}
 }
 

@@ -76,9 +76,9 @@ func (l *Link) lookUp() {
 func (l *Link) Packets() uint32 { return l.sent }
 
 // Reserve returns where to write the next packet's payload, which Publish must then send. It returns
-// 0 if the window is full.
+// 0 if the window is full, or if every buffer is in use and no more can be had.
 func (l *Link) Reserve() mem.Addr {
-	if l.sent-l.acknowledged >= window {
+	if l.sent-l.acknowledged >= window || !l.endpoint.has(&l.endpoint.packets) {
 		return 0
 	}
 	l.reserved = l.endpoint.get(&l.endpoint.packets)
@@ -94,7 +94,7 @@ func (l *Link) Publish(kind uint8, a, b uint64, size int) {
 }
 
 func (l *Link) report(wantsReply bool) {
-	o := l.endpoint.get(&l.endpoint.packets)
+	o := l.endpoint.get(&l.endpoint.reports)
 	h := (*Packet)(o).Header()
 	h.isReport, h.wantsReply = true, wantsReply
 	l.sendPacket(o, 0)

@@ -1,6 +1,9 @@
 package fabric
 
 import (
+	"errors"
+	"fmt"
+
 	"gompi/internal/door"
 	"gompi/internal/mem"
 )
@@ -8,6 +11,7 @@ import (
 // An operation is one that is, or will be, with the provider.
 type operation struct {
 	Operation
+	pool     *pool
 	link     *Link
 	received int    // bytes
 	owner    uint64 // of a bulk transfer
@@ -44,38 +48,51 @@ const (
 type pool struct {
 	bufferSize int
 	idle       *operation
+	fault      error // of the last attempt to grow
 }
 
-func (p *pool) put(o *operation) { o.link, o.next, p.idle = nil, p.idle, o }
+func (o *operation) release() { o.link, o.next, o.pool.idle = nil, o.pool.idle, o }
+
+// has reports whether a pool has an idle operation, and tries to grow it if not.
+func (e *Endpoint) has(p *pool) bool {
+	if p.idle == nil {
+		door.Ordinary(func() { p.fault = e.grow(p) })
+	}
+	return p.idle != nil
+}
 
 func (e *Endpoint) get(p *pool) *operation {
-	if p.idle == nil {
-		door.Ordinary(func() { e.grow(p) })
+	if !e.has(p) {
+		door.Ordinary(func() { e.fail(p.fault.Error()) })
 	}
 	o := p.idle
 	p.idle = o.next
 	return o
 }
 
-func (e *Endpoint) grow(p *pool) {
-	contexts, errno := mem.Map(slabLength * (contextRoom + p.bufferSize))
+func (e *Endpoint) grow(p *pool) error {
+	size := slabLength * (contextRoom + p.bufferSize)
+	contexts, errno := mem.Map(size)
 	if errno != 0 {
-		e.fail("there is no memory for the network's buffers")
+		return errors.New("there is no memory for the network's buffers")
 	}
 	buffers := contexts.Add(slabLength * contextRoom)
 	var region Region
 	if p.bufferSize > 0 {
 		var code int
 		if region, code = e.provider.Register(buffers, slabLength*p.bufferSize, true); code != 0 {
-			e.fail("registering the network's buffers: " + e.provider.Explain(code) + "; raise `ulimit -l`")
+			mem.Unmap(contexts, size)
+			return fmt.Errorf("registering the network's buffers: %s; raise `ulimit -l`", e.provider.Explain(code))
 		}
 	}
 	for i := range slabLength {
-		o := &operation{Operation: Operation{Context: contexts.Add(i * contextRoom), Addr: buffers.Add(i * p.bufferSize), Region: region}}
+		o := &operation{pool: p}
+		o.Context, o.Addr, o.Region = contexts.Add(i*contextRoom), buffers.Add(i*p.bufferSize), region
 		*mem.At[int](o.Context.Add(ContextSize)) = len(e.operations)
 		e.operations = append(e.operations, o)
-		p.put(o)
+		o.release()
 	}
+	return nil
 }
 
 func (e *Endpoint) knows(context mem.Addr) bool {

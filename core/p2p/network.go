@@ -60,8 +60,8 @@ func (e *Engine) PollNetwork() bool {
 		e.handle(e.Peer(group.Proc(packet.Link().Rank)), h.Kind, h.A, h.B, packet.Payload(), packet.Size())
 		endpoint.Consume(packet)
 	}
-	for id, ok := endpoint.Finished(); ok; id, ok = endpoint.Finished() {
-		e.transfer(transferID(id)).onBulk()
+	for id, refused, ok := endpoint.Finished(); ok; id, refused, ok = endpoint.Finished() {
+		e.transfer(transferID(id)).onBulk(refused)
 	}
 	e.Progress.Restless = endpoint.Busy()
 	return moved
@@ -96,7 +96,13 @@ func (t *Transfer) onAcceptBulk(tag uint64) {
 	t.peer.link.SendBulk(t.data, t.size, tag, uint64(t.id))
 }
 
-func (t *Transfer) onBulk() {
+// onBulk ends a bulk transfer. If the sender's buffer was refused, the receive asks for packets.
+func (t *Transfer) onBulk(refused bool) {
+	if refused {
+		t.unstage()
+		t.peer.notify(packetAccept, t.remote, t.id)
+		return
+	}
 	if t.staging != 0 {
 		t.unpack(t.staging, t.size)
 		t.unstage()
