@@ -17,6 +17,12 @@ func (s *Snapshot) Lines(name Namer) []string {
 	if cycle := s.cycle(); cycle != nil {
 		lines = append(lines, describeCycle(cycle))
 	}
+	for _, statement := range s.Statements {
+		if statement.Overfull > 0 {
+			lines = append(lines, fmt.Sprintf("rank %d holds %d MiB of messages that it has not received, and its senders wait, as more would pass "+
+				"ulimit -v, ulimit -d or half the host's memory; post the receives earlier", statement.Rank, statement.Overfull>>20))
+		}
+	}
 	lines = append(lines, s.nearMisses()...)
 	if slices.ContainsFunc(s.Statements, Statement.needsBuffering) {
 		lines = append(lines, "--check buffers no standard send. If the job runs without it, it works only while its sends "+

@@ -9,7 +9,7 @@ func (s *Snapshot) nearMisses() (lines []string) {
 	for _, receiver := range s.Statements {
 		for _, c := range receiver.Calls {
 			for _, o := range c.Operations {
-				if o.Kind != Receive {
+				if o.Kind != Receive || receiver.Overfull > 0 {
 					continue
 				}
 				if line := s.nearMiss(&receiver, o.Envelope); line != "" {

@@ -21,6 +21,8 @@ type Statement struct {
 	Remark string
 	// Unbuffered says that --check has made its sends synchronous.
 	Unbuffered bool
+	// Overfull is the bytes of unexpected messages that it holds, if it has no memory for more.
+	Overfull int
 }
 
 // A Call is one that has not returned.

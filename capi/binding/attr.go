@@ -22,7 +22,7 @@ func defineEnvironmentAttributes() {
 	define(abi.TagUb, p2p.MaxTag)
 	define(abi.Host, abi.ProcNull)
 	define(abi.Io, abi.AnySource)
-	define(abi.Lastusedcode, lastUsedCode)
+	define(abi.Lastusedcode, lastUsedCode())
 	define(abi.WtimeIsGlobal, 1)
 	for job, rank := process.Comms.Job(), 0; rank < job.Size(); rank++ {
 		if process.Messages.HostOf(job.Proc(rank)) != 0 {
@@ -132,7 +132,7 @@ func commAttribute(c *comm.Comm, keyval word) (*attr.Value, error) {
 	if kind, predefined := predefinedKeyvals[keyval]; !predefined || kind != attr.Comm {
 		return findAttribute(c, attr.Comm, keyval)
 	}
-	environmentAttributes[abi.Lastusedcode].Word = lastUsedCode
+	environmentAttributes[abi.Lastusedcode].Word = lastUsedCode()
 	return environmentAttributes[keyval], nil
 }
 

@@ -153,7 +153,7 @@ func worldRanks(g *group.Group) (ranks []int) {
 }
 
 func (witness) Statement() (s diag.Statement) {
-	s.Unbuffered = process.Settings.Check
+	s.Unbuffered, s.Overfull = process.Settings.Check, process.Messages.Overfull()
 	for m := range process.Messages.Held() {
 		// The library's own messages have other contexts.
 		if c := process.Comms.With(m.Context); c != nil {

@@ -1,6 +1,11 @@
 package binding
 
-import "gompi/internal/door"
+import (
+	"strings"
+
+	"gompi/core/progress"
+	"gompi/internal/door"
+)
 
 type frame = door.Frame
 
@@ -14,10 +19,19 @@ type function struct {
 func Enter(f *door.Frame) door.Outcome {
 	prepareOnce()
 	door.Collect()
+	if phase == running && seesOutside(f.Function()) {
+		tick(progress.Heavy)
+	}
 	if err := stubs[f.Function()](f); err != nil {
 		return report(f, err)
 	}
 	return 0
+}
+
+// seesOutside reports whether a function is about files, ports or published names. Other processes
+// change those without a message, so a program may poll them.
+func seesOutside(function int) bool {
+	return strings.HasPrefix(rowTexts[function], "file ") || strings.HasPrefix(rowTexts[function], "dynamic ")
 }
 
 // stubs is set by generated code. C takes the direct door only for the hot ones.

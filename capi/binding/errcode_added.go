@@ -9,16 +9,19 @@ import (
 // MPI_ERR_LASTCODE.
 type addedCode struct {
 	class   int // its own number, if it is a class
+	codes   int // of a class
 	text    string
 	hasText bool
 }
 
 var (
 	addedCodes = map[int]*addedCode{}
-	// lastUsedCode is the value of the attribute MPI_LASTUSEDCODE: the largest class.
-	lastUsedCode = abi.ErrLastcode
-	nextCode     = abi.ErrLastcode + 1
+	// classes is in increasing order. Only the last, which is the attribute MPI_LASTUSEDCODE, is sure not to have been removed.
+	classes  = []int{abi.ErrLastcode}
+	nextCode = abi.ErrLastcode + 1
 )
+
+func lastUsedCode() int { return classes[len(classes)-1] }
 
 func addCode(class int) int {
 	addedCodes[nextCode] = &addedCode{class: class}
@@ -27,13 +30,16 @@ func addCode(class int) int {
 }
 
 func mpiAddErrorClass() int {
-	lastUsedCode = addCode(nextCode)
-	return lastUsedCode
+	classes = append(classes, addCode(nextCode))
+	return lastUsedCode()
 }
 
 func mpiAddErrorCode(class int) (int, error) {
 	if known, err := mpiErrorClass(class); err != nil || known != class || class == abi.Success {
 		return 0, errs.New(errs.Arg, "%d is not an error class", class)
+	}
+	if added := addedCodes[class]; added != nil {
+		added.codes++
 	}
 	return addCode(class), nil
 }
@@ -77,21 +83,19 @@ func mpiRemoveErrorCode(code int) error {
 }
 
 func mpiRemoveErrorClass(class int) error {
-	largest := abi.ErrLastcode
-	for code, added := range addedCodes {
-		switch {
-		case code == class && added.class != class:
-			return errs.New(errs.Arg, "%d is an error code; call MPI_Remove_error_code", class)
-		case code != class && added.class == class:
-			return errs.New(errs.Arg, "error class %d still has the code %d; remove that first", class, code)
-		case code != class && added.class == code:
-			largest = max(largest, code)
-		}
+	switch added := addedCodes[class]; {
+	case added == nil:
+	case added.class != class:
+		return errs.New(errs.Arg, "%d is an error code; call MPI_Remove_error_code", class)
+	case added.codes > 0:
+		return errs.New(errs.Arg, "error class %d still has %d codes; remove those first", class, added.codes)
 	}
 	if err := removeAdded(class); err != nil {
 		return err
 	}
-	lastUsedCode = largest
+	for len(classes) > 1 && addedCodes[lastUsedCode()] == nil {
+		classes = classes[:len(classes)-1]
+	}
 	return nil
 }
 
@@ -104,5 +108,8 @@ func removeAdded(code int) error {
 		return errs.New(errs.Arg, "error code %d still has a string; call MPI_Remove_error_string first", code)
 	}
 	delete(addedCodes, code)
+	if class := addedCodes[added.class]; class != nil {
+		class.codes--
+	}
 	return nil
 }

@@ -118,6 +118,7 @@ type handleTable[T any] struct {
 	family     family
 	slots      []slot[T]
 	firstFree  int32 // an index plus one
+	shared     *T    // see share
 	predefined [256]constant[T]
 }
 
@@ -180,6 +181,12 @@ func (t *handleTable[T]) add(object *T) (word, error) {
 	return t.fill(object), nil
 }
 
+// share gives an object the first slot for good. out then hands its one handle out any number of times.
+func (t *handleTable[T]) share(object *T) {
+	_, _ = t.add(object) // the table is empty
+	t.shared = object
+}
+
 // fill is add when there is a free slot.
 func (t *handleTable[T]) fill(object *T) word {
 	s := &t.slots[t.firstFree-1]
@@ -200,7 +207,7 @@ func (t *handleTable[T]) grow() error {
 // remove ends a live handle. A predefined one stays, and so does the successor of one that is gone.
 func (t *handleTable[T]) remove(handle word) {
 	i := handle & (mostHandles - 1)
-	if i >= len(t.slots) || word(t.slots[i].handle) != handle {
+	if i >= len(t.slots) || word(t.slots[i].handle) != handle || t.slots[i].object == t.shared {
 		return
 	}
 	s := &t.slots[i]
@@ -233,12 +240,15 @@ func (t *handleTable[T]) array(at word, n length) handleArray {
 
 // out stores a new handle for an object, or the null handle for nil.
 func (t *handleTable[T]) out(at word, object *T) (err error) {
-	if object != nil && t.firstFree != 0 {
-		handleRef(at).set(t.fill(object))
-		return nil
-	}
-	handle := t.null()
-	if object != nil {
+	var handle word
+	switch {
+	case object == nil:
+		handle = t.null()
+	case object == t.shared:
+		handle = word(t.slots[0].handle)
+	case t.firstFree != 0:
+		handle = t.fill(object)
+	default:
 		handle, err = t.add(object)
 	}
 	handleRef(at).set(handle)

@@ -42,10 +42,10 @@ func mpiRecv(buf datatype.Buffer, source, tag int, c *comm.Comm, s status) error
 
 func mpiIsend(buf datatype.Buffer, dest, tag int, c *comm.Comm) *request.Request {
 	e := c.Engine.P2P
-	if dest != p2p.ProcNull && e.TrySend(&c.Channel, buf, dest, tag) {
+	if e.TrySend(&c.Channel, buf, dest, tag) {
 		return e.Sent
 	}
-	return owned(&e.Isend(&c.Channel, buf, dest, tag, p2p.Standard).Request, c)
+	return e.Isend(&c.Channel, buf, dest, tag, p2p.Standard).Handover(c)
 }
 
 func mpiIrsend(buf datatype.Buffer, dest, tag int, c *comm.Comm) *request.Request {
@@ -53,10 +53,13 @@ func mpiIrsend(buf datatype.Buffer, dest, tag int, c *comm.Comm) *request.Reques
 }
 
 func mpiIssend(buf datatype.Buffer, dest, tag int, c *comm.Comm) *request.Request {
-	return owned(&c.Engine.P2P.Isend(&c.Channel, buf, dest, tag, p2p.Synchronous).Request, c)
+	return c.Engine.P2P.Isend(&c.Channel, buf, dest, tag, p2p.Synchronous).Handover(c)
 }
 
 func mpiIrecv(buf datatype.Buffer, source, tag int, c *comm.Comm) *request.Request {
+	if source == p2p.ProcNull {
+		return c.Engine.P2P.Sent
+	}
 	return owned(&c.Engine.P2P.Irecv(&c.Channel, buf, source, tag).Request, c)
 }
 

@@ -26,7 +26,7 @@ func mpiBsendInit(buf datatype.Buffer, dest, tag int, c *comm.Comm) *request.Req
 	return owned(&c.Engine.P2P.BsendInit(&c.Channel, buf, dest, tag, &c.Buffer).Request, c)
 }
 
-func attachBuffer(to *p2p.SendBuffer, addr mem.Addr, size int) error {
+func attachBuffer(attach func(mem.Addr, int) error, addr mem.Addr, size int) error {
 	switch {
 	case word(addr) == abi.BufferAutomatic:
 		size = p2p.Unlimited
@@ -35,11 +35,15 @@ func attachBuffer(to *p2p.SendBuffer, addr mem.Addr, size int) error {
 	case size > 0 && !plausible(word(addr)):
 		return errs.New(errs.Buffer, "the buffer's address is %#x, with a size of %d", uintptr(addr), size)
 	}
-	return to.Attach(addr, size)
+	return attach(addr, size)
 }
 
 func detachBuffer(from *p2p.SendBuffer) (mem.Addr, int) {
-	addr, size := process.Messages.Detach(from)
+	return detached(process.Messages.Detach(from))
+}
+
+// detached returns a buffer as the program attached it.
+func detached(addr mem.Addr, size int) (mem.Addr, int) {
 	if size == p2p.Unlimited {
 		size = 0
 	}
@@ -47,22 +51,22 @@ func detachBuffer(from *p2p.SendBuffer) (mem.Addr, int) {
 }
 
 func mpiBufferAttach(addr mem.Addr, size int) error {
-	return attachBuffer(process.SendBuffer, addr, size)
+	return attachBuffer(process.SendBuffer.Attach, addr, size)
 }
 func mpiBufferDetach() (mem.Addr, int)  { return detachBuffer(process.SendBuffer) }
 func mpiBufferIflush() *request.Request { return process.Messages.Iflush(process.SendBuffer) }
 func mpiBufferFlush() error             { return mpiBufferIflush().Finish() }
 
 func mpiCommAttachBuffer(c *comm.Comm, addr mem.Addr, size int) error {
-	return attachBuffer(&c.Buffer, addr, size)
+	return attachBuffer(c.Attach, addr, size)
 }
 
-func mpiCommDetachBuffer(c *comm.Comm) (mem.Addr, int)  { return detachBuffer(&c.Buffer) }
+func mpiCommDetachBuffer(c *comm.Comm) (mem.Addr, int)  { return detached(c.Detach()) }
 func mpiCommIflushBuffer(c *comm.Comm) *request.Request { return process.Messages.Iflush(&c.Buffer) }
 func mpiCommFlushBuffer(c *comm.Comm) error             { return mpiCommIflushBuffer(c).Finish() }
 
 func mpiSessionAttachBuffer(s *session.Session, addr mem.Addr, size int) error {
-	return attachBuffer(&s.Buffer, addr, size)
+	return attachBuffer(s.Buffer.Attach, addr, size)
 }
 
 func mpiSessionDetachBuffer(s *session.Session) (mem.Addr, int) { return detachBuffer(&s.Buffer) }

@@ -6,6 +6,7 @@ import (
 	"gompi/core/errs"
 	"gompi/core/info"
 	"gompi/core/p2p"
+	"gompi/core/progress"
 	"gompi/core/request"
 	"gompi/internal/mem"
 )
@@ -79,6 +80,7 @@ func mpiPreadyList(list integers, r *request.Request) error {
 
 func mpiParrived(r *request.Request, partition int) (bool, error) {
 	if r == nil {
+		tick(progress.Heavy)
 		return true, nil
 	}
 	x, err := partitioned(r)

@@ -20,6 +20,10 @@ var scratch mem.Arena
 
 // startRunning is called once the process is a rank.
 func startRunning() {
+	// A program may never wait for the operations that complete at once. Only --check must tell them apart.
+	if !process.Settings.Check {
+		requests.share(process.Messages.Sent)
+	}
 	if observed := startDiagnosis(); process.Settings.Direct && !observed {
 		door.OpenDirect(stubs, reportDirect)
 	}

@@ -2,6 +2,7 @@ package binding
 
 import (
 	"gompi/capi/abi"
+	"gompi/core/progress"
 	"gompi/core/request"
 )
 
@@ -26,6 +27,9 @@ func settled(r *request.Request) bool {
 	}
 	return true
 }
+
+// tick keeps a loop of calls that find nothing to wait for from starving the other requests.
+func tick(w progress.Weight) { process.Messages.Progress.Tick(w) }
 
 func (s status) setEmpty() {
 	empty := request.Empty()
@@ -75,15 +79,19 @@ func collectRoutine(r *request.Request, at handleRef, s status) {
 func mpiWait(at handleRef, s status) error {
 	r := requests.glance(at.get())
 	if !active(r) {
+		tick(progress.Heavy)
 		s.setEmpty()
 		_, err := requests.orNil(at.get())
 		return err
 	}
 	if r.Wait(); r.Routine() {
 		collectRoutine(r, at, s)
+		tick(progress.Light)
 		return nil
 	}
-	return raiseIf(collect(r, at, s))
+	err := raiseIf(collect(r, at, s))
+	tick(progress.Light)
+	return err
 }
 
 func mpiTest(at handleRef, s status) (bool, error) {
@@ -94,6 +102,7 @@ func mpiTest(at handleRef, s status) (bool, error) {
 }
 
 func mpiRequestGetStatus(r *request.Request, s status) (bool, error) {
+	tick(progress.Heavy)
 	switch {
 	case !active(r):
 		s.setEmpty()

@@ -2,6 +2,7 @@ package binding
 
 import (
 	"gompi/capi/abi"
+	"gompi/core/progress"
 	"gompi/core/request"
 )
 
@@ -107,6 +108,7 @@ func (t *tally) add(owner any, err error) {
 }
 
 func (m manner) all(handles handleArray, s statuses) (bool, error) {
+	tick(progress.Light)
 	if c, err := survey(handles); err != nil || c.pending && m != waiting && !allSettled(handles) {
 		return false, err
 	}
@@ -141,6 +143,7 @@ func allSettled(handles handleArray) bool {
 }
 
 func (m manner) any(handles handleArray, s status) (index int, flag bool, err error) {
+	tick(progress.Light)
 	c, err := m.surveyForOne(handles)
 	switch {
 	case err != nil || c.blocked():

@@ -1,31 +1,26 @@
 package attr
 
-import "slices"
+import "container/list"
 
 // A Set is the attributes of one object, in the order that they were set. The zero value is empty.
-type Set struct{ attributes []*attribute }
+type Set struct {
+	order list.List // of *attribute
+	byKey map[*Keyval]*attribute
+}
 
 type attribute struct {
 	key      *Keyval
 	value    Value
-	deleting bool // its delete callback is running
-}
-
-func (s *Set) find(key *Keyval) *attribute {
-	for _, a := range s.attributes {
-		if a.key == key {
-			return a
-		}
-	}
-	return nil
+	place    *list.Element // nil once it is gone
+	deleting bool          // its delete callback is running
 }
 
 // Empty reports whether there are no attributes.
-func (s *Set) Empty() bool { return len(s.attributes) == 0 }
+func (s *Set) Empty() bool { return len(s.byKey) == 0 }
 
 // Get returns the value of key, or nil. The value stays at its address while it is set.
 func (s *Set) Get(key *Keyval) *Value {
-	if a := s.find(key); a != nil {
+	if a := s.byKey[key]; a != nil {
 		return &a.value
 	}
 	return nil
@@ -38,19 +33,25 @@ func (s *Set) Put(owner Owner, key *Keyval, value Value) error {
 	if err := s.Delete(owner, key); err != nil {
 		return err
 	}
-	s.drop(s.find(key)) // one that was set while the callback ran
+	s.drop(s.byKey[key]) // one that was set while the callback ran
 	s.add(key, value)
 	return nil
 }
 
 func (s *Set) add(key *Keyval, value Value) {
 	key.hold()
-	s.attributes = append(s.attributes, &attribute{key: key, value: value})
+	if s.byKey == nil {
+		s.byKey = map[*Keyval]*attribute{}
+	}
+	a := &attribute{key: key, value: value}
+	s.byKey[key], a.place = a, s.order.PushBack(a)
 }
 
 func (s *Set) drop(a *attribute) {
-	if i := slices.Index(s.attributes, a); i >= 0 {
-		s.attributes = slices.Delete(s.attributes, i, i+1)
+	if a != nil && a.place != nil {
+		s.order.Remove(a.place)
+		delete(s.byKey, a.key)
+		a.place = nil
 		a.key.release()
 	}
 }
@@ -58,7 +59,7 @@ func (s *Set) drop(a *attribute) {
 // Delete removes the attribute of key, if there is one. A callback that deletes or replaces its
 // own attribute is not called again.
 func (s *Set) Delete(owner Owner, key *Keyval) error {
-	a := s.find(key)
+	a := s.byKey[key]
 	if a != nil && key.Delete != nil && !a.deleting {
 		a.deleting = true
 		err := key.Delete(owner, &a.value)
@@ -95,13 +96,17 @@ func (s *Set) Discard(owner Owner) (first error) {
 	return first
 }
 
-func (s *Set) newest() *attribute { return s.attributes[len(s.attributes)-1] }
+func (s *Set) newest() *attribute { return s.order.Back().Value.(*attribute) }
 
 // CopyTo gives the empty set of a duplicate of owner what the copy callbacks choose. If one fails,
 // the copies made so far are deleted again.
 func (s *Set) CopyTo(owner Owner, duplicate *Set, duplicateOwner Owner) error {
-	for _, a := range slices.Clone(s.attributes) {
-		if a.key.Copy == nil || !slices.Contains(s.attributes, a) {
+	all := make([]*attribute, 0, len(s.byKey))
+	for e := s.order.Front(); e != nil; e = e.Next() {
+		all = append(all, e.Value.(*attribute))
+	}
+	for _, a := range all {
+		if a.key.Copy == nil || a.place == nil {
 			continue
 		}
 		a.key.hold()

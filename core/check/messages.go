@@ -62,10 +62,8 @@ func (k *Checker) Withdraw(r *Receive) {
 	}
 	r.over = true
 	queue := k.receives[r.pattern]
-	if queue[0] == r {
+	for len(queue) > 0 && queue[0].over { // the others go when they come to the front
 		queue = queue[1:]
-	} else {
-		queue = slices.DeleteFunc(queue, func(other *Receive) bool { return other == r })
 	}
 	if k.receives[r.pattern] = queue; len(queue) == 0 {
 		delete(k.receives, r.pattern)

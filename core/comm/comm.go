@@ -91,7 +91,7 @@ func (c *Comm) Live() bool { return c.Engine.With(c.Context) == c }
 func (c *Comm) Free() {
 	if c.Buffer.Attached() {
 		// Only the wait refers to the detached buffer, so it must run where the collector sees it.
-		door.Ordinary(func() { c.Engine.P2P.Detach(&c.Buffer) })
+		door.Ordinary(func() { c.Detach() })
 	}
 	if c.Engine.live.Delete(c.Context) { // unless a callback or another thread has freed it meanwhile
 		c.Team.Free()

@@ -4,7 +4,7 @@ package comm
 // when every member has called it, and costs one barrier.
 func (c *Comm) Disconnect() error {
 	messages := c.Engine.P2P
-	messages.Detach(&c.Buffer)
+	c.Detach()
 	messages.Settle(c.Context) // our sends
 	if err := c.Team.Barrier(); err != nil {
 		return err

@@ -29,6 +29,8 @@ type Origin struct {
 	MemoryKinds string
 	// Session hears of the errors of groups. It is nil in the world model, and once finalized.
 	Session any
+
+	buffered map[*Comm]bool // its communicators that have a buffer of their own
 }
 
 // NewEngine returns the engine of a rank, with its two predefined communicators.

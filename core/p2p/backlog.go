@@ -103,7 +103,7 @@ func (p *Peer) sendEnvelope(t *Transfer) bool {
 	if kind == packetWhole {
 		t.pack(payload, size)
 	} else {
-		o := offer{size: t.size, send: t.id, pushed: eager}
+		o := offer{size: t.size, send: t.id, pushed: eager, deferred: !eager && t.small()}
 		if !t.scattered {
 			o.addr = t.data
 		}

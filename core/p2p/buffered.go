@@ -28,9 +28,9 @@ const Unlimited = math.MaxInt
 type attachment struct {
 	addr       mem.Addr
 	size, used int
-	sent       int // copies, ever
 	pending    int
-	flushes    []*flush
+	// The flushes that are not complete, in order. Nobody has asked for the next one yet.
+	oldest, next *flush
 }
 
 // Attach gives the place a buffer.
@@ -38,7 +38,8 @@ func (s *SendBuffer) Attach(addr mem.Addr, size int) error {
 	if s.attachment != nil {
 		return errs.New(errs.Buffer, "a buffer is already attached; detach it first")
 	}
-	s.attachment = &attachment{addr: addr, size: size}
+	first := new(flush)
+	s.attachment = &attachment{addr: addr, size: size, oldest: first, next: first}
 	return nil
 }
 
@@ -90,11 +91,11 @@ func (e *Engine) sendCopy(v envelope, p *Peer, b datatype.Buffer, s *SendBuffer)
 	}
 	a.used += size
 	a.pending++
-	a.sent++
+	a.next.pending++
 
 	t := e.newTransfer(copied, v, p)
 	t.Init(e.Progress, t)
-	t.room, t.sequence = a, a.sent
+	t.room, t.flush = a, a.next
 	t.aim(packed)
 	t.send()
 	t.Free()
@@ -106,36 +107,29 @@ func (a *attachment) vacate(t *Transfer) {
 	t.engine.Arena.Free(t.data, t.size)
 	a.used -= t.size
 	a.pending--
-	kept := 0
-	for _, f := range a.flushes {
-		if t.sequence <= f.last {
-			f.pending--
-		}
-		if f.pending == 0 {
-			f.Complete()
-			continue
-		}
-		a.flushes[kept] = f
-		kept++
+	t.flush.pending--
+	for f := a.oldest; f != a.next && f.pending == 0; f = a.oldest {
+		a.oldest, f.later = f.later, nil
+		f.Complete()
 	}
-	a.flushes = a.flushes[:kept]
 }
 
 // A flush waits for the copies that were in a buffer when it began.
 type flush struct {
 	request.Request
-	last, pending int
+	pending int // those of them that came after the flush before
+	later   *flush
 }
 
 // Iflush returns a request that completes when the messages now in the buffer have left it.
 func (e *Engine) Iflush(s *SendBuffer) *request.Request {
-	f := door.New[flush]()
-	f.Init(e.Progress, (*request.Plain)(nil))
-	if a := s.attachment; a != nil && a.pending > 0 {
-		f.last, f.pending = a.sent, a.pending
-		a.flushes = door.Append(a.flushes, f)
-	} else {
-		f.Complete()
+	a := s.attachment
+	if a == nil || a.pending == 0 {
+		return e.Sent
 	}
+	f := a.next
+	f.Init(e.Progress, (*request.Plain)(nil))
+	f.later = door.New[flush]()
+	a.next = f.later
 	return &f.Request
 }

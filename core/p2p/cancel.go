@@ -24,13 +24,23 @@ func (t *Transfer) cancelled() {
 }
 
 // onCancel withdraws an offer that is still unexpected. Otherwise its answer is on the way.
+// Offers are indexed only here, each once, so a program that cancels nothing pays nothing.
 func (e *Engine) onCancel(p *Peer, send transferID) {
-	for m := e.unexpected.last; m != nil; m = m.prev {
-		if m.from == p && !m.offer.pushed && m.offer.send == send {
-			e.dequeue(m)
-			e.discard(m)
-			p.notify(packetCancelled, send, 0)
-			return
+	for m := e.unexpected.last; m != nil && !m.searched; m = m.prev {
+		if m.searched = true; !m.offer.pushed {
+			m.from.offers.Set(m.offer.send, m)
 		}
+	}
+	if m, queued := p.offers.Get(send); queued {
+		e.dequeue(m)
+		e.discard(m)
+		p.notify(packetCancelled, send, 0)
+	}
+}
+
+// forgetOffer is called when the message's send can no longer be cancelled.
+func (m *Message) forgetOffer() {
+	if !m.offer.pushed {
+		m.from.offers.Delete(m.offer.send)
 	}
 }

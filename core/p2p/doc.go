@@ -17,7 +17,7 @@
 //
 // A receiver always empties its rings, so an envelope is never stuck behind data that nobody wants
 // yet. When it holds too much it marks the busiest rings congested, and their senders then use
-// rendezvous alone, which keeps the data with them.
+// rendezvous alone, which keeps the data with them. If it then waits in vain, it takes more (overflow.go).
 //
 // Like every Go package of gompi, it is internal and may change in any release.
 package p2p

@@ -24,7 +24,7 @@ type Engine struct {
 	// Arena is the rank's scratch memory.
 	Arena    mem.Arena
 	Counters tool.Counters
-	// Sent is the request of every send that completed at once.
+	// Sent is the request of every operation that completed at once, and has no status but that of the null process.
 	Sent *request.Request
 	// Deserted, if set, hears of a process of another job that exited without finishing with MPI.
 	Deserted func(group.Proc)
@@ -43,12 +43,14 @@ type Engine struct {
 	posted     postedQueue
 	unexpected unexpectedQueue
 	congested  []*Peer
+	overflow   overflow
 	herald     herald
 	accepted   transferList // the receives that a kernel copy could finish
 	inbound    int          // their bytes
 
 	transfers     []*Transfer // all, by the index in their ids
 	freeTransfers *Transfer
+	byContext     contextIndex
 	messages      [][]Message // all, so that the collector sees those that only a caller holds
 	freeMessages  *Message
 	freeExchanges *exchange

@@ -14,6 +14,8 @@ type Message struct {
 	offer      offer    // of a whole message, as if it had been pushed
 	data       mem.Addr // of an eager one; 0 if it has none, or there was no memory
 	arrived    int
+	fetch      *fetch // while the data of a deferred message are on their way
+	searched   bool   // a cancellation has looked at it, and at all older messages
 	prev, next *Message
 	nodes      [patterns]node[Message]
 }
@@ -67,6 +69,10 @@ func (m *Message) fill(data mem.Addr, n int) bool {
 func (e *Engine) dequeue(m *Message) {
 	e.unexpected.remove(m)
 	e.Counters.Unexpected--
+	if m.searched {
+		m.forgetOffer()
+		m.searched = false
+	}
 }
 
 // discard frees a message that has left the queue.

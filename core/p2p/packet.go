@@ -23,6 +23,8 @@ type offer struct {
 	send   transferID
 	addr   mem.Addr // of the data in the sender's memory, or 0 if they are not in one piece
 	pushed bool
+	// deferred says that the data would have been pushed, but for back-pressure.
+	deferred bool
 }
 
 // A note is a packet with no payload that waits for room in a ring.

@@ -138,9 +138,7 @@ func (x *Partitioned) Arrived(partition int) (bool, error) {
 	case partition < 0 || partition >= x.partitions:
 		return false, errs.New(errs.Arg, "partition %d is not one of the request's %d", partition, x.partitions)
 	}
-	if !x.has(partition) {
-		x.engine.Progress.Poll()
-	}
+	x.engine.Progress.Poll()
 	if !x.has(partition) {
 		x.engine.Progress.Miss()
 		return false, nil

@@ -39,7 +39,8 @@ type Peer struct {
 
 	held      int // the part of Counters.UnexpectedBytes that it sent
 	congested bool
-	pulled    uint32 // how many packetPulled it has sent
+	offers    door.Map[transferID, *Message] // its queued offers that a cancellation has looked at
+	pulled    uint32                         // how many packetPulled it has sent
 }
 
 // Peer returns a process that some group names.

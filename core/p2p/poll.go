@@ -37,7 +37,7 @@ func (e *Engine) Poll() (moved bool) {
 // Unstall is for package progress.
 func (e *Engine) Unstall() bool {
 	e.inbox.Sweep()
-	return e.answerDoorbells() || e.pullStalled() || e.MetOtherJobs() && e.noticeDepartures()
+	return e.answerDoorbells() || e.pullStalled() || e.MetOtherJobs() && e.noticeDepartures() || e.takeMore()
 }
 
 func (e *Engine) answerDoorbells() (moved bool) {
@@ -165,6 +165,7 @@ func (e *Engine) onOffer(p *Peer, v envelope, o *offer) {
 		p.pushedTo, p.pushedInto = nil, e.hold(p, v, o)
 	case t == nil:
 		e.hold(p, v, o)
+		e.overflow.deferred = e.overflow.deferred || o.deferred
 	case o.pushed:
 		p.pushedTo = t
 	default:

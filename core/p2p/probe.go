@@ -1,5 +1,7 @@
 package p2p
 
+import "gompi/core/progress"
+
 import "gompi/core/datatype"
 
 // FromProcNull is what a probe of the null process finds.
@@ -8,7 +10,7 @@ var FromProcNull = &Message{envelope: envelopeOf(0, ProcNull, AnyTag)}
 // Iprobe returns the message that a receive would match now, or nil. The message stays queued, and
 // is valid until the next call of the engine.
 func (e *Engine) Iprobe(ch *Channel, source, tag int) *Message {
-	if source == ProcNull {
+	if e.Progress.Tick(progress.Light); source == ProcNull {
 		return FromProcNull
 	}
 	v := envelopeOf(ch.Context, source, tag)
@@ -24,7 +26,7 @@ func (e *Engine) Iprobe(ch *Channel, source, tag int) *Message {
 
 // Probe is Iprobe that waits for a message.
 func (e *Engine) Probe(ch *Channel, source, tag int) *Message {
-	if source == ProcNull {
+	if e.Progress.Tick(progress.Light); source == ProcNull {
 		return FromProcNull
 	}
 	v := envelopeOf(ch.Context, source, tag)

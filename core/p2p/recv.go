@@ -90,6 +90,10 @@ func (e *Engine) enqueue(t *Transfer) {
 func (t *Transfer) takeOver(m *Message) {
 	p := m.from
 	t.match(p, m.envelope, m.offer.size)
+	if m.fetch != nil {
+		m.fetch.taker, m.fetch.takerID = t, t.id
+		return
+	}
 	if m.offer.pushed {
 		if m.data == 0 && t.size > 0 {
 			t.size, t.Status.Bytes = 0, 0

@@ -101,7 +101,21 @@ func (t *Transfer) send() {
 
 // eager is decided as late as it can be, when the envelope is about to leave.
 func (t *Transfer) eager() bool {
-	return t.mode == unbounded || t.mode != Synchronous && t.size <= t.engine.eagerLimit && !t.peer.heldBack()
+	return t.mode == unbounded || t.small() && !t.peer.heldBack()
+}
+
+// small reports whether only back-pressure can make the send wait for its receive.
+func (t *Transfer) small() bool { return t.mode != Synchronous && t.size <= t.engine.eagerLimit }
+
+// Handover returns the request that stands for a send which has just begun: Sent if it has
+// succeeded already, or else its own, with an owner.
+func (t *Transfer) Handover(owner any) *request.Request {
+	if t.Done() && t.Status.Err == nil {
+		t.Retire()
+		return t.engine.Sent
+	}
+	t.Owner = owner
+	return &t.Request
 }
 
 // pack copies the next n bytes of a send to a packet.

@@ -36,7 +36,8 @@ type Transfer struct {
 	stage      stage
 	mode       Mode
 	scattered  bool     // the data are not in one piece, so the cursor walks them
-	data       mem.Addr // otherwise
+	filed      bool     // see contextIndex
+	data       mem.Addr // if they are in one piece
 	size       int      // of the buffer; once a receive is matched, what it will keep
 	moved      int
 	length     int // of a receive's message
@@ -51,14 +52,15 @@ type Transfer struct {
 	fold       Fold
 	senderBusy bool // see IrecvFromBusy
 
-	node node[Transfer]
-	age  uint64
+	node       node[Transfer]
+	age        uint64
+	filedUnder Context
 
-	buffer   datatype.Buffer // of a persistent transfer
-	buffers  *SendBuffer     // of a persistent buffered send
-	room     *attachment     // that a copy takes up
-	sequence int             // of a copy, in its room
-	cursor   datatype.Cursor
+	buffer  datatype.Buffer // of a persistent transfer
+	buffers *SendBuffer     // of a persistent buffered send
+	room    *attachment     // that a copy takes up
+	flush   *flush          // the first that a copy holds up
+	cursor  datatype.Cursor
 }
 
 // newTransfer returns an idle transfer whose request the caller must initialize.
@@ -68,7 +70,9 @@ func (e *Engine) newTransfer(mode Mode, v envelope, peer *Peer) *Transfer {
 	}
 	t := e.freeTransfers
 	e.freeTransfers = t.next
-	t.mode, t.envelope, t.peer = mode, v, peer
+	if t.mode, t.envelope, t.peer = mode, v, peer; t.filed {
+		e.byContext.invalidate(t)
+	}
 	return t
 }
 
@@ -78,6 +82,7 @@ func (e *Engine) growTransfers() {
 		t := &slab[i]
 		t.engine, t.id = e, transferID(len(e.transfers))
 		e.transfers = door.Append(e.transfers, t)
+		e.byContext.invalidate(t)
 		t.next, e.freeTransfers = e.freeTransfers, t
 	}
 }

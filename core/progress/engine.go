@@ -43,9 +43,10 @@ type Engine struct {
 	jobs     int
 	polls    uint32
 	yields   uint32
-	sleepers int  // threads
-	misses   uint // calls of Test since anything moved
-	missMask uint // one less than the misses between two yields
+	ticks    uint32 // the weight of the calls since Tick last polled
+	sleepers int    // threads
+	misses   uint   // calls of Test since anything moved
+	missMask uint   // one less than the misses between two yields
 	watch
 }
 
@@ -87,6 +88,31 @@ func (e *Engine) Signal() {
 
 //go:noinline
 func (e *Engine) signalSlow() { e.bell.Ring() }
+
+// A Weight is a call's share of a poll. It keeps the polls of Tick a small part of the calls' own cost.
+type Weight uint32
+
+// The weights.
+const (
+	Light Weight = 1  // a call that busy programs make all the time
+	Heavy Weight = 32 // one that is slow anyway, or that has nothing to do
+
+	ticksPerPoll = 256
+)
+
+// Tick tells the engine of a call that has not polled. The program may be waiting in a loop of such
+// calls for a peer that first needs this rank's answer, so every so often one of them polls.
+func (e *Engine) Tick(w Weight) {
+	if e.ticks += uint32(w); e.ticks >= ticksPerPoll {
+		e.tickSlow()
+	}
+}
+
+func (e *Engine) tickSlow() {
+	if e.ticks = 0; !e.Poll() {
+		e.Miss()
+	}
+}
 
 // These bound how long a loop of tests keeps a CPU that a peer may need. Even where one surely does,
 // a yield takes as long as a hundred tests, and the program may be working between them.

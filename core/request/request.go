@@ -181,6 +181,7 @@ type evergreen struct {
 func Evergreen(engine *progress.Engine) *Request {
 	e := new(evergreen)
 	e.request.Init(engine, e)
+	e.request.Status = FromProcNull()
 	e.Release()
 	return &e.request
 }

@@ -31,6 +31,7 @@ func (w *Window) GetAccumulate(origin, result datatype.Buffer, t Target, o *op.O
 // fetchAndAccumulate fetches all of the target's buffer, though the origin's data may fill only its
 // start. It then reads the whole first, and the accumulate's results replace the start of that.
 func (w *Window) fetchAndAccumulate(origin, result *datatype.Buffer, t Target, o *op.Op, f *fetch) error {
+	w.tick()
 	if o != op.NoOp && origin.Size() < t.size() {
 		if _, _, err := bind(origin, result, t, o); err != nil {
 			return err
@@ -49,6 +50,7 @@ func (w *Window) FetchAndOp(origin, result mem.Addr, t Target, o *op.Op) error {
 	if width := t.Type.Size(); isCounter(t.Type) && isSimple(o) {
 		if addr := w.glance(t.Rank, t.Disp, width); addr != 0 && aligned(addr, width) {
 			storeWord(result, width, simpleAtomic(o, addr, width, origin))
+			w.tick()
 			return nil
 		}
 	}
@@ -82,6 +84,7 @@ func (w *Window) CompareAndSwap(origin, compare, result mem.Addr, t Target) erro
 	if g := basic.Group(); basic.Format() > datatype.FormatUint64 || g == datatype.GroupPair || g == datatype.GroupNone {
 		return errs.New(errs.Type, "%s is not an integer, logical or byte type", basic.Label())
 	}
+	w.tick()
 	m, addr, by, err := w.resolve(t)
 	switch by {
 	case direct:

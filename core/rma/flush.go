@@ -1,6 +1,9 @@
 package rma
 
-import "gompi/core/errs"
+import (
+	"gompi/core/errs"
+	"gompi/core/progress"
+)
 
 // A program may wait for a peer by calling a flush or MPI_Win_sync in a loop, though neither has
 // anything to wait for itself. Each call has a weight, and a rank polls, and gives way if it is
@@ -10,6 +13,9 @@ const (
 	syncWeight  = 16
 	pollWeight  = 256
 )
+
+// tick is for the operations that read a target, which a program may also call in such a loop.
+func (w *Window) tick() { w.engine.progress.Tick(progress.Light) }
 
 // Flush completes the operations on one rank, at both ends.
 func (w *Window) Flush(rank int) error {

@@ -61,9 +61,9 @@ func (f *fetch) Release() { f.next, f.engine.freeFetches = f.engine.freeFetches,
 func (w *Window) requestFor(f *fetch, err error) (*request.Request, error) {
 	f.Owner = w
 	f.advance()
-	if err != nil {
+	if err != nil || f.Done() && f.Status.Err == nil {
 		f.Free()
-		return nil, err
+		return w.sent(err)
 	}
 	return &f.Request, nil
 }

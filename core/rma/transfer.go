@@ -43,6 +43,7 @@ func (w *Window) Get(origin datatype.Buffer, t Target) error {
 	if size := origin.Size(); t.mirrors(origin) {
 		if addr := w.glance(t.Rank, t.Disp, size); addr != 0 {
 			mem.CopySmall(origin.Addr, addr, size)
+			w.tick()
 			return nil
 		}
 	}
@@ -50,6 +51,7 @@ func (w *Window) Get(origin datatype.Buffer, t Target) error {
 }
 
 func (w *Window) get(origin datatype.Buffer, t Target, f *fetch) error {
+	w.tick()
 	size := t.size()
 	if size > origin.Size() && t.Rank != p2p.ProcNull && t.Count <= t.Type.MaxCount() {
 		return truncated(size, "origin", origin.Size())

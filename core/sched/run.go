@@ -4,6 +4,7 @@ import (
 	"gompi/core/datatype"
 	"gompi/core/errs"
 	"gompi/core/p2p"
+	"gompi/core/progress"
 	"gompi/core/request"
 	"gompi/internal/door"
 )
@@ -23,6 +24,7 @@ func (s *Schedule) Run() error {
 	}
 	err := s.err
 	s.Release()
+	s.pool.Messages.Progress.Tick(progress.Light)
 	return err
 }
 

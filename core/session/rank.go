@@ -131,16 +131,3 @@ func (r *Rank) dismiss() error {
 	}
 	return nil
 }
-
-// detachBuffers waits for the buffered sends of an origin and of its communicators.
-func (r *Rank) detachBuffers(origin *comm.Origin) {
-	buffers := []*p2p.SendBuffer{&origin.Buffer} // listed first, as other threads run during a wait
-	for c := range r.Comms.Live() {
-		if c.Origin == origin && c.Buffer.Attached() {
-			buffers = append(buffers, &c.Buffer)
-		}
-	}
-	for _, buffer := range buffers {
-		r.Messages.Detach(buffer)
-	}
-}

@@ -46,7 +46,7 @@ func (r *Rank) Open(hints *info.Info) (*Session, error) {
 
 // Finalize ends the session.
 func (s *Session) Finalize() error {
-	s.Rank.detachBuffers(&s.Origin)
+	s.Rank.Comms.DetachAll(&s.Origin)
 	s.Session = nil
 	return s.Rank.leave()
 }

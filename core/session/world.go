@@ -45,7 +45,7 @@ func (r *Rank) Init(level ThreadLevel) error {
 // Finalize ends the world model. It returns when every rank of the job has called it, since until
 // then one may need this rank to answer. The caller has deleted the attributes of MPI_COMM_SELF.
 func (r *Rank) Finalize() error {
-	r.detachBuffers(&r.Comms.WorldModel)
+	r.Comms.DetachAll(&r.Comms.WorldModel)
 	if err := r.Comms.World.Farewell(); err != nil {
 		return err
 	}

@@ -1,0 +1,161 @@
+package p2p
+
+import (
+	"time"
+
+	"golang.org/x/sys/unix"
+
+	"gompi/core/datatype"
+	"gompi/core/progress"
+	"gompi/internal/door"
+	"gompi/internal/mem"
+	"gompi/shmem"
+)
+
+// Back-pressure would deadlock a program that sends more than the limit before its first receive. So a
+// rank that waits in vain while it holds a sender back raises its limit, and fetches the deferred messages.
+
+const (
+	// overflowPatience is how long a rank waits before it raises its limit, if some rank may yet help it.
+	overflowPatience = time.Second
+	leastRaise       = 1 << 20
+)
+
+type overflow struct {
+	extra    int           // bytes beyond the setting
+	deferred bool          // a deferred message may be queued
+	held     int           // Counters.UnexpectedBytes at the last look
+	since    time.Duration // when that last shrank, or 0
+	refused  bool          // there was no memory for the last raise
+}
+
+// unexpectedLimit returns how many bytes of unexpected messages the rank holds before it pushes back.
+func (e *Engine) unexpectedLimit() int { return e.Settings.UnexpectedLimit + e.overflow.extra }
+
+// Overfull returns the bytes of unexpected messages that the rank holds, if a sender waits for it to
+// take more and there is no memory for that. Otherwise it returns 0.
+func (e *Engine) Overfull() int {
+	if e.overflow.deferred && e.overflow.refused {
+		return e.Counters.UnexpectedBytes
+	}
+	return 0
+}
+
+// takeMore is called when nothing has moved for a while, and reports whether it fetched any message.
+func (e *Engine) takeMore() (fetched bool) {
+	o, held := &e.overflow, e.Counters.UnexpectedBytes
+	if held < e.Settings.UnexpectedLimit/2 {
+		o.extra = 0
+	}
+	if !o.deferred || e.Progress.Serving() { // a program that computes is not stuck
+		return false
+	}
+	now := shmem.Now()
+	if o.since == 0 || held < o.held {
+		o.since = now
+	}
+	if o.held = held; now-o.since >= overflowPatience || e.allAsleep() {
+		o.since = 0
+		door.Ordinary(func() { fetched = e.fetchDeferred() })
+	}
+	return fetched
+}
+
+// allAsleep reports whether every process that could send to this one sleeps in MPI.
+func (e *Engine) allAsleep() bool {
+	for member := range e.Segment.Members() {
+		if !e.Segment.Asleep(member) && !e.Segment.Done(member) {
+			return false
+		}
+	}
+	return !e.Spans() && !e.MetOtherJobs()
+}
+
+func (e *Engine) fetchDeferred() (fetched bool) {
+	for m := e.unexpected.first; m != nil; m = m.next {
+		if !m.offer.deferred {
+			continue
+		}
+		if !fetched && !e.raiseLimit() || e.Counters.UnexpectedBytes > e.unexpectedLimit() || !e.fetch(m) {
+			return fetched
+		}
+		fetched = true
+	}
+	e.overflow.deferred = false
+	return fetched
+}
+
+// raiseLimit lets the rank hold twice what it does now, if there is memory for that.
+func (e *Engine) raiseLimit() bool {
+	held := e.Counters.UnexpectedBytes
+	more := max(held, leastRaise)
+	if e.overflow.refused = !e.affords(more); e.overflow.refused {
+		return false
+	}
+	e.overflow.extra = max(held+more-e.Settings.UnexpectedLimit, e.overflow.extra)
+	for _, p := range e.congested {
+		p.setCongested(false)
+	}
+	e.congested = e.congested[:0]
+	return true
+}
+
+// affords reports whether so many more bytes of messages leave half the host's memory free, and whether
+// the kernel grants the room, which the arena's rounding and the collector's copies may triple.
+func (e *Engine) affords(more int) bool {
+	var host unix.Sysinfo_t
+	if unix.Sysinfo(&host) == nil && e.Counters.UnexpectedBytes+more > int(host.Totalram)*int(host.Unit)/2 {
+		return false
+	}
+	room, errno := mem.Map(3 * more)
+	if errno == 0 {
+		mem.Unmap(room, 3*more)
+	}
+	return errno == 0
+}
+
+// A fetch receives a deferred message into the library's memory, while the message keeps its place in the queue.
+type fetch struct {
+	job      progress.Job
+	message  *Message
+	transfer *Transfer
+	taker    *Transfer // the receive that has matched the message meanwhile
+	takerID  transferID
+}
+
+func (e *Engine) fetch(m *Message) bool {
+	size := m.offer.size
+	if size > 0 {
+		if m.data = e.Arena.Alloc(size); m.data == 0 {
+			e.overflow.refused = true
+			return false
+		}
+	}
+	m.forgetOffer()
+	offer := m.offer
+	m.offer.deferred, m.offer.pushed = false, true
+	e.Counters.UnexpectedBytes += size
+	m.from.held += size
+
+	t := e.newRecv(m.envelope, datatype.Bytes(m.data, size))
+	m.fetch = &fetch{message: m, transfer: t}
+	m.fetch.job.Task, t.Then = m.fetch, &m.fetch.job
+	t.stage, t.peer, t.length = receiving, m.from, size
+	t.accept(&offer)
+	return true
+}
+
+// Advance is for package progress. It is called once, when the transfer is complete.
+func (f *fetch) Advance() bool {
+	m, e := f.message, f.transfer.engine
+	if m.fetch = nil; f.transfer.Finish() == nil {
+		m.arrived = m.offer.size
+	}
+	if t := f.taker; t != nil {
+		if t.id == f.takerID && t.unpack(m.data, m.arrived) { // unless the sender's exit has failed it
+			t.complete()
+		}
+		e.discard(m)
+	}
+	return true
+}
