@@ -2,7 +2,11 @@ package main
 
 import (
 	"encoding/xml"
+	"errors"
 	"math"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"testing"
 )
@@ -39,5 +43,41 @@ func TestPlotKeepsNamesAsText(t *testing.T) {
 		if ticks := p.ticks(); ticks[0] > 80 || ticks[len(ticks)-1] < 3e6 {
 			t.Errorf("the ticks %v do not enclose the curve", ticks)
 		}
+	}
+}
+
+func TestDrawnCasesRepeatAndCanBeNamed(t *testing.T) {
+	first, second, seen := dice{rand.New(rand.NewPCG(7, 0))}, dice{rand.New(rand.NewPCG(7, 0))}, map[string]bool{}
+	for i := range 2000 {
+		ranks := 2 + i%255
+		name := first.draw(ranks)
+		if again := second.draw(ranks); again != name || !caseName.MatchString(name) {
+			t.Fatalf("one seed gives %q and %q, which should be one name that -case accepts", name, again)
+		}
+		seen[name] = true
+	}
+	if len(seen) < 1900 {
+		t.Errorf("only %d of 2000 cases differ", len(seen))
+	}
+}
+
+func TestPageChangesOnlyTheMarkedPart(t *testing.T) {
+	const others = "$1\n<!-- bench group -->\nkept\n<!-- end -->\n"
+	page := filepath.Join(t.TempDir(), "page.md")
+	err := errors.Join(os.WriteFile(page, []byte(others+"<!-- bench pair -->\nold\n<!-- end -->"+others), 0o600),
+		rewrite(page, "pair", []byte("\n| $1 |\n")))
+	got, _ := os.ReadFile(page)
+	if want := others + "<!-- bench pair -->\n\n| $1 |\n\n<!-- end -->" + others; err != nil || string(got) != want {
+		t.Errorf("the page is %q, want %q: %v", got, want, err)
+	}
+}
+
+func TestMissingFigureFailsTheRun(t *testing.T) {
+	r := report{text: []byte("StarFFT_N=3\nFFT_N=1.5e3\n")}
+	if got := r.number("FFT_N="); got != 1500 || r.faults != nil {
+		t.Errorf("the figure is %v, want 1500: %v", got, r.faults)
+	}
+	if r.number("PTRANS_time="); r.faults == nil {
+		t.Error("a figure that is not there was read")
 	}
 }

@@ -4,7 +4,7 @@
 // Every library builds the same C program (c/worker.c). Their jobs stay alive side by side and take
 // turns of a few milliseconds, and a lead is the median of ratios within rounds. So a machine whose
 // speed drifts, as virtual ones do, treats all alike. Each case first runs once with every byte
-// checked; timed runs check a sample.
+// checked; timed runs check a sample. Applications are Debian's binaries, which take turns of a whole job.
 //
 // Like every Go package of gompi, it is internal and may change in any release.
 package main

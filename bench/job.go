@@ -2,9 +2,11 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"net"
 	"os"
 	"path/filepath"
@@ -49,7 +51,7 @@ func (b *bench) withJobs(libraries []*library, s shape, use func([]*job) error) 
 		if failure != nil {
 			return fmt.Errorf("starting %d ranks of %s: %w", s.ranks, l.name, failure)
 		}
-		defer func() { err = errors.Join(err, j.end(err != nil)) }()
+		defer func() { err = cmp.Or(err, j.end(err != nil)) }()
 		jobs = append(jobs, j)
 	}
 	return use(jobs)
@@ -150,6 +152,9 @@ func (j *job) order(mode string, t task, runs int) (elapsed, operations float64,
 
 // takeTurn returns the nanoseconds of one operation. A task's first turn also checks it in full.
 func (j *job) takeTurn(t task, turn time.Duration) (float64, error) {
+	if faulty := j.library.faulty; faulty != nil && faulty.MatchString(t.name) {
+		return math.Inf(1), nil
+	}
 	runs, known := j.runs[t]
 	if !known {
 		if _, _, err := j.order("check", t, 1); err != nil {
@@ -174,13 +179,21 @@ func (j *job) takeTurn(t task, turn time.Duration) (float64, error) {
 // memory adds up a line of /proc/PID/smaps_rollup over the ranks, in bytes.
 func (j *job) memory(field string) (total float64, err error) {
 	for _, r := range j.ranks {
-		path := fmt.Sprintf("/proc/%d/smaps_rollup", r.pid)
-		_, text, _ := strings.Cut(topology.System(path), "\n"+field+":")
-		var kibibytes float64
-		if _, err := fmt.Sscan(text, &kibibytes); err != nil {
-			return 0, fmt.Errorf("%s has no %s", path, field)
+		bytes, err := procField(fmt.Sprintf("/proc/%d/smaps_rollup", r.pid), field)
+		if err != nil {
+			return 0, err
 		}
-		total += kibibytes * kib
+		total += bytes
 	}
 	return total, nil
+}
+
+// procField returns the bytes on a line of one of Linux's files about memory.
+func procField(path, field string) (float64, error) {
+	_, text, _ := strings.Cut(topology.System(path), "\n"+field+":")
+	var kibibytes float64
+	if _, err := fmt.Sscan(text, &kibibytes); err != nil {
+		return 0, fmt.Errorf("%s has no %s", path, field)
+	}
+	return kibibytes * kib, nil
 }

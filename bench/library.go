@@ -2,13 +2,13 @@ package main
 
 import (
 	"context"
-	"embed"
 	"errors"
 	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,17 +18,18 @@ import (
 	"gompi/shmem/topology"
 )
 
-//go:embed c
-var sources embed.FS
-
 // A library is an MPI implementation. Its commands may begin with VARIABLE=value.
 type library struct {
 	name     string
 	compiler []string
 	launcher []string
-	crowded  []string // the launcher for more ranks than CPUs; nil if the library only spins there
-	programs string   // the directory of what it compiled
+	crowded  []string       // the launcher for more ranks than CPUs; nil if the library only spins there
+	faulty   *regexp.Regexp // matches the cases that it gets wrong, and so sits out
+	programs string         // the directory of what it compiled
 }
+
+// brokenInMPICH matches persistent collectives with which MPICH 4.0 and Intel MPI 2021.17 fail the checks.
+var brokenInMPICH = regexp.MustCompile(`^(all)?(gather|scatter)v?,form=persistent`)
 
 // peerFlags collects -peer and the flags that follow each.
 type peerFlags []*library
@@ -47,68 +48,87 @@ func (p *peerFlags) declare(flags *flag.FlagSet) {
 			return nil
 		})
 	}
-	command("cc", "the peer's compiler `command`", func(l *library) *[]string { return &l.compiler })
+	command("cc", "the peer's compiler `command`; without one it runs only the applications", func(l *library) *[]string { return &l.compiler })
 	command("launch", "the peer's launcher `command`, without -n", func(l *library) *[]string { return &l.launcher })
 	command("launch-crowded", "its launcher `command` for more ranks than CPUs; without one it sits those out",
 		func(l *library) *[]string { return &l.crowded })
+	installed := func(name, about string, at func(prefix string) *library) {
+		flags.Func(name, about, func(directory string) error {
+			prefix, err := filepath.Abs(directory)
+			*p = append(*p, at(prefix))
+			return err
+		})
+	}
+	installed("openmpi", "add the Open MPI 5 that is installed in this `directory`, in place of Debian's", openMPI5)
+	installed("intel", "add the Intel MPI in this `directory`; it is compiled for with Debian's MPICH header", intelMPI)
 }
 
-// debianPeers are kept to shared memory and loopback.
-func debianPeers() []*library {
-	const openMPI = "mpiexec.openmpi --allow-run-as-root --mca pml ob1 --mca btl self,vader --mca osc sm " +
-		"--mca oob_tcp_if_include lo "
-	return []*library{{
-		name:     "Debian MPICH",
-		compiler: []string{"mpicc.mpich"},
-		launcher: strings.Fields("UCX_TLS=self,sm mpiexec.mpich -launcher fork -hosts 127.0.0.1 -bind-to core"),
-	}, {
-		name:     "Debian Open MPI",
-		compiler: []string{"mpicc.openmpi"},
-		launcher: strings.Fields(openMPI + "--use-hwthread-cpus --bind-to core"),
-		crowded:  strings.Fields(openMPI + "--oversubscribe --bind-to none --mca mpi_yield_when_idle 1"),
-	}}
+// linking returns a compiler for the library in prefix. Packaged wrappers may want a compiler that is not here.
+func linking(prefix, headers string) []string {
+	lib := filepath.Join(prefix, "lib")
+	return []string{"gcc", "-I" + headers, "-L" + lib, "-Wl,-rpath," + lib, "-Wl,--no-as-needed", "-lmpi"}
 }
 
-func findLibraries(prefix string, debian bool, named []*library) ([]*library, error) {
-	bin, err := filepath.Abs(filepath.Join(prefix, "bin"))
+func openMPI5(prefix string) *library {
+	with := func(flags string) []string {
+		return append([]string{filepath.Join(prefix, "bin", "mpiexec")},
+			strings.Fields("--allow-run-as-root --mca pml ob1 --mca btl self,sm --mca osc ^ucx "+flags)...)
+	}
+	return &library{name: "Open MPI", compiler: linking(prefix, filepath.Join(prefix, "include")),
+		launcher: with("--bind-to core"), crowded: with("--oversubscribe --bind-to none")}
+}
+
+func intelMPI(prefix string) *library {
+	with := func(settings ...string) []string {
+		return append(settings, "I_MPI_ROOT="+prefix, "I_MPI_FABRICS=shm",
+			filepath.Join(prefix, "bin", "mpiexec"), "-launcher", "fork", "-hosts", "127.0.0.1")
+	}
+	return &library{name: "Intel MPI", compiler: linking(prefix, "/usr/include/x86_64-linux-gnu/mpich"), faulty: brokenInMPICH,
+		launcher: with(), crowded: with("I_MPI_THREAD_YIELD=2", "I_MPI_SPIN_COUNT=1", "I_MPI_PIN=0")}
+}
+
+// The peers are kept to shared memory and loopback.
+
+func debianMPICH() *library {
+	return &library{name: "Debian MPICH", compiler: []string{"mpicc.mpich"},
+		faulty:   brokenInMPICH,
+		launcher: strings.Fields("UCX_TLS=self,sm mpiexec.mpich -launcher fork -hosts 127.0.0.1 -bind-to core")}
+}
+
+func debianOpenMPI() *library {
+	const mpiexec = "mpiexec.openmpi --allow-run-as-root --mca pml ob1 --mca btl self,vader --mca osc ^ucx --mca oob_tcp_if_include lo "
+	return &library{name: "Debian Open MPI", compiler: []string{"mpicc.openmpi"},
+		launcher: strings.Fields(mpiexec + "--use-hwthread-cpus --bind-to core"),
+		crowded:  strings.Fields(mpiexec + "--oversubscribe --bind-to none --mca mpi_yield_when_idle 1")}
+}
+
+func (b *bench) findLibraries(debian bool, named []*library) error {
+	bin, err := filepath.Abs(filepath.Join(b.prefix, "bin"))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	mpiexec := []string{filepath.Join(bin, "mpiexec")}
 	if _, err := os.Stat(mpiexec[0]); err != nil {
-		return nil, fmt.Errorf("%w; run ./build.sh, or give -prefix", err)
+		return fmt.Errorf("%w; run ./build.sh, or give -prefix", err)
 	}
-	all := []*library{{name: "gompi", compiler: []string{filepath.Join(bin, "mpicc"), "-DBENCH_GOMPI"}, launcher: mpiexec, crowded: mpiexec}}
-	for _, peer := range debianPeers() {
+	b.libraries = []*library{{name: "gompi", compiler: []string{filepath.Join(bin, "mpicc"), "-DBENCH_GOMPI"}, launcher: mpiexec, crowded: mpiexec}}
+	packaged := []*library{debianMPICH()}
+	if !slices.Contains(names(named), "Open MPI") {
+		packaged = append(packaged, debianOpenMPI())
+	}
+	for _, peer := range packaged {
 		if _, err := exec.LookPath(peer.compiler[0]); err == nil && debian {
-			all = append(all, peer)
+			b.libraries = append(b.libraries, peer)
 		}
 	}
 	for _, peer := range named {
-		if len(peer.compiler) == 0 || len(peer.launcher) == 0 {
-			return nil, fmt.Errorf("the peer %q needs both -cc and -launch", peer.name)
-		}
-	}
-	return append(all, named...), nil
-}
-
-func (b *bench) compile() error {
-	if err := os.CopyFS(b.scratch, sources); err != nil {
-		return err
-	}
-	for i, l := range b.libraries {
-		l.programs = filepath.Join(b.scratch, strconv.Itoa(i))
-		if err := os.Mkdir(l.programs, 0o700); err != nil {
-			return err
-		}
-		for _, files := range [][]string{{"empty"}, {"worker", "messages", "collectives", "windows", "files"}} {
-			args := []string{"-O2", "-o", filepath.Join(l.programs, files[0])}
-			for _, file := range files {
-				args = append(args, filepath.Join(b.scratch, "c", file+".c"))
-			}
-			if output, err := command(b.ctx, l.compiler, args...).CombinedOutput(); err != nil {
-				return fmt.Errorf("compiling with %s: %w\n%s", l.name, err, output)
-			}
+		switch {
+		case len(peer.launcher) == 0:
+			return fmt.Errorf("the peer %q needs -launch", peer.name)
+		case len(peer.compiler) == 0:
+			b.launchers = append(b.launchers, peer)
+		default:
+			b.libraries = append(b.libraries, peer)
 		}
 	}
 	return nil
@@ -138,8 +158,10 @@ func (l *library) launch(ctx context.Context, ranks int, program string, args ..
 }
 
 // able returns the libraries that can run so many ranks here.
-func (b *bench) able(ranks int) []*library {
-	return slices.DeleteFunc(slices.Clone(b.libraries), func(l *library) bool { return len(l.launcherFor(ranks)) == 0 })
+func (b *bench) able(ranks int) []*library { return able(b.libraries, ranks) }
+
+func able(libraries []*library, ranks int) []*library {
+	return slices.DeleteFunc(slices.Clone(libraries), func(l *library) bool { return len(l.launcherFor(ranks)) == 0 })
 }
 
 func names(libraries []*library) (all []string) {

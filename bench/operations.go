@@ -30,11 +30,38 @@ var groupTasks = []task{
 }
 
 func (b *bench) operations(ranks int) error {
-	tasks, turn := groupTasks, 3*b.turn // ranks that share CPUs need longer to settle
+	tasks := groupTasks
 	if ranks == 2 {
-		tasks, turn = slices.Concat(pairTasks, groupTasks), b.turn
+		tasks = slices.Concat(pairTasks, groupTasks)
 	}
-	return b.compareTasks(fmt.Sprintf("%d ranks", ranks), ranks, tasks, b.rounds, turn)
+	return b.compareTasks(fmt.Sprintf("%d ranks", ranks), ranks, tasks, b.rounds, b.turnFor(ranks))
+}
+
+// patternTasks have the edge of a grid, a number of particles or a size as their argument.
+var patternTasks = []task{
+	{name: "halo-2d", argument: 100}, {name: "halo-2d", argument: 1500},
+	{name: "halo-3d", argument: 16}, {name: "halo-3d", argument: 90},
+	{name: "halo-3d-sendrecv", argument: 40}, {name: "halo-3d-persistent", argument: 40}, {name: "halo-3d-new-types", argument: 10},
+	{name: "transpose", argument: 600}, {name: "cg", argument: 60}, {name: "pipelined-cg", argument: 60},
+	sized("wavefront", 1200), sized("wavefront", 60*kib),
+	sized("master-workers", 500), sized("master-workers", 100*kib), sized("consensus", 400),
+	{name: "migration", argument: 30}, {name: "migration", argument: 3000},
+	sized("buckets", 20*kib), sized("buckets", 3*mib),
+	sized("shift-static", 70*kib), sized("shift-static", 1500*kib), sized("shift-fresh", 30*kib), sized("shift-fresh", 900*kib),
+	sized("overlap", 50*kib), sized("overlap", 2*mib),
+}
+
+func (b *bench) patterns(ranks int) error {
+	title := fmt.Sprintf("Patterns of applications, %d ranks", ranks)
+	return b.compareTasks(title, ranks, patternTasks, b.rounds, b.turnFor(ranks))
+}
+
+// turnFor gives more ranks than two longer to settle, since they may share CPUs.
+func (b *bench) turnFor(ranks int) time.Duration {
+	if ranks > 2 {
+		return 3 * b.turn
+	}
+	return b.turn
 }
 
 func (b *bench) files() error {

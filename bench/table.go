@@ -48,6 +48,9 @@ func leadText(lead float64) string {
 
 // scaled gives a value with three digits, in the largest unit that it reaches.
 func scaled(value, step float64, units ...string) string {
+	if math.IsInf(value, 0) {
+		return ""
+	}
 	for len(units) > 1 && math.Abs(value) >= step {
 		value, units = value/step, units[1:]
 	}

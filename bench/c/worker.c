@@ -19,8 +19,7 @@ unsigned char *outgoing, *incoming;
 const char *directory;
 long serial;
 bool checking;
-
-static char case_name[64] = "start-up";
+char case_name[longest_name] = "start-up";
 
 void wrong(const char *what) {
     fprintf(stderr, "%s: rank %d: %s\n", case_name, rank, what);
@@ -28,8 +27,22 @@ void wrong(const char *what) {
     exit(1);
 }
 
+void *allocate(size_t bytes) {
+    void *memory = malloc(bytes);
+    if (!memory) wrong("out of memory");
+    return memory;
+}
+
+void compute(int steps) {
+    static volatile double result = 1;
+    double x = result;
+    while (steps-- > 0) x += 1e-9;
+    result = x;
+}
+
 static const struct bench_case *find_case(void) {
-    const struct bench_case *lists[] = {message_cases, collective_cases, window_cases, file_cases, NULL};
+    if (strchr(case_name, ',')) return &drawn_case;
+    const struct bench_case *lists[] = {message_cases, collective_cases, window_cases, file_cases, grid_cases, irregular_cases, NULL};
     for (int i = 0; lists[i]; i++)
         for (const struct bench_case *c = lists[i]; c->name; c++)
             if (strcmp(c->name, case_name) == 0) return c;
@@ -102,8 +115,9 @@ int main(int argc, char **argv) {
     FILE *orders = fdopen(driver, "r");
     char mode[8];
     long runs;
-    while (fscanf(orders, "%7s %63s %d %ld", mode, case_name, &argument, &runs) == 4) obey(driver, mode, argument, runs);
+    while (fscanf(orders, "%7s %255s %d %ld", mode, case_name, &argument, &runs) == 4) obey(driver, mode, argument, runs);
     free_window();
+    free_drawn();
     MPI_Finalize();
     return 0;
 }

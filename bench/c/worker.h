@@ -1,11 +1,12 @@
-/* What the cases of the benchmark share. They are MPI 3.1, so that any library can build them. */
+/* What the cases of the benchmark share. They are MPI 3.1, but for persistent collectives. */
 #ifndef WORKER_H
 #define WORKER_H
 
 #include <mpi.h>
 #include <stdbool.h>
+#include <stddef.h>
 
-enum { cache_line = 64, capacity = 128 << 20 };
+enum { cache_line = 64, capacity = 128 << 20, longest_name = 256 };
 
 struct bench_case {
     const char *name;
@@ -18,7 +19,11 @@ struct bench_case {
 };
 
 /* Each list ends with a case that has no name. */
-extern const struct bench_case message_cases[], collective_cases[], window_cases[], file_cases[];
+extern const struct bench_case message_cases[], collective_cases[], window_cases[], file_cases[], grid_cases[], irregular_cases[];
+
+/* Serves every name with a comma; see drawn.h. */
+extern const struct bench_case drawn_case;
+extern char case_name[longest_name];
 
 extern int rank, size, next, previous;
 extern unsigned char *outgoing, *incoming; /* of capacity bytes each */
@@ -27,7 +32,9 @@ extern long serial;                        /* counts runs, so that stale data ne
 extern bool checking;                      /* this run is not timed, and looks at every byte */
 
 void wrong(const char *what);
-void free_window(void);
+void *allocate(size_t bytes);
+void compute(int steps); /* of about a nanosecond each */
+void free_window(void), free_drawn(void);
 
 static inline unsigned char pattern(int author, int at) { return (unsigned char)(serial + 37 * author + at + at / 256); }
 
