@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"golang.org/x/sys/unix"
+
+	"gompi/internal/descriptor"
 )
 
 // AddressSize is the size of an Address in bytes.
@@ -35,7 +37,7 @@ func (s *Segment) FDOf(member int) int32 {
 
 // Visit maps the segment of another job's process. The kernel grants that to the same user alone.
 func Visit(a Address) (*Segment, error) {
-	fd, err := unix.Open(a.path(), unix.O_RDWR|unix.O_CLOEXEC|unix.O_NONBLOCK, 0)
+	fd, err := descriptor.Open(a.path(), unix.O_RDWR|unix.O_NONBLOCK)
 	if err != nil {
 		return nil, fmt.Errorf("reaching process %d: %w", a.PID, err)
 	}

@@ -6,6 +6,8 @@ import (
 	"os"
 
 	"golang.org/x/sys/unix"
+
+	"gompi/internal/descriptor"
 )
 
 // A Handover gives a segment to the other members. It is a Unix socket in the abstract namespace,
@@ -18,7 +20,7 @@ func handoverAddress(job uint64) *unix.SockaddrUnix {
 
 // Listen opens a job's handover. The others may call Fetch from then on.
 func Listen(job uint64) (*Handover, error) {
-	fd, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	fd, err := descriptor.Socket(unix.SOCK_STREAM)
 	if err != nil {
 		return nil, fmt.Errorf("opening a Unix socket: %w", err)
 	}
@@ -31,7 +33,7 @@ func Listen(job uint64) (*Handover, error) {
 // Serve returns when every other member has fetched the segment.
 func (h *Handover) Serve(s *Segment) error {
 	for waiting := s.Members() - 1; waiting > 0; {
-		conn, _, err := unix.Accept4(h.fd, unix.SOCK_CLOEXEC)
+		conn, err := descriptor.Accept(h.fd)
 		if errors.Is(err, unix.EINTR) {
 			continue
 		}
@@ -39,7 +41,7 @@ func (h *Handover) Serve(s *Segment) error {
 			return fmt.Errorf("accepting a rank's connection: %w", err)
 		}
 		if SameUser(conn) {
-			err = unix.Sendmsg(conn, []byte{0}, unix.UnixRights(s.fd), nil, unix.MSG_NOSIGNAL)
+			err = unix.Sendmsg(conn, []byte{0}, unix.UnixRights(s.FD()), nil, unix.MSG_NOSIGNAL)
 			waiting--
 		}
 		if err := errors.Join(err, unix.Close(conn)); err != nil {
@@ -54,11 +56,11 @@ func (h *Handover) Close() error { return unix.Close(h.fd) }
 
 // Fetch gets a job's segment from the member that listens for it.
 func Fetch(job uint64) (*Segment, error) {
-	conn, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	conn, err := descriptor.Socket(unix.SOCK_STREAM)
 	if err != nil {
 		return nil, fmt.Errorf("opening a Unix socket: %w", err)
 	}
-	fd, err := receiveDescriptor(conn, job)
+	fd, err := descriptor.New(func() (int, error) { return receiveDescriptor(conn, job) })
 	if err := errors.Join(err, unix.Close(conn)); err != nil {
 		return nil, fmt.Errorf("fetching shared memory from this host's first rank: %w", err)
 	}

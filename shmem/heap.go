@@ -46,7 +46,7 @@ func (s *Segment) Alloc(size, node int) (Block, unix.Errno) {
 // Map maps a block that some member allocated, or whole pages of one.
 func (s *Segment) Map(offset, size int) (Block, unix.Errno) {
 	size = mem.RoundUp(max(size, 1), mem.PageSize)
-	addr, errno := mem.MapFile(s.fd, offset, size)
+	addr, errno := mem.MapFile(s.FD(), offset, size)
 	return Block{addr, offset, size}, errno
 }
 
@@ -82,7 +82,7 @@ func (s *Segment) extend(size int) unix.Errno {
 
 func (s *Segment) fallocate(mode uintptr, offset, size int) unix.Errno {
 	for {
-		_, _, errno := unix.RawSyscall6(unix.SYS_FALLOCATE, uintptr(s.fd), mode, uintptr(offset), uintptr(size), 0, 0)
+		_, _, errno := unix.RawSyscall6(unix.SYS_FALLOCATE, uintptr(s.FD()), mode, uintptr(offset), uintptr(size), 0, 0)
 		if errno != unix.EINTR {
 			return errno
 		}

@@ -57,7 +57,7 @@ type Inbox struct {
 
 // Inbox returns the receiving side of a member. Only that member may use it.
 func (s *Segment) Inbox(member int) *Inbox {
-	s.porch(member).fd.Store(int32(s.fd) + 1)
+	s.porch(member).fd.Store(int32(s.FD()) + 1)
 	return &Inbox{
 		Watched: make([]*Receiver, 0, maxWatched),
 		segment: s,

@@ -192,7 +192,7 @@ func TestUnusedRingsTakeNoMemory(t *testing.T) {
 		}
 	}
 	var file unix.Stat_t
-	if err := unix.Fstat(s.fd, &file); err != nil {
+	if err := unix.Fstat(s.FD(), &file); err != nil {
 		t.Fatal(err)
 	}
 	if pages := int(file.Blocks) * 512 / mem.PageSize; pages > 4*members {

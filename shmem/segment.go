@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"gompi/internal/descriptor"
 	"gompi/internal/mem"
 )
 
@@ -26,7 +27,7 @@ type header struct {
 
 // A Segment is a job's shared memory on this host, as one process has it mapped.
 type Segment struct {
-	fd       int
+	file     *descriptor.Held
 	base     mem.Addr
 	size     int // up to the heap
 	header   *header
@@ -44,13 +45,13 @@ func Create(job uint64, cards []Card, g Geometry) (*Segment, error) {
 	if len(cards) > MaxMembers {
 		return nil, fmt.Errorf("%d ranks on one host; the limit is %d", len(cards), MaxMembers)
 	}
-	fd, err := unix.MemfdCreate("gompi", unix.MFD_CLOEXEC)
+	fd, err := descriptor.Memory("gompi")
 	if err != nil {
 		return nil, fmt.Errorf("creating shared memory: %w", err)
 	}
 	s := layOut(fd, len(cards), g)
 	if errno := s.extend(s.size); errno != 0 {
-		return nil, errors.Join(fmt.Errorf("sizing %d bytes of shared memory: %w", s.size, errno), unix.Close(fd))
+		return nil, errors.Join(fmt.Errorf("sizing %d bytes of shared memory: %w", s.size, errno), s.file.Close())
 	}
 	if err := s.mapAll(len(cards)); err != nil {
 		return nil, err
@@ -84,7 +85,7 @@ func Open(fd int) (*Segment, error) {
 }
 
 func layOut(fd, members int, g Geometry) *Segment {
-	s := &Segment{fd: fd}
+	s := &Segment{file: descriptor.Hold(fd)}
 	s.homes = mem.RoundUp(mem.SizeOf[header]()+members*mem.SizeOf[Card](), mem.PageSize)
 	s.rings = mem.RoundUp(mem.SizeOf[porch](), mem.PageSize)
 	s.homeSize = s.rings + members*g.size()
@@ -93,10 +94,10 @@ func layOut(fd, members int, g Geometry) *Segment {
 }
 
 func (s *Segment) mapAll(members int) error {
-	base, errno := mem.MapFile(s.fd, 0, s.size)
+	base, errno := mem.MapFile(s.FD(), 0, s.size)
 	if errno != 0 {
 		err := fmt.Errorf("mapping %d MiB of shared memory: %w; raise `ulimit -v`", s.size>>20, errno)
-		return errors.Join(err, unix.Close(s.fd))
+		return errors.Join(err, s.file.Close())
 	}
 	// A core dump would touch every page of every ring. Without the advice it is only larger.
 	_ = unix.Madvise(mem.Bytes(base, s.size), unix.MADV_DONTDUMP)
@@ -108,11 +109,11 @@ func (s *Segment) mapAll(members int) error {
 // Close unmaps the segment. Blocks of its heap stay mapped until they are released.
 func (s *Segment) Close() error {
 	mem.Unmap(s.base, s.size)
-	return unix.Close(s.fd)
+	return s.file.Close()
 }
 
-// FD returns the descriptor that other processes need for Open.
-func (s *Segment) FD() int { return s.fd }
+// FD returns the segment's descriptor, or -1 if the program has closed it. Ask before each use.
+func (s *Segment) FD() int { return s.file.Number() }
 
 // Job returns the number that tells this job from all others.
 func (s *Segment) Job() uint64 { return s.header.job }

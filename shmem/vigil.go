@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"gompi/internal/descriptor"
 	"gompi/internal/mem"
 )
 
@@ -65,11 +66,11 @@ func (s *Segment) Answer(member int, question uint64) []byte {
 	const longest = 64 << 20
 	var head answerHead
 	at := s.Vigil(member).answerAt.Load()
-	if _, err := unix.Pread(s.fd, mem.View(&head), at); at == 0 || err != nil || head.question < question || uint(head.size) > longest {
+	if _, err := unix.Pread(s.FD(), mem.View(&head), at); at == 0 || err != nil || head.question < question || uint(head.size) > longest {
 		return nil
 	}
 	answer := make([]byte, head.size)
-	n, _ := unix.Pread(s.fd, answer, at+int64(mem.SizeOf[answerHead]()))
+	n, _ := unix.Pread(s.FD(), answer, at+int64(mem.SizeOf[answerHead]()))
 	return answer[:max(n, 0)]
 }
 
@@ -77,16 +78,15 @@ func (s *Segment) Answer(member int, question uint64) []byte {
 // this process may open.
 func SegmentOf(pid int) *Segment {
 	folder := fmt.Sprintf("/proc/%d/fd/", pid)
-	entries, _ := os.ReadDir(folder)
-	for _, entry := range entries {
-		if target, _ := os.Readlink(folder + entry.Name()); !strings.HasPrefix(target, "/memfd:gompi ") {
+	for _, entry := range descriptor.ReadDir(folder) {
+		if target, _ := os.Readlink(folder + entry); !strings.HasPrefix(target, "/memfd:gompi ") {
 			continue
 		}
 		var stat unix.Stat_t
-		if unix.Stat(folder+entry.Name(), &stat) != nil || stat.Size == 0 {
+		if unix.Stat(folder+entry, &stat) != nil || stat.Size == 0 {
 			continue
 		}
-		fd, err := unix.Open(folder+entry.Name(), unix.O_RDWR|unix.O_CLOEXEC, 0)
+		fd, err := descriptor.Open(folder+entry, unix.O_RDWR)
 		if err != nil {
 			continue
 		}

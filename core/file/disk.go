@@ -3,6 +3,7 @@ package file
 import (
 	"golang.org/x/sys/unix"
 
+	"gompi/internal/descriptor"
 	"gompi/internal/mem"
 )
 
@@ -17,7 +18,7 @@ const (
 // A disk is one rank's descriptor of a file.
 type disk struct {
 	name   string
-	fd     int
+	fd     *descriptor.Held
 	system int64 // the file system's magic number, or 0 for a pipe or a device
 	stream bool  // it has no offsets
 	mapper mapper
@@ -25,11 +26,12 @@ type disk struct {
 }
 
 func openDisk(name string, flags, permissions int) (*disk, error) {
+	defer descriptor.Reserve()()
 	fd, errno := blockOnPath(unix.SYS_OPENAT, pathOf(name), flags|unix.O_CLOEXEC, permissions)
 	if errno != 0 {
 		return nil, failure(errno, "open", name)
 	}
-	d := &disk{name: name, fd: fd, region: new(unix.Flock_t)}
+	d := &disk{name: name, fd: descriptor.Hold(fd), region: new(unix.Flock_t)}
 	var file unix.Stat_t
 	var system unix.Statfs_t
 	_ = unix.Fstat(fd, &file) // without these facts the file is treated as a device, which is safe
@@ -59,7 +61,7 @@ func (d *disk) local() bool {
 func (d *disk) close() error {
 	d.mapper.close()
 	// close(2) must not be repeated: the descriptor is gone even if it fails.
-	errno, _ := unix.Close(d.fd).(unix.Errno) //nolint:errorlint // x/sys returns bare error numbers
+	errno, _ := d.fd.Close().(unix.Errno) //nolint:errorlint // x/sys returns bare error numbers
 	return failure(errno, "close", d.name)
 }
 
@@ -90,14 +92,14 @@ func (d *disk) write(src mem.Addr, n, offset int) (int, error) {
 func (d *disk) reserve(n, offset int) {
 	if n >= reserveFrom && d.system == unix.EXT4_SUPER_MAGIC {
 		// Whatever makes this fail will make the write fail, or does not matter.
-		_, _ = block(unix.SYS_FALLOCATE, d.fd, unix.FALLOC_FL_KEEP_SIZE, offset, n)
+		_, _ = block(unix.SYS_FALLOCATE, d.fd.Number(), unix.FALLOC_FL_KEEP_SIZE, offset, n)
 	}
 }
 
 // repeat calls again after a short count, until a call moves nothing.
 func (d *disk) repeat(trap uintptr, data mem.Addr, n, offset int) (done int, errno unix.Errno) {
 	for done < n {
-		moved, errno := block(trap, d.fd, int(data)+done, n-done, offset+done)
+		moved, errno := block(trap, d.fd.Number(), int(data)+done, n-done, offset+done)
 		if errno != 0 || moved == 0 {
 			return done, errno
 		}
@@ -110,12 +112,12 @@ func (d *disk) size() (int, error) {
 	if d.stream {
 		return 0, nil
 	}
-	size, errno := block(unix.SYS_LSEEK, d.fd, 0, unix.SEEK_END)
+	size, errno := block(unix.SYS_LSEEK, d.fd.Number(), 0, unix.SEEK_END)
 	return size, failure(errno, "find the size of", d.name)
 }
 
 func (d *disk) resize(size int) error {
-	_, errno := block(unix.SYS_FTRUNCATE, d.fd, size)
+	_, errno := block(unix.SYS_FTRUNCATE, d.fd.Number(), size)
 	return failure(errno, "resize", d.name)
 }
 
@@ -123,7 +125,7 @@ func (d *disk) preallocate(size int) error {
 	if size == 0 {
 		return nil
 	}
-	if _, errno := block(unix.SYS_FALLOCATE, d.fd, 0, 0, size); errno != unix.EOPNOTSUPP {
+	if _, errno := block(unix.SYS_FALLOCATE, d.fd.Number(), 0, 0, size); errno != unix.EOPNOTSUPP {
 		return failure(errno, "make room for", d.name)
 	}
 	zeroes, errno := mem.Map(zeroesSize)
@@ -139,7 +141,7 @@ func (d *disk) preallocate(size int) error {
 }
 
 func (d *disk) sync() error {
-	_, errno := block(unix.SYS_FSYNC, d.fd)
+	_, errno := block(unix.SYS_FSYNC, d.fd.Number())
 	if errno == unix.EINVAL { // a device or a file system with nothing to flush
 		return nil
 	}
@@ -150,6 +152,6 @@ func (d *disk) sync() error {
 // belongs to the descriptor, so it excludes other handles of this process too.
 func (d *disk) lock(kind int16, low, high int) error {
 	*d.region = unix.Flock_t{Type: kind, Start: int64(low), Len: int64(high - low)}
-	_, errno := block(unix.SYS_FCNTL, d.fd, unix.F_OFD_SETLKW, int(mem.Of(d.region)))
+	_, errno := block(unix.SYS_FCNTL, d.fd.Number(), unix.F_OFD_SETLKW, int(mem.Of(d.region)))
 	return failure(errno, "lock, for atomic mode,", d.name)
 }

@@ -5,6 +5,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"gompi/internal/descriptor"
 	"gompi/internal/mem"
 )
 
@@ -14,24 +15,21 @@ import (
 // into the gaps meanwhile, unless every writer of the file takes locks. Stores touch no byte but
 // their own. They need one page cache for all writers, so this is only for local file systems.
 type mapper struct {
-	fd      int // for reading and writing, as a mapping demands; valid if opened
-	opened  bool
+	fd      *descriptor.Held // for reading and writing, as a mapping demands; nil until it is opened
 	refused bool
 }
 
-func (m *mapper) close() {
-	if m.opened {
-		_ = unix.Close(m.fd) // nothing was written through it
-	}
-}
+func (m *mapper) close() { _ = m.fd.Close() } // nothing was written through it
 
 // canMap reports whether the file may be written through a mapping.
 func (d *disk) canMap() bool {
-	if m := &d.mapper; d.local() && !m.opened && !m.refused {
-		fd, err := unix.Open("/proc/self/fd/"+strconv.Itoa(d.fd), unix.O_RDWR|unix.O_CLOEXEC, 0)
-		m.fd, m.opened, m.refused = fd, err == nil, err != nil
+	if m := &d.mapper; d.local() && m.fd == nil && !m.refused {
+		fd, err := descriptor.Open("/proc/self/fd/"+strconv.Itoa(d.fd.Number()), unix.O_RDWR)
+		if m.refused = err != nil; !m.refused {
+			m.fd = descriptor.Hold(fd)
+		}
 	}
-	return d.mapper.opened
+	return d.mapper.fd != nil
 }
 
 // store writes the pieces, whose data lie packed at src, and reports whether it could. If not, plain
@@ -46,7 +44,7 @@ func (d *disk) store(list pieces, src mem.Addr) bool {
 		return false
 	}
 	low &^= mem.PageSize - 1
-	image, errno := mem.MapFile(d.mapper.fd, low, high-low)
+	image, errno := mem.MapFile(d.mapper.fd.Number(), low, high-low)
 	if errno != 0 {
 		return false
 	}

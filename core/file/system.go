@@ -6,6 +6,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gompi/core/errs"
+	"gompi/internal/descriptor"
 	"gompi/internal/door"
 	"gompi/internal/mem"
 )
@@ -82,5 +83,5 @@ func failure(errno unix.Errno, verb, name string) error {
 	if len(name) > longest {
 		name = "..." + name[len(name)-longest:]
 	}
-	return errs.New(class, "cannot %s %q: %v", verb, name, errno)
+	return errs.New(class, "cannot %s %q: %v%s", verb, name, errno, descriptor.Remedy(errno))
 }

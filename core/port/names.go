@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gompi/core/errs"
+	"gompi/internal/descriptor"
 )
 
 // A publication needs no server, and no attention from its publisher, which may be computing. It is
@@ -18,12 +19,11 @@ import (
 // port. A look-up finds that in /proc, where only the same user can open it.
 type publication struct {
 	port          string
-	claim, record int
+	claim, record *descriptor.Held
 }
 
 func (p publication) withdraw() {
-	discard(p.record)
-	discard(p.claim)
+	_, _ = p.record.Close(), p.claim.Close() // neither has output to lose
 }
 
 func labelOf(service string) string {
@@ -40,13 +40,14 @@ func (o *Office) Publish(service, port string) error {
 		return err
 	}
 	label, record := labelOf(service), -1
+	p := publication{port: port, claim: descriptor.Hold(claim)}
 	if err = unix.Bind(claim, abstract(label)); err == nil {
-		record, err = unix.MemfdCreate(label, unix.MFD_CLOEXEC)
+		record, err = descriptor.Memory(label)
 	}
 	if err == nil {
+		p.record = descriptor.Hold(record)
 		_, err = unix.Write(record, []byte(port+"\x00"))
 	}
-	p := publication{port, claim, record}
 	if err == nil {
 		o.names[service] = p
 		return nil
@@ -90,10 +91,9 @@ func LookUp(service string, limit int) (string, error) {
 
 // numbersIn returns the paths of the numbered entries of a directory, or none if it is closed to us.
 func numbersIn(dir string) (paths []string) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		if _, err := strconv.Atoi(entry.Name()); err == nil {
-			paths = append(paths, dir+"/"+entry.Name())
+	for _, entry := range descriptor.ReadDir(dir) {
+		if _, err := strconv.Atoi(entry); err == nil {
+			paths = append(paths, dir+"/"+entry)
 		}
 	}
 	return paths
@@ -103,7 +103,7 @@ func readRecord(path, label string, limit int) (port string, ok bool) {
 	if target, _ := os.Readlink(path); target != "/memfd:"+label+" (deleted)" {
 		return "", false
 	}
-	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NONBLOCK, 0)
+	fd, err := descriptor.Open(path, unix.O_RDONLY|unix.O_NONBLOCK)
 	if err != nil {
 		return "", false
 	}

@@ -12,6 +12,7 @@ import (
 	"gompi/core/comm"
 	"gompi/core/errs"
 	"gompi/core/p2p"
+	"gompi/internal/descriptor"
 	"gompi/shmem"
 )
 
@@ -23,13 +24,13 @@ const (
 // An Office holds one process's open ports and published names.
 type Office struct {
 	messages *p2p.Engine
-	ports    map[string]int // the listening sockets
+	ports    map[string]*descriptor.Held // the listening sockets
 	names    map[string]publication
 }
 
 // NewOffice returns an office that keeps a rank's messages moving while it waits.
 func NewOffice(messages *p2p.Engine) *Office {
-	return &Office{messages, map[string]int{}, map[string]publication{}}
+	return &Office{messages, map[string]*descriptor.Held{}, map[string]publication{}}
 }
 
 // Open returns the name of a new port.
@@ -43,30 +44,29 @@ func (o *Office) Open() (string, error) {
 		discard(fd)
 		return "", errs.New(errs.Other, "opening a port: %s", err.Error())
 	}
-	o.ports[name] = fd
+	o.ports[name] = descriptor.Hold(fd)
 	return name, nil
 }
 
 // Close closes a port. Those who wait to connect to it get an error.
 func (o *Office) Close(name string) error {
-	fd, open := o.ports[name]
+	listener, open := o.ports[name]
 	if !open {
 		return errNotMine(name)
 	}
 	delete(o.ports, name)
-	discard(fd)
+	_ = listener.Close() // it has no output to lose
 	return nil
 }
 
 // CloseAll closes every port and withdraws every name.
 func (o *Office) CloseAll() {
-	for _, fd := range o.ports {
-		discard(fd)
+	for name := range o.ports {
+		_ = o.Close(name) // it is open
 	}
 	for _, p := range o.names {
 		p.withdraw()
 	}
-	clear(o.ports)
 	clear(o.names)
 }
 
@@ -82,7 +82,7 @@ func (o *Office) Accept(name string, mine comm.Introduction) (comm.Introduction,
 		if !open {
 			return comm.Introduction{}, errNotMine(name)
 		}
-		fd, _, err := unix.Accept4(listener, unix.SOCK_CLOEXEC)
+		fd, err := descriptor.Accept(listener.Number())
 		switch {
 		case err == nil:
 			theirs, err := o.answer(fd, mine)
@@ -90,7 +90,7 @@ func (o *Office) Accept(name string, mine comm.Introduction) (comm.Introduction,
 				return theirs, nil
 			}
 		case transient(err) || errors.Is(err, unix.ECONNABORTED):
-			w.wait(listener, unix.POLLIN)
+			w.wait(listener.Number(), unix.POLLIN)
 		default:
 			return comm.Introduction{}, errs.New(errs.Other, "accepting at %s: %s", name, err.Error())
 		}
@@ -153,7 +153,7 @@ func (o *Office) Join(fd int, mine comm.Introduction) (theirs comm.Introduction,
 }
 
 func newSocket(kind int) (int, error) {
-	fd, err := unix.Socket(unix.AF_UNIX, kind|unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK, 0)
+	fd, err := descriptor.Socket(kind | unix.SOCK_NONBLOCK)
 	if err != nil {
 		return 0, errs.New(errs.Other, "opening a Unix socket: %s", err.Error())
 	}

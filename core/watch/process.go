@@ -2,11 +2,12 @@ package watch
 
 import (
 	"fmt"
-	"os"
 	"strconv"
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"gompi/internal/descriptor"
 )
 
 // libraryThread is the name of the threads that the library starts; see capi/c/threads.c.
@@ -28,14 +29,14 @@ func (w *Watch) inspect(sleepers map[int]bool) (threads, doubt string) {
 }
 
 func inspectProcess(folder string, sleepers map[int]bool) (threads, doubt string) {
-	tasks, err := os.ReadDir(folder + "/task")
-	if err != nil {
+	tasks := descriptor.ReadDir(folder + "/task")
+	if tasks == nil {
 		return "", "its threads cannot be listed"
 	}
 	for _, task := range tasks {
-		id, _ := strconv.Atoi(task.Name())
-		path := folder + "/task/" + task.Name()
-		status := readFile(path + "/status")
+		id, _ := strconv.Atoi(task)
+		path := folder + "/task/" + task
+		status := descriptor.ReadFile(path + "/status")
 		switch {
 		case field(status, "Name") == libraryThread && !sleepers[id] || strings.HasPrefix(field(status, "State"), "Z"):
 			continue
@@ -46,20 +47,14 @@ func inspectProcess(folder string, sleepers map[int]bool) (threads, doubt string
 		case awaitedSignal(status) != "":
 			return "", "it has a handler for " + awaitedSignal(status)
 		case sleepers[id]:
-			threads += task.Name() + " "
-		case !parked(readFile(path+"/syscall"), folder) || field(status, "voluntary_ctxt_switches") == "":
+			threads += task + " "
+		case !parked(descriptor.ReadFile(path+"/syscall"), folder) || field(status, "voluntary_ctxt_switches") == "":
 			return "", "another thread is running, or waits for time or input"
 		default:
-			threads += task.Name() + ":" + field(status, "voluntary_ctxt_switches") + " "
+			threads += task + ":" + field(status, "voluntary_ctxt_switches") + " "
 		}
 	}
 	return threads, ""
-}
-
-// readFile returns "" for a file that cannot be read, which every caller takes for a doubt.
-func readFile(path string) string {
-	text, _ := os.ReadFile(path)
-	return string(text)
 }
 
 func field(status, name string) string {
@@ -102,7 +97,7 @@ func parked(call, folder string) bool {
 	if operation&private != 0 {
 		return true
 	}
-	for line := range strings.Lines(readFile(folder + "/maps")) {
+	for line := range strings.Lines(descriptor.ReadFile(folder + "/maps")) {
 		var start, end uint64
 		var permissions string
 		if n, _ := fmt.Sscanf(line, "%x-%x %s", &start, &end, &permissions); n == 3 && start <= address && address < end {

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+
+	"gompi/internal/descriptor"
 )
 
 // Prefix is the command that runs a program on gompi under another launcher. It is the same program
@@ -30,11 +32,7 @@ func FindFromLibrary() (Tree, error) {
 // ownFile returns the path of the file that holds this code.
 func ownFile() (string, error) {
 	code, _, _, _ := runtime.Caller(0)
-	mappings, err := os.ReadFile("/proc/self/maps")
-	if err != nil {
-		return "", err
-	}
-	for line := range strings.Lines(string(mappings)) {
+	for line := range strings.Lines(descriptor.ReadFile("/proc/self/maps")) {
 		var start, end uintptr
 		if _, err := fmt.Sscanf(line, "%x-%x", &start, &end); err == nil && start <= code && code < end {
 			_, path, _ := strings.Cut(strings.TrimSuffix(line, "\n"), "/")

@@ -4,31 +4,15 @@ import (
 	"strconv"
 	"strings"
 
-	"golang.org/x/sys/unix"
+	"gompi/internal/descriptor"
 )
 
 // Files returns the text of a file under /sys or /proc, trimmed, or "" if it cannot be read. Tests
 // describe other machines with one; see package topologytest.
 type Files func(path string) string
 
-// System is the Files of this machine. It avoids package os, whose poller would leave descriptors
-// open in the user's process.
-func System(path string) string {
-	fd, err := unix.Open(path, unix.O_RDONLY|unix.O_CLOEXEC, 0)
-	if err != nil {
-		return ""
-	}
-	defer unix.Close(fd) //nolint:errcheck // nothing was written
-	var text []byte
-	var chunk [1024]byte
-	for {
-		n, _ := unix.Read(fd, chunk[:])
-		if n <= 0 {
-			return strings.TrimSpace(string(text))
-		}
-		text = append(text, chunk[:n]...)
-	}
-}
+// System is the Files of this machine.
+func System(path string) string { return strings.TrimSpace(descriptor.ReadFile(path)) }
 
 func cpuDir(cpu int) string   { return "/sys/devices/system/cpu/cpu" + strconv.Itoa(cpu) }
 func nodeDir(node int) string { return "/sys/devices/system/node/node" + strconv.Itoa(node) }
