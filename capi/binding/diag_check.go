@@ -7,6 +7,7 @@ import (
 
 	"gompi/core/check"
 	"gompi/core/comm"
+	"gompi/core/tolerance"
 	"gompi/diag"
 	"gompi/internal/door"
 )
@@ -30,6 +31,7 @@ func newAuditor() *auditor {
 	for standard, synchronous := range map[string]string{"send": "MPI_Ssend", "isend": "MPI_Issend", "send_init": "MPI_Ssend_init"} {
 		a.unbuffered[standard] = stubs[slices.IndexFunc(functions[:], func(f function) bool { return f.name == synchronous })]
 	}
+	tolerance.Observer = a.tolerated
 	whenIdle = append(whenIdle, a.CatchUp)
 	beforeFinalize = append(beforeFinalize, a.finalize)
 	return a
@@ -50,6 +52,16 @@ func (a *auditor) report(f diag.Finding) {
 		}
 		door.Abort(1, "ending the job, which cannot run on")
 	}
+}
+
+// tolerated reports a call that breaks a rule, and that goes on as it would with the program's own MPI.
+func (a *auditor) tolerated(h *tolerance.Habit) {
+	text := strings.ToLower(h.Use[:1]) + h.Use[1:]
+	if strings.HasPrefix(h.Use, "MPI") {
+		text = h.Use
+	}
+	a.report(diag.Finding{Severity: diag.Warning, Text: text + "; the standard does not allow that",
+		Deeds: []diag.Deed{deed(functionName(door.Current()))}})
 }
 
 // deed describes the current call.

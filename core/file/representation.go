@@ -1,6 +1,8 @@
 package file
 
 import (
+	"strings"
+
 	"gompi/core/datatype"
 	"gompi/core/errs"
 	"gompi/internal/mem"
@@ -72,6 +74,15 @@ func (s *Service) representation(name string) (*Representation, error) {
 	}
 	return nil, errs.New(errs.UnsupportedDatarep,
 		`the data representation %q is not "native", "internal", "external32" or one that was registered`, name)
+}
+
+func predefinedInAnyCase(name string) *Representation {
+	for _, r := range []*Representation{native, internal, external32} {
+		if strings.EqualFold(r.Name, name) {
+			return r
+		}
+	}
+	return nil
 }
 
 // inFile returns a type with the sizes that its elements have in the file.

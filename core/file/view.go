@@ -8,6 +8,7 @@ import (
 	"gompi/core/datatype"
 	"gompi/core/errs"
 	"gompi/core/info"
+	"gompi/core/tolerance"
 	"gompi/internal/mem"
 )
 
@@ -81,6 +82,11 @@ func byteView() *View { return &View{0, datatype.Byte, datatype.Byte, native, 1,
 func (f *File) SetView(displacement int, etype, filetype *datatype.Type, representation string, in *info.Info) error {
 	var view *View
 	r, err := f.service.representation(representation)
+	if err != nil {
+		if meant := predefinedInAnyCase(representation); meant != nil && tolerance.DatarepCase.Tolerated() {
+			r, err = meant, nil
+		}
+	}
 	if err = cmp.Or(f.Idle(), err); err == nil {
 		view, err = newView(displacement, etype, filetype, r, f.mode)
 	}

@@ -19,7 +19,7 @@ var layers = [][]string{
 	{"core/request", "core/op"},
 	{"core/datatype", "core/progress", "core/tool"},
 	{"core/group", "core/topo", "core/info", "core/attr"},
-	{"core/errs"},
+	{"core/errs", "core/tolerance"},
 	{"fabric", "launch"},
 	{"diag"},
 	{"shmem", "pmi"},
