@@ -2,26 +2,18 @@ package pmi
 
 import (
 	"fmt"
+	"iter"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/sys/unix"
-
-	"gompi/internal/settings"
 )
 
-// findLauncher returns the socket that leads to the launcher, or -1 for a job of one process. A
-// process that was meant to have peers and cannot reach them gets an error.
-func findLauncher(getenv func(string) string) (int, error) {
-	if s, _ := settings.Load(getenv); s.Singleton {
-		return -1, nil
-	}
+// findSocket returns the socket that PMI_FD names, or -1 for a job of one process.
+func findSocket(getenv func(string) string) (int, error) {
 	name := getenv("PMI_FD")
-	if name == "" {
-		return -1, refuseOtherLaunchers(getenv)
-	}
 	fd, err := strconv.Atoi(name)
 	if err != nil {
 		return -1, fmt.Errorf("PMI_FD is %q, which is not a file descriptor", name)
@@ -62,18 +54,61 @@ func inheritedSocket(fd int) (creator int, ok bool) {
 // children inherit its variables, so they cannot tell from those. But a rank marks the socket
 // close-on-exec when it joins, which a script that merely passes it on does not.
 func descendsFromRank(fd string, launcher int) bool {
-	for pid := os.Getppid(); pid > 1 && pid != launcher; {
-		dir := "/proc/" + strconv.Itoa(pid)
-		environ, _ := os.ReadFile(dir + "/environ")
+	for pid, dir := range ancestors() {
+		if pid == launcher {
+			break
+		}
 		target, _ := os.Readlink(dir + "/fd/" + fd)
-		if slices.Contains(strings.Split(string(environ), "\x00"), "PMI_FD="+fd) &&
-			strings.HasPrefix(target, "socket:") &&
+		if startedWith(dir, "PMI_FD="+fd) && strings.HasPrefix(target, "socket:") &&
 			procNumber(dir+"/fdinfo/"+fd, "flags:", 8)&unix.O_CLOEXEC != 0 {
 			return true
 		}
-		pid = procNumber(dir+"/status", "PPid:", 10)
 	}
 	return false
+}
+
+// startedWithPMIx reports whether a PMIx launcher started this process as one of several. One alone
+// needs no launcher, and may be a shell in which the user runs one program after another.
+func startedWithPMIx(getenv func(string) string) bool {
+	size := getenv("OMPI_COMM_WORLD_SIZE")
+	if strings.HasPrefix(getenv("PMIX_NAMESPACE"), "slurm.") {
+		size = getenv("SLURM_STEP_NUM_TASKS")
+	}
+	return getenv("PMIX_NAMESPACE") != "" && getenv("PMIX_RANK") != "" && size != "1"
+}
+
+// nearestPMIx finds the nearest ancestor that has loaded libpmix, and returns the file. That is the
+// launcher's daemon, unless it was started as the rank that this process takes itself for.
+func nearestPMIx(getenv func(string) string) (library string, isRank bool) {
+	for _, dir := range ancestors() {
+		maps, _ := os.ReadFile(dir + "/maps")
+		for line := range strings.Lines(string(maps)) {
+			if strings.Contains(line, "/libpmix.so") {
+				return strings.TrimSpace(line[strings.Index(line, "/"):]),
+					startedWith(dir, "PMIX_NAMESPACE="+getenv("PMIX_NAMESPACE")) && startedWith(dir, "PMIX_RANK="+getenv("PMIX_RANK"))
+			}
+		}
+	}
+	return "", false
+}
+
+// ancestors yields the id and the folder in /proc of the parent, of its parent, and so on.
+func ancestors() iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		for pid := os.Getppid(); pid > 1; {
+			dir := "/proc/" + strconv.Itoa(pid)
+			if !yield(pid, dir) {
+				return
+			}
+			pid = procNumber(dir+"/status", "PPid:", 10)
+		}
+	}
+}
+
+// startedWith reports whether the process with a folder in /proc had NAME=value in its first environment.
+func startedWith(dir, assignment string) bool {
+	environ, _ := os.ReadFile(dir + "/environ")
+	return slices.Contains(strings.Split(string(environ), "\x00"), assignment)
 }
 
 // procNumber returns the number on the labelled line of a file in /proc, or 0.
@@ -88,16 +123,16 @@ func procNumber(path, label string, base int) int {
 	return 0
 }
 
-// refuseOtherLaunchers fails under a launcher that does not offer PMI-1, where each process would
+// refuseOtherLaunchers fails under a launcher that offers neither protocol, where each process would
 // otherwise believe itself rank 0 of 1. The innermost launcher comes first: mpirun may run in srun.
 func refuseOtherLaunchers(getenv func(string) string) error {
 	const useOurs = "start it with gompi's mpiexec"
 	for _, other := range []struct{ sign, size, cause, remedy string }{
-		{"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_SIZE", "Open MPI's mpirun started this program", useOurs},
+		{"OMPI_COMM_WORLD_SIZE", "OMPI_COMM_WORLD_SIZE", "Open MPI's mpirun started this program without PMIx", useOurs},
 		{"PMI_PORT", "", "Hydra started this program with -pmi-port", "leave that flag out"},
-		{"SLURM_STEP_NUM_TASKS", "SLURM_STEP_NUM_TASKS", "srun started this program without PMI-1", "use srun --mpi=pmi2"},
+		{"SLURM_STEP_NUM_TASKS", "SLURM_STEP_NUM_TASKS", "srun started this program without PMIx or PMI-1", "use srun --mpi=pmix or --mpi=pmi2"},
 		{"PMI_SIZE", "PMI_SIZE", "a launcher that sets no PMI_FD started this program", useOurs},
-		{"PMIX_RANK", "", "a PMIx launcher started this program", useOurs},
+		{"PMIX_RANK", "", "a PMIx launcher that sets no PMIX_NAMESPACE started this program", useOurs},
 	} {
 		switch {
 		case getenv(other.sign) == "":

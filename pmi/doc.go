@@ -1,9 +1,10 @@
-// Package pmi speaks PMI-1, the protocol by which the processes of a job find each other. A rank
-// uses the Client, whether gompi's mpiexec, Hydra or Slurm started it; mpiexec uses the Server.
+// Package pmi is how the processes of a job find each other. A rank uses the Client, whichever
+// launcher started it: ranks put values, meet in a barrier, and may then get each other's values.
+// mpiexec uses the Server.
 //
-// The launcher hands each rank one end of a socket pair and names it in PMI_FD. A request and its
-// reply are one line each, of fields such as "cmd=put key=k value=v". Ranks put values, meet in a
-// barrier, and may then get each other's values.
+// gompi's mpiexec, Hydra and `srun --mpi=pmi2` speak PMI-1. The launcher hands each rank one end of a
+// socket pair and names it in PMI_FD. A request and its reply are one line each, of fields such as
+// "cmd=put key=k value=v". Open MPI's mpirun and `srun --mpi=pmix` speak PMIx, through the site's libpmix.
 //
 // Like every Go package of gompi, it is internal and may change in any release.
 package pmi

@@ -13,6 +13,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/sys/unix"
+
+	"gompi/internal/mem"
 )
 
 func environment(assignments string) func(string) string {
@@ -42,51 +44,86 @@ func (r *recorder) Spawn(programs []Program, parent string) error {
 	return errors.New("no room for " + parent)
 }
 
-func TestRanksExchangeValuesThroughServer(t *testing.T) {
-	const size = 5
-	server := &Server{Job: "j", Size: size, UniverseSize: 9, Parent: "a port"}
-	value := func(rank int) string { return strings.Repeat("\x00\n =%\xff", rank) }
+// runRanks runs a function as each rank of a job. Its launcher drops backslashes, as Hydra 5 does.
+func runRanks(t *testing.T, server *Server, run func(c *Client)) {
 	var serving sync.Mutex
 	var ranks sync.WaitGroup
-	for rank := range size {
-		socket, getenv := pair(t, rank, size)
-		session := server.Open(rank/2, &recorder{reply: func(line string) { _, _ = socket.WriteString(line) }})
+	for rank := range server.Size {
+		socket, getenv := pair(t, rank, server.Size)
+		session := server.Open(rank/2, &recorder{reply: func(line string) {
+			if len(message(line).field("value")) >= maxValue {
+				t.Errorf("the value is too long in %q", line)
+			}
+			_, _ = socket.WriteString(strings.ReplaceAll(line, `\`, ""))
+		}})
 		go func() {
-			for one := make([]byte, 1); ; { // requests may arrive in any pieces
-				if _, err := socket.Read(one); err != nil {
+			for part := make([]byte, 7); ; { // requests may arrive in any pieces
+				n, err := socket.Read(part)
+				if err != nil {
 					return
 				}
 				serving.Lock()
-				_ = session.Receive(one)
+				_ = session.Receive(part[:n])
 				serving.Unlock()
 			}
 		}()
 		ranks.Go(func() {
-			c, err := Connect(getenv)
-			if err != nil || c.Appnum != rank/2 || c.UniverseSize != 9 || c.Parent != "a port" || !c.Ours {
-				t.Errorf("Connect gave %+v, %v", c, err)
-				return
-			}
-			if err := errors.Join(c.Put(strconv.Itoa(rank), value(rank)), c.Barrier()); err != nil {
+			if c, err := Connect(getenv); err != nil {
 				t.Error(err)
-			}
-			for other := range size {
-				if got, err := c.Get(strconv.Itoa(other)); got != value(other) || err != nil {
-					t.Errorf("rank %d's value is %q, %v", other, got, err)
-				}
-			}
-			if _, err := c.Get("absent"); err == nil || c.Put("k", strings.Repeat("x", 1024)) == nil || c.Put("a b", "") == nil {
-				t.Error("a bad key or value was accepted")
-			}
-			if err := c.Spawn(nil, "my port"); err == nil || err.Error() != "no room for my port" {
-				t.Errorf("Spawn gave %v", err)
-			}
-			if err := c.Finalize(); err != nil {
-				t.Error(err)
+			} else {
+				run(c)
 			}
 		})
 	}
 	ranks.Wait()
+}
+
+func TestRanksExchangeValuesThroughServer(t *testing.T) {
+	sizes := []int{0, 256, pieceSize, pieceSize + 1, 5000}
+	value := func(rank int) string {
+		text := make([]byte, sizes[rank])
+		for i := range text {
+			text[i] = byte(i + rank)
+		}
+		return string(text)
+	}
+	runRanks(t, &Server{Job: "j", Size: len(sizes), UniverseSize: 9, Parent: "a port"}, func(c *Client) {
+		if c.Appnum != c.Rank/2 || c.UniverseSize != 9 || c.Parent != "a port" || !c.Ours {
+			t.Errorf("Connect gave %+v", c)
+		}
+		if err := errors.Join(c.Put("key", value(c.Rank)), c.Barrier()); err != nil {
+			t.Error(err)
+		}
+		for other := range c.Size {
+			if got, err := c.Get(other, "key"); got != value(other) || err != nil {
+				t.Errorf("rank %d's value is %q, %v", other, got, err)
+			}
+		}
+		if _, err := c.Get(0, "absent"); err == nil {
+			t.Error("got an absent key")
+		}
+		if err := c.Spawn(nil, "my port"); err == nil || err.Error() != "no room for my port" {
+			t.Errorf("Spawn gave %v", err)
+		}
+		if err := c.Finalize(); err != nil {
+			t.Error(err)
+		}
+	})
+}
+
+func TestHostsWithoutAMapping(t *testing.T) {
+	want := []int{0, 1, 1, 0, 2, 1}
+	runRanks(t, &Server{Job: "j", Size: len(want)}, func(c *Client) {
+		if hosts, err := c.compareHosts("host " + strconv.Itoa(7-want[c.Rank])); !slices.Equal(hosts, want) {
+			t.Errorf("the hosts are %v, %v", hosts, err)
+		}
+	})
+	runRanks(t, &Server{Job: "j", Size: 3, values: map[string]string{mappingKey: "(vector,0,1,(0,"}}, func(c *Client) {
+		c.Ours = false
+		if hosts, err := c.Hosts(); !slices.Equal(hosts, []int{0, 0, 0}) {
+			t.Errorf("with a mapping that was cut short, the hosts are %v, %v", hosts, err)
+		}
+	})
 }
 
 func TestClientUnderstandsOtherLaunchers(t *testing.T) {
@@ -106,14 +143,17 @@ func TestClientUnderstandsOtherLaunchers(t *testing.T) {
 			_ = socket.Close()
 		}()
 		c, err := Connect(getenv)
-		if err != nil || c.Job != "K" || c.Ours {
+		if err != nil || c.protocol.(*pmi1).job != "K" || c.Ours {
 			t.Fatalf("%s: Connect gave %+v, %v", name, c, err)
 		}
 		if hosts, err := c.Hosts(); !slices.Equal(hosts, []int{0, 0, 1}) {
 			t.Errorf("%s: hosts are %v, %v", name, hosts, err)
 		}
-		if _, err := c.Get("absent"); err == nil {
+		if _, err := c.Get(0, "absent"); err == nil {
 			t.Errorf("%s: got an absent key", name)
+		}
+		if err := c.Spawn(nil, ""); err == nil || !strings.Contains(err.Error(), "only gompi's mpiexec") {
+			t.Errorf("%s: Spawn gave %v", name, err)
 		}
 		if err := c.Barrier(); err == nil || !strings.Contains(err.Error(), "lost the connection") {
 			t.Errorf("%s: with the launcher gone, Barrier gave %v", name, err)
@@ -123,17 +163,18 @@ func TestClientUnderstandsOtherLaunchers(t *testing.T) {
 
 func TestLaunchersWithoutPMI(t *testing.T) {
 	for env, remedy := range map[string]string{
-		"":                                         "",
-		"SLURM_NTASKS=8 SLURM_PROCID=0":            "", // a batch script
-		"SLURM_STEP_NUM_TASKS=1 PMIX_RANK=0":       "",
-		"OMPI_COMM_WORLD_SIZE=1 PMIX_RANK=0":       "",
-		"SLURM_STEP_NUM_TASKS=4 GOMPI_SINGLETON=1": "",
-		"SLURM_STEP_NUM_TASKS=4 PMIX_RANK=0":       "srun --mpi=pmi2",
-		"OMPI_COMM_WORLD_SIZE=2 PMIX_RANK=0":       "gompi's mpiexec",
-		"PMIX_RANK=0":                              "gompi's mpiexec",
-		"PMI_PORT=localhost:1":                     "-pmi-port",
-		"PMI_FD=987 PMI_SIZE=2 PMI_RANK=0":         "keep the descriptor",
-		"PMI_FD=x":                                 "not a file descriptor",
+		"":                              "",
+		"SLURM_NTASKS=8 SLURM_PROCID=0": "", // a batch script
+		"SLURM_STEP_NUM_TASKS=1 PMIX_RANK=0 PMIX_NAMESPACE=slurm.pmix.1.0": "",
+		"OMPI_COMM_WORLD_SIZE=1 PMIX_RANK=0 PMIX_NAMESPACE=n":              "",
+		"SLURM_STEP_NUM_TASKS=4 GOMPI_SINGLETON=1":                         "",
+		"SLURM_STEP_NUM_TASKS=4":                                           "srun --mpi=pmix",
+		"SLURM_STEP_NUM_TASKS=1 PMIX_RANK=0 PMIX_NAMESPACE=n":              "LD_LIBRARY_PATH", // a Go test can load no library
+		"OMPI_COMM_WORLD_SIZE=2":                                           "gompi's mpiexec",
+		"PMIX_RANK=0":                                                      "gompi's mpiexec",
+		"PMI_PORT=localhost:1":                                             "-pmi-port",
+		"PMI_FD=987 PMI_SIZE=2 PMI_RANK=0":                                 "keep the descriptor",
+		"PMI_FD=x":                                                         "not a file descriptor",
 	} {
 		c, err := Connect(environment(env))
 		if c != nil || (err == nil) != (remedy == "") || err != nil && !strings.Contains(err.Error(), remedy) {
@@ -142,29 +183,10 @@ func TestLaunchersWithoutPMI(t *testing.T) {
 	}
 }
 
-func TestMapping(t *testing.T) {
-	for text, want := range map[string][]int{
-		"(vector,(0,1,1))":                   {0, 0, 0, 0},
-		"(vector,(0,2,1))":                   {0, 1, 0, 1},
-		"(vector,(0,2,3))":                   {0, 0, 0, 1},
-		"(vector,(7,1,1),(2,2,1))":           {0, 1, 2, 0},
-		"(vector,(0,2000000000,2000000000))": {0, 0, 0, 0},
-		"(vector,(0,0,1))":                   nil,
-		"(vector,())":                        nil,
-	} {
-		if got, err := parseMapping(text, 4); !slices.Equal(got, want) {
-			t.Errorf("%s gives %v, %v; want %v", text, got, err, want)
-		}
+func TestPMIxStructures(t *testing.T) {
+	if proc, value, info := mem.SizeOf[pmixProc](), mem.SizeOf[pmixValue](), mem.SizeOf[pmixInfo](); proc != 260 || value != 32 || info != 552 {
+		t.Errorf("the sizes are %d, %d and %d", proc, value, info)
 	}
-}
-
-func FuzzMapping(f *testing.F) {
-	f.Add("(vector,(0,1,3),(1,1,1))")
-	f.Fuzz(func(t *testing.T, text string) {
-		if hosts, err := parseMapping(text, 7); err == nil && (len(hosts) != 7 || hosts[0] != 0 || slices.Max(hosts) > 6) {
-			t.Errorf("%q gives %v", text, hosts)
-		}
-	})
 }
 
 func FuzzServer(f *testing.F) {

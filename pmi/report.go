@@ -7,11 +7,15 @@ import (
 
 // Report hands gompi's launcher a record of package diag. There is no reply.
 func (c *Client) Report(record []byte) error {
+	p, err := c.ours()
+	if err != nil {
+		return err
+	}
 	request := "cmd=report record=" + base64.RawStdEncoding.EncodeToString(record)
 	if len(request) > maxLine {
 		return errors.New("the report is too long for the launcher")
 	}
-	return c.send(request)
+	return p.send(request)
 }
 
 func (s *Session) report(request message) error {

@@ -19,15 +19,16 @@ type Program struct {
 const SpawnerName = "gompi-spawner"
 
 // Adopt opens a session with a launcher that the caller has started for itself, in order to spawn.
-func Adopt(fd int) (*Client, error) {
-	c := &Client{Size: 1, FD: fd}
-	return c, c.greet()
-}
+func Adopt(fd int) (*Client, error) { return greet(&pmi1{fd: fd, size: 1}) }
 
 // Spawn has the launcher start another job, whose ranks find port in Client.Parent. PMI-1's own
 // command for this cannot carry every argument, so this one is gompi's, and needs Client.Ours.
 func (c *Client) Spawn(programs []Program, port string) error {
-	reply, err := c.call("cmd=start_job parent="+escape(port)+encodePrograms(programs), "start_job_result")
+	p, err := c.ours()
+	if err != nil {
+		return err
+	}
+	reply, err := p.call("cmd=start_job parent="+escape(port)+encodePrograms(programs), "start_job_result")
 	if fault := reply.field("fault"); fault != "" {
 		return errors.New(unescape(fault))
 	}

@@ -41,9 +41,9 @@ func joinJob() error {
 	}
 	// From here on an abort reaches the launcher, which must end the ranks that wait for this one.
 	if launcher == nil {
-		door.Settle(0, -1)
+		door.Settle(0, -1, 0)
 	} else {
-		door.Settle(launcher.Rank, launcher.FD)
+		door.Settle(launcher.Rank, launcher.FD, launcher.PMIxAbort)
 	}
 	s, err := loadSettings()
 	if err != nil {

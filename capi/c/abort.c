@@ -31,6 +31,30 @@ static void let_output_be_read(void)
         poll(NULL, 0, 1);
 }
 
+static void start_alarm(unsigned seconds)
+{
+    sigset_t alarm_only;
+
+    sigemptyset(&alarm_only);
+    sigaddset(&alarm_only, SIGALRM);
+    pthread_sigmask(SIG_UNBLOCK, &alarm_only, NULL);
+    alarm(seconds);
+}
+
+static void exit_now(int signal_number)
+{
+    (void)signal_number;
+    _exit(exit_status);
+}
+
+/* PMIx_Abort takes locks, which the code that a signal has interrupted may hold. */
+static void abort_through_pmix(void)
+{
+    signal(SIGALRM, exit_now);
+    start_alarm(2);
+    gompi_host.pmix_abort(exit_status, "", NULL, 0);
+}
+
 static void finish(int signal_number)
 {
     char command[64];
@@ -43,6 +67,9 @@ static void finish(int signal_number)
         int length = snprintf(command, sizeof command, "cmd=abort exitcode=%d\n", exit_status);
         let_output_be_read();
         send(gompi_host.launcher, command, (size_t)length, MSG_NOSIGNAL);
+    } else if (gompi_host.pmix_abort != NULL) {
+        let_output_be_read();
+        abort_through_pmix();
     }
     _exit(exit_status);
 }
@@ -50,15 +77,10 @@ static void finish(int signal_number)
 /* Another thread may hold a stream for ever, as one that reads the terminal does. */
 static void flush_streams_or_finish(void)
 {
-    sigset_t alarm_only;
-
-    sigemptyset(&alarm_only);
-    sigaddset(&alarm_only, SIGALRM);
     signal(SIGPIPE, SIG_IGN);
     fflush(stdout);
     signal(SIGALRM, finish);
-    pthread_sigmask(SIG_UNBLOCK, &alarm_only, NULL);
-    alarm(1);
+    start_alarm(1);
     fflush(NULL);
     signal(SIGALRM, SIG_IGN);
 }

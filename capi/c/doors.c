@@ -1,5 +1,6 @@
 /* The two ways into Go, and the services through which Go comes back out. docs/doors.md explains. */
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -146,13 +147,26 @@ static word join(const word *args)
 /* A forked child inherits the handler, but not the launcher. */
 static void run_at_exit(int status, void *body)
 {
-    if (status == 0 && gompi_host.launcher >= 0)
+    if (status == 0 && (gompi_host.launcher >= 0 || gompi_host.pmix_abort != NULL))
         run_thread(body);
 }
 
 static word at_exit(const word *args) { return on_exit(run_at_exit, (void *)args[0]); }
 
 static word abort_job(const word *args) { gompi_abort((int)args[0], args[1] ? (const char *)args[1] : "aborted"); }
+
+/* (library, function, where to store why there is none) */
+static word find(const word *args)
+{
+    const char *name = (const char *)args[0];
+    void *library = dlopen(*name ? name : NULL, RTLD_NOW);
+    void *function = library != NULL ? dlsym(library, (const char *)args[1]) : NULL;
+
+    *(char **)args[2] = dlerror();
+    return (word)function;
+}
+
+static word invoke(const word *args) { return ((word(*)(word, word, word, word, word))args[0])(args[1], args[2], args[3], args[4], args[5]); }
 
 struct host gompi_host = {
     .rank = -1,
@@ -170,6 +184,8 @@ struct host gompi_host = {
     .abort = abort_job,
     .caller = gompi_caller,
     .locate = gompi_locate,
+    .find = find,
+    .invoke = invoke,
 };
 
 /* Go calls this when its runtime has started, before it lets any call in. */

@@ -78,10 +78,11 @@ struct host {
 
     int rank;     /* in MPI_COMM_WORLD, or -1 */
     int launcher; /* the PMI socket, or -1 */
+    int (*pmix_abort)(int status, const char *message, void *procs, size_t count); /* under PMIx */
     char ***environ;
     service *const *fabric;
 
-    service *reenter, *block, *call_out, *give_way, *spawn, *join, *at_exit, *settle, *abort, *caller, *locate;
+    service *reenter, *block, *call_out, *give_way, *spawn, *join, *at_exit, *settle, *abort, *caller, *locate, *find, *invoke;
 };
 
 extern struct host gompi_host;

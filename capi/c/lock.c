@@ -155,6 +155,7 @@ static void note_fork(void)
     gompi_biased = false;
     first_thread = NULL;
     gompi_host.launcher = -1;
+    gompi_host.pmix_abort = NULL;
 }
 
 __attribute__((constructor)) static void watch_for_forks(void) { pthread_atfork(NULL, NULL, note_fork); }

@@ -3,7 +3,6 @@ package session
 import (
 	"errors"
 	"slices"
-	"strconv"
 	"time"
 
 	"gompi/core/p2p"
@@ -14,8 +13,7 @@ import (
 	"gompi/shmem/topology"
 )
 
-func cardKey(rank int) string     { return "gompi-card-" + strconv.Itoa(rank) }
-func handoverKey(rank int) string { return "gompi-handover-" + strconv.Itoa(rank) }
+const cardKey, handoverKey = "gompi-card", "gompi-handover"
 
 // join returns this host's segment of the job that the launcher started, or of a job of one rank,
 // and the network if the job spans hosts.
@@ -65,11 +63,11 @@ func lead(launcher *pmi.Client, own shmem.Card, hosts []int) (segment *shmem.Seg
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, handover.Close()) }()
-	if err := publish(launcher, handoverKey(launcher.Rank), job); err != nil {
+	if err := publish(launcher, handoverKey, job); err != nil {
 		return nil, err
 	}
 	if launcher.Rank != 0 {
-		if job, err = lookUp[uint64](launcher, handoverKey(0)); err != nil {
+		if job, err = lookUp[uint64](launcher, 0, handoverKey); err != nil {
 			return nil, err
 		}
 	}
@@ -79,7 +77,7 @@ func lead(launcher *pmi.Client, own shmem.Card, hosts []int) (segment *shmem.Seg
 		if hosts[rank] != hosts[launcher.Rank] {
 			continue
 		}
-		card, err := lookUp[shmem.Card](launcher, cardKey(rank))
+		card, err := lookUp[shmem.Card](launcher, rank, cardKey)
 		if err != nil {
 			return nil, err
 		}
@@ -92,10 +90,10 @@ func lead(launcher *pmi.Client, own shmem.Card, hosts []int) (segment *shmem.Seg
 }
 
 func follow(launcher *pmi.Client, own shmem.Card, leader int) (*shmem.Segment, error) {
-	if err := publish(launcher, cardKey(launcher.Rank), own); err != nil {
+	if err := publish(launcher, cardKey, own); err != nil {
 		return nil, err
 	}
-	handover, err := lookUp[uint64](launcher, handoverKey(leader))
+	handover, err := lookUp[uint64](launcher, leader, handoverKey)
 	if err != nil {
 		return nil, err
 	}
@@ -120,8 +118,8 @@ func publish[T any](launcher *pmi.Client, key string, value T) error {
 	return launcher.Barrier()
 }
 
-func lookUp[T any](launcher *pmi.Client, key string) (value T, err error) {
-	text, err := launcher.Get(key)
+func lookUp[T any](launcher *pmi.Client, rank int, key string) (value T, err error) {
+	text, err := launcher.Get(rank, key)
 	if err == nil && len(text) != mem.SizeOf[T]() {
 		err = errors.New("the ranks run different releases of gompi")
 	}

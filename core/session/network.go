@@ -3,7 +3,6 @@ package session
 import (
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"gompi/core/errs"
@@ -16,7 +15,7 @@ import (
 // OpenProvider opens an endpoint of libfabric. It is called only for a job that spans hosts.
 type OpenProvider func() (fabric.Provider, error)
 
-func endpointKey(rank int) string { return "gompi-endpoint-" + strconv.Itoa(rank) }
+const endpointKey = "gompi-endpoint"
 
 // announceEndpoint opens the provider, and puts its address where the next barrier will show it.
 func announceEndpoint(launcher *pmi.Client, open OpenProvider) (fabric.Provider, error) {
@@ -26,12 +25,12 @@ func announceEndpoint(launcher *pmi.Client, open OpenProvider) (fabric.Provider,
 	}
 	facts := provider.Facts()
 	card := strings.Join([]string{hostname.Here(), facts.Name, string(facts.Address)}, "\n")
-	return provider, launcher.Put(endpointKey(launcher.Rank), card)
+	return provider, launcher.Put(endpointKey, card)
 }
 
 func openEndpoint(launcher *pmi.Client, provider fabric.Provider, job uint64) (*fabric.Endpoint, error) {
 	lookUp := func(rank int) (string, []byte, error) {
-		card, err := launcher.Get(endpointKey(rank))
+		card, err := launcher.Get(rank, endpointKey)
 		fields := strings.SplitN(card, "\n", 3)
 		switch ours := provider.Facts().Name; {
 		case err != nil:

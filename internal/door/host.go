@@ -16,12 +16,13 @@ type hostState struct {
 	report        mem.Addr
 	goroutineSlot uintptr
 
-	rank     int32
-	launcher int32
-	environ  mem.Addr
-	fabric   mem.Addr
+	rank      int32
+	launcher  int32
+	pmixAbort mem.Addr
+	environ   mem.Addr
+	fabric    mem.Addr
 
-	reenter, block, callOut, giveWay, spawn, join, atExit, settle, abort, caller, locate uintptr
+	reenter, block, callOut, giveWay, spawn, join, atExit, settle, abort, caller, locate, find, invoke uintptr
 }
 
 var (

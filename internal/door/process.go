@@ -33,10 +33,10 @@ func Getenv() func(name string) string {
 	}
 }
 
-// Settle tells C that the process has become a rank. launcher is the descriptor on which to report
-// an abort, or -1. Standard output becomes line-buffered.
-func Settle(rank, launcher int) {
-	host.rank, host.launcher = int32(rank), int32(launcher)
+// Settle tells C that the process has become a rank, and how to report an abort: on the launcher's
+// descriptor unless that is -1, or by a function unless that is 0. Standard output becomes line-buffered.
+func Settle(rank, launcher int, pmixAbort mem.Addr) {
+	host.rank, host.launcher, host.pmixAbort = int32(rank), int32(launcher), pmixAbort
 	callHost(host.settle, Words{})
 }
 
