@@ -12,7 +12,8 @@ import (
 
 // The entries of gompi_fabric in capi/c/fabric.c.
 const (
-	fabricOpen = iota
+	fabricDescribe = iota
+	fabricOpen
 	fabricInsert
 	fabricRegister
 	fabricUnregister
@@ -36,13 +37,27 @@ type libfabric struct {
 	scratch mem.Addr // a facts, which later serves for any arguments by reference
 }
 
-func openLibfabric() (fabric.Provider, error) {
+func openLibfabric(choose func([]fabric.Interface) (int, error)) (fabric.Provider, error) {
 	l := &libfabric{scratch: scratch.Alloc(mem.SizeOf[facts]())}
 	if l.scratch == 0 {
 		return nil, errors.New("there is no memory to open libfabric")
 	}
 	f := mem.At[facts](l.scratch)
-	if door.Fabric(fabricOpen, door.Words{uintptr(l.scratch)}) != 0 {
+	var interfaces []fabric.Interface
+	describe := func() int {
+		return door.Fabric(fabricDescribe, door.Words{uintptr(l.scratch), uintptr(len(interfaces))})
+	}
+	for code := describe(); code != 1; code = describe() {
+		if code < 0 {
+			return nil, errors.New(l.text())
+		}
+		interfaces = append(interfaces, fabric.Interface{Name: l.text(), IP: string(f.address[:f.addressSize])})
+	}
+	index, err := choose(interfaces)
+	if err != nil {
+		return nil, err
+	}
+	if door.Fabric(fabricOpen, door.Words{uintptr(l.scratch), uintptr(index)}) != 0 {
 		return nil, errors.New(l.text())
 	}
 	l.about = fabric.Facts{

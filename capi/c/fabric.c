@@ -13,7 +13,7 @@
 struct facts {
     word max_size, address_size;
     char address[128];
-    char text[376]; /* the provider's name, or why there is none */
+    char text[376]; /* a name, or why there is none */
 };
 
 #define REFUSE(facts, ...) (snprintf((facts)->text, sizeof(facts)->text, __VA_ARGS__), -1)
@@ -25,12 +25,13 @@ static word list_providers(struct facts *facts)
     return REFUSE(facts, "gompi was built without libfabric's headers; install them and build it again");
 }
 
-static word open_endpoint(const word *args) { return list_providers((struct facts *)args[0]); }
+static word describe_interface(const word *args) { return list_providers((struct facts *)args[0]); }
 
-service *const gompi_fabric[] = {open_endpoint};
+service *const gompi_fabric[] = {describe_interface};
 
 #else
 
+#include <netinet/in.h>
 #include <rdma/fabric.h>
 #include <rdma/fi_cm.h>
 #include <rdma/fi_errno.h>
@@ -81,6 +82,11 @@ static int list_endpoints(struct fi_info **list)
     return code;
 }
 
+static bool is_local_only(const struct fi_info *info)
+{
+    return strcmp(info->domain_attr->name, "lo") == 0 || strncmp(info->fabric_attr->name, "fe80:", 5) == 0;
+}
+
 /* libfabric lists the best first, but for two things: loopback and link-local addresses reach no other
  * host, and of the providers over TCP, "net" needs no layer on top. */
 static struct fi_info *choose(struct fi_info *list)
@@ -88,7 +94,7 @@ static struct fi_info *choose(struct fi_info *list)
     struct fi_info *best = NULL;
 
     for (struct fi_info *info = list; info != NULL; info = info->next) {
-        if (strcmp(info->domain_attr->name, "lo") == 0 || strncmp(info->fabric_attr->name, "fe80:", 5) == 0)
+        if (is_local_only(info))
             continue;
         if (best == NULL ||
             (strcmp(best->fabric_attr->prov_name, "tcp;ofi_rxm") == 0 && strcmp(info->fabric_attr->prov_name, "net") == 0))
@@ -135,16 +141,50 @@ static word list_providers(struct facts *facts)
     return 0;
 }
 
-static word open_endpoint(const word *args)
+/* Returns the chosen provider's entry with an index, or NULL. There is one or more for each address. */
+static struct fi_info *entry(word index)
+{
+    struct fi_info *info = chosen;
+
+    while (index > 0 && (info = info->next) != NULL)
+        index -= !is_local_only(info) && strcmp(info->fabric_attr->prov_name, chosen->fabric_attr->prov_name) == 0;
+    return info;
+}
+
+/* (facts, index) gives an entry's interface, and its IP address if it has one; past the last it returns 1. */
+static word describe_interface(const word *args)
 {
     struct facts *facts = (struct facts *)args[0];
     struct fi_info *list;
+
+    if (chosen == NULL && find_providers(facts, &list))
+        return -1;
+    struct fi_info *info = entry(args[1]);
+    if (info == NULL)
+        return 1;
+    bool socket_address = info->addr_format == FI_SOCKADDR || info->addr_format == FI_SOCKADDR_IN || info->addr_format == FI_SOCKADDR_IN6;
+    int family = socket_address && info->src_addr != NULL ? ((struct sockaddr *)info->src_addr)->sa_family : AF_UNSPEC;
+    facts->address_size = 0;
+    if (family == AF_INET)
+        memcpy(facts->address, &((struct sockaddr_in *)info->src_addr)->sin_addr, facts->address_size = sizeof(struct in_addr));
+    if (family == AF_INET6)
+        memcpy(facts->address, &((struct sockaddr_in6 *)info->src_addr)->sin6_addr, facts->address_size = sizeof(struct in6_addr));
+    snprintf(facts->text, sizeof facts->text, "%s", info->domain_attr->name);
+    return 0;
+}
+
+/* (facts, the index of an entry) */
+static word open_endpoint(const word *args)
+{
+    struct facts *facts = (struct facts *)args[0];
     size_t address_size = sizeof facts->address;
     int code;
 
-    if (find_providers(facts, &list))
-        return -1;
+    chosen = entry(args[1]);
     const char *name = chosen->fabric_attr->prov_name;
+    /* EFA only echoes our offer to register memory, and caches no registration if we keep to it. */
+    if (strcmp(name, "efa") == 0)
+        chosen->domain_attr->mr_mode &= ~FI_MR_LOCAL;
     if ((code = connect_parts()) || (code = fi_getname(&endpoint->fid, facts->address, &address_size)))
         return REFUSE(facts, "libfabric's provider %s did not open (%s); choose another with FI_PROVIDER", name, library.strerror(-code));
     facts->address_size = (word)address_size;
@@ -230,7 +270,9 @@ static word explain(const word *args) { return REFUSE((struct facts *)args[1], "
 static word unmap(const word *args) { return munmap((void *)args[0], (size_t)args[1]); }
 static word dont_need(const word *args) { return madvise((void *)args[0], (size_t)args[1], MADV_DONTNEED); }
 
-service *const gompi_fabric[] = {open_endpoint, insert, register_memory, unregister_memory, post, reap, explain, unmap, dont_need};
+service *const gompi_fabric[] = {
+    describe_interface, open_endpoint, insert, register_memory, unregister_memory, post, reap, explain, unmap, dont_need,
+};
 
 #endif
 

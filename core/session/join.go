@@ -38,7 +38,7 @@ func join(launcher *pmi.Client, open OpenProvider) (*shmem.Segment, *p2p.Network
 	}
 	var provider fabric.Provider
 	if slices.Max(hosts) > 0 {
-		if provider, err = announceEndpoint(launcher, open); err != nil {
+		if provider, err = announceEndpoint(launcher, hosts, open); err != nil {
 			return nil, nil, err
 		}
 	}

@@ -1,8 +1,10 @@
 package session
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"gompi/core/errs"
@@ -12,14 +14,48 @@ import (
 	"gompi/pmi"
 )
 
-// OpenProvider opens an endpoint of libfabric. It is called only for a job that spans hosts.
-type OpenProvider func() (fabric.Provider, error)
+// OpenProvider opens an endpoint of libfabric, on the interface whose index choose returns. It is called
+// only for a job that spans hosts.
+type OpenProvider func(choose func([]fabric.Interface) (int, error)) (fabric.Provider, error)
 
-const endpointKey = "gompi-endpoint"
+const surveyKey, interfaceKey, endpointKey = "gompi-survey", "gompi-interface", "gompi-endpoint"
+
+// chooseInterface has each host's first rank find out which interface reaches other hosts, and tell its
+// neighbours. It takes two barriers.
+func chooseInterface(launcher *pmi.Client, hosts []int, interfaces []fabric.Interface) (int, error) {
+	var ip string
+	var err error
+	if first := slices.Index(hosts, hosts[launcher.Rank]); launcher.Rank == first {
+		ip, err = survey(launcher, hosts, interfaces)
+	} else if err = cmp.Or(launcher.Barrier(), launcher.Barrier()); err == nil {
+		ip, err = launcher.Get(first, interfaceKey)
+	}
+	// The launcher may have given each rank a network card of its own.
+	return max(slices.IndexFunc(interfaces, func(in fabric.Interface) bool { return in.IP == ip }), 0), err
+}
+
+// survey returns the IP address of the interface to use. It tries a few hosts, spread over the job.
+func survey(launcher *pmi.Client, hosts []int, interfaces []fabric.Interface) (string, error) {
+	const mostTried = 4
+	s := fabric.NewSurvey(interfaces)
+	defer s.Close()
+	err := cmp.Or(launcher.Put(surveyKey, s.Card), launcher.Barrier())
+	others := slices.Max(hosts)
+	cards := make([]string, min(others, mostTried))
+	for i := 0; i < len(cards) && err == nil; i++ {
+		host := (hosts[launcher.Rank] + 1 + i*others/len(cards)) % (others + 1)
+		cards[i], err = launcher.Get(slices.Index(hosts, host), surveyKey)
+	}
+	if err != nil {
+		return "", err
+	}
+	ip := interfaces[s.Choose(cards)].IP
+	return ip, cmp.Or(launcher.Put(interfaceKey, ip), launcher.Barrier())
+}
 
 // announceEndpoint opens the provider, and puts its address where the next barrier will show it.
-func announceEndpoint(launcher *pmi.Client, open OpenProvider) (fabric.Provider, error) {
-	provider, err := open()
+func announceEndpoint(launcher *pmi.Client, hosts []int, open OpenProvider) (fabric.Provider, error) {
+	provider, err := open(func(interfaces []fabric.Interface) (int, error) { return chooseInterface(launcher, hosts, interfaces) })
 	if err != nil {
 		return nil, fmt.Errorf("the job spans hosts, but %w", err)
 	}

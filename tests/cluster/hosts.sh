@@ -73,5 +73,11 @@ wait_for() {
 # Prints how many bytes have crossed the link, in both directions.
 link_bytes() { echo $(($(on alpha cat /sys/class/net/wire/statistics/{rx,tx}_bytes | paste -sd +))); }
 
-# hydra HOST:RANKS,...: prints the command that starts a job under Hydra.
-hydra() { echo "$scratch/on alpha mpiexec.mpich -launcher ssh -launcher-exec $scratch/remote -hosts $1"; }
+# hydra HOST:RANKS,...: prints the command that starts a job under Debian's Hydra, or the one in $hydra.
+hydra() { echo "$scratch/on alpha ${hydra:-mpiexec.mpich} -launcher ssh -launcher-exec $scratch/remote -hosts $1"; }
+
+# mpirun PROGRAM HOST:RANKS,...: the same for an mpirun of Open MPI's, whose releases name the agent differently.
+mpirun() {
+    echo "$scratch/on alpha env OMPI_MCA_plm_rsh_agent=$scratch/remote PRTE_MCA_plm_ssh_agent=$scratch/remote" \
+        "$1 --allow-run-as-root --oversubscribe --bind-to none -x LD_LIBRARY_PATH --host $2"
+}
