@@ -87,7 +87,7 @@ build_library() {
     mkdir -p "$(dirname "$library")"
     compile_c "$abi" "$library"
     local linker="${c_objects[*]} -ldl -Wl,-soname,$soname,-Bsymbolic-functions"
-    linker+=" -Wl,--wrap=pthread_create,--wrap=x_cgo_mmap,--wrap=x_cgo_getstackbound"
+    linker+=" -Wl,--wrap=pthread_create,--wrap=x_cgo_mmap,--wrap=x_cgo_getstackbound,--wrap=x_cgo_thread_start,--wrap=free"
     linker+=" -Xlinker \"--version-script=$PWD/capi/c/exports.map\""
     # The runtime must send the program no signals, and has no use for watching its CPU quota.
     local runtime=asyncpreemptoff=1,updatemaxprocs=0,containermaxprocs=0

@@ -24,8 +24,8 @@ const (
 )
 
 // A Space is one member's way to memory that all members can map: it offers its own buffers with
-// Share, and reaches those of others with Attach. Alloc, Free, Hold and Release need the ordinary
-// door; all else works behind either.
+// Share, and reaches those of others with Attach. Alloc and Free need the ordinary door; all
+// else works behind either.
 type Space struct {
 	segment *Segment
 	node    int
@@ -35,6 +35,7 @@ type Space struct {
 
 	views
 	pool
+	adoption
 }
 
 // NewSpace returns a member's space. Without sharing, it serves only Alloc and Hold.
@@ -42,7 +43,8 @@ func (s *Segment) NewSpace(member int, sharing bool) *Space {
 	tight := limit(unix.RLIMIT_AS) != unlimited
 	return &Space{
 		segment: s, node: int(s.cards[member].Place.Memory), sharing: sharing && !tight,
-		views: views{segment: s, tight: tight, spare: spareViews + 4*s.Members()},
+		views:    views{segment: s, tight: tight, spare: spareViews + 4*s.Members()},
+		adoption: adoption{base: Location(member+1) << baseShift},
 	}
 }
 
@@ -50,24 +52,131 @@ func (s *Segment) NewSpace(member int, sharing bool) *Space {
 // reports true, they can reach all the bytes, contiguously, at the location, and the owner must
 // call Unshare with the same arguments once they have finished. A nil Space reports false.
 //
-// The bytes in the buffer's partial first and last page may lie elsewhere for the others than for
-// the owner. So they read what the buffer held at Share or Publish, and what they write reaches
-// the owner by Collect.
-func (s *Space) Share(addr mem.Addr, size int, _ Access) (Location, bool) {
+// Only whole pages of the program's can be adopted, since other threads may be writing their
+// neighbours. For the buffer's partial first and last page, the others use the file's pages as
+// shadows. So they read what the buffer held at Share or Publish, and what they write reaches the
+// owner by Collect. Nobody may write the buffer during Share.
+func (s *Space) Share(addr mem.Addr, size int, access Access) (Location, bool) {
 	if s == nil || !s.sharing {
 		return 0, false
 	}
-	l := s.Locate(addr, size)
-	return l, l != 0
+	if l := s.Locate(addr, size); l != 0 {
+		return l, true
+	}
+	if !s.have(span{Start: pageUp(addr), End: pageDown(addr.Add(size))}, onceUsed) {
+		return 0, false
+	}
+	for _, edge := range edgesOf(addr, size) {
+		if edge.Size() > 0 && !s.table.has(edge.Start) {
+			shadow := s.shadow(edge)
+			if shadow == 0 {
+				return 0, false
+			}
+			if access&Read != 0 {
+				mem.Copy(shadow, edge.Start, edge.Size())
+			}
+		}
+	}
+	s.loans++
+	if access&Write != 0 {
+		s.await(addr, size, 1)
+	}
+	return s.base + Location(addr), true
 }
 
 // Publish lets the others see what the owner has since written to a part of a shared buffer.
-func (s *Space) Publish(_ mem.Addr, _ int) {}
+func (s *Space) Publish(addr mem.Addr, size int) {
+	for _, edge := range s.shadowed(addr, size) {
+		if edge.Size() > 0 {
+			mem.Copy(s.shadow(edge), edge.Start, edge.Size())
+		}
+	}
+}
 
 // Collect lets the owner see what others have written to a part of a buffer that is shared for
 // writing. They must have written every byte of that part, unless it is shared for reading too and
 // the owner has written none since Share or Publish.
-func (s *Space) Collect(_ mem.Addr, _ int) {}
+func (s *Space) Collect(addr mem.Addr, size int) {
+	for _, edge := range s.shadowed(addr, size) {
+		if edge.Size() > 0 {
+			mem.Copy(edge.Start, s.shadow(edge), edge.Size())
+		}
+	}
+}
 
 // Unshare ends what Share began.
-func (s *Space) Unshare(_ mem.Addr, _ int, _ Access) {}
+func (s *Space) Unshare(addr mem.Addr, size int, access Access) {
+	if s.Locate(addr, size) != 0 {
+		return
+	}
+	if access&Write != 0 {
+		s.await(addr, size, -1)
+	}
+	s.endLoan()
+}
+
+// Lend is Share for memory of the program's that the owner and the others use at the same time, so it
+// has no shadows. It returns 0, or a location that is good until Reclaim.
+func (s *Space) Lend(addr mem.Addr, size int) Location {
+	if size <= 0 || !s.have(span{Start: pageDown(addr), End: pageUp(addr.Add(size))}, atOnceIfAlone) {
+		return 0
+	}
+	s.loans++
+	return s.base + Location(addr)
+}
+
+// Reclaim ends what Lend began, given the address and the location.
+func (s *Space) Reclaim(addr mem.Addr, l Location) {
+	if l == s.base+Location(addr) {
+		s.endLoan()
+	}
+}
+
+func pageDown(addr mem.Addr) mem.Addr { return addr &^ mem.Addr(mem.PageSize-1) }
+func pageUp(addr mem.Addr) mem.Addr   { return pageDown(addr.Add(mem.PageSize - 1)) }
+
+// edgesOf returns the bytes of a buffer before its whole pages, and after them. Either may be none.
+func edgesOf(addr mem.Addr, size int) [2]span {
+	end := addr.Add(size)
+	head := span{Start: addr, End: min(pageUp(addr), end)}
+	return [2]span{head, {Start: max(pageDown(end), head.End), End: end}}
+}
+
+// shadowed returns those edges of a part of a shared buffer that the others see in a shadow.
+func (s *Space) shadowed(addr mem.Addr, size int) (edges [2]span) {
+	if s.loans == 0 || s.Locate(addr, size) != 0 {
+		return edges
+	}
+	for i, edge := range edgesOf(addr, size) {
+		if edge.Size() > 0 && !s.table.has(edge.Start) {
+			edges[i] = edge
+		}
+	}
+	return edges
+}
+
+// shadow returns where an edge's shadow is mapped, or 0. Its view is kept for good, so only the first
+// time can fail. There is at most one for each granule of the program's memory.
+func (s *Space) shadow(edge span) mem.Addr {
+	l := s.base + Location(edge.Start)
+	v, _ := s.cover(l, edge.Size())
+	if v == nil {
+		return 0
+	}
+	if v.holders == 0 {
+		s.hold(v)
+	}
+	return v.addr.Add(int(l - v.start))
+}
+
+func (s *Space) await(addr mem.Addr, size, change int) {
+	for _, edge := range edgesOf(addr, size) {
+		if page := pageDown(edge.Start); edge.Size() > 0 {
+			if loans, _ := s.awaited.Get(page); loans+change == 0 {
+				s.awaited.Delete(page)
+			} else {
+				s.awaited.Set(page, loans+change)
+			}
+		}
+	}
+}

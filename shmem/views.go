@@ -12,6 +12,8 @@ import (
 const (
 	// minGranule is the least that a view maps, so that neighbouring buffers share one.
 	minGranule = 2 << 20
+	// adoptedGranule is that for adopted memory, which lies more scattered.
+	adoptedGranule = 16 << 20
 	// spareViews is how many views that nobody holds stay mapped, beside four for each member.
 	spareViews = 256
 )
@@ -64,12 +66,16 @@ func (vs *views) Hold(l Location, size int) (mem.Addr, unix.Errno) {
 	if v == nil {
 		return 0, errno
 	}
-	if v.holders++; v.holders == 1 {
-		vs.idle--
-	}
+	vs.hold(v)
 	addr := v.addr.Add(int(l - v.start))
 	mem.Forget(addr, size) // the pages that were last held here may have been freed, by any member
 	return addr, 0
+}
+
+func (vs *views) hold(v *view) {
+	if v.holders++; v.holders == 1 {
+		vs.idle--
+	}
 }
 
 // Release undoes the Hold that returned addr.
@@ -115,10 +121,17 @@ func (vs *views) add(start, end Location) (*view, unix.Errno) {
 	}
 	origin := Location(vs.segment.size)
 	granule := max(minGranule, 1<<bits.Len64(uint64(start-origin))/16)
+	adopted := start >= 1<<baseShift
+	if adopted {
+		origin, granule = 0, adoptedGranule
+	}
 	start, end = origin+(start-origin)&^Location(granule-1), origin.Add(mem.RoundUp(int(end-origin), granule))
 	block, errno := vs.segment.Map(int(start), int(end-start))
 	if errno != 0 {
 		return nil, errno
+	}
+	if adopted { // a core dump would fill its holes
+		_ = advise(block.Addr, block.Size, unix.MADV_DONTDUMP)
 	}
 	v := door.New[view]()
 	v.start, v.end, v.addr = start, end, block.Addr

@@ -12,10 +12,10 @@ import (
 var windows = objectsOf[rma.Window](windowFamily)
 
 func mpiAllocMem(size int, hints *info.Info) (mem.Addr, error) {
-	return process.Windows.Memory.Alloc(size, hints)
+	return process.Windows.AllocMem(size, hints)
 }
 
-func mpiFreeMem(base mem.Addr) error { return process.Windows.Memory.Free(base) }
+func mpiFreeMem(base mem.Addr) error { return process.Windows.FreeMem(base) }
 
 func mpiWinCreate(base mem.Addr, size, unit int, hints *info.Info, c *comm.Comm) (*rma.Window, error) {
 	return process.Windows.Create(c, base, size, unit, hints)

@@ -173,6 +173,7 @@ struct host gompi_host = {
     .launcher = -1,
     .environ = &environ,
     .fabric = gompi_fabric,
+    .adoption = gompi_adoption,
     .reenter = reenter,
     .block = block,
     .call_out = call_out,

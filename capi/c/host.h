@@ -72,6 +72,8 @@ struct host {
     struct frame *current;        /* the call that holds the engine */
     struct suspension *suspended; /* the other calls under way */
 
+    service *const *adoption;
+
     struct go_function **stubs; /* by function; null while the direct door is closed */
     struct go_function *report; /* for the error of one of them */
     word goroutine_slot;        /* an offset in thread-local storage */
@@ -100,6 +102,13 @@ int gompi_ordinary(struct frame *frame);
 extern service *const gompi_fabric[];
 /* Prints a provider, a tab and its interface on each line, the chosen one first; or why there is none. */
 bool gompi_print_providers(void);
+
+/* adopt.c */
+extern service *const gompi_adoption[];
+
+/* threads.c */
+bool gompi_hold_own_threads(void);
+void gompi_release_own_threads(void);
 
 /* caller.c */
 word gompi_caller(const word *args);

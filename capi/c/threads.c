@@ -6,8 +6,11 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+#include "host.h"
 
 /* The runtime's second thread is its monitor, which wakes every 20 microseconds for a while after any
  * call into Go. Nothing here needs it so soon, and with many ranks it takes a third of start-up. The
@@ -24,14 +27,56 @@ int __real_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, v
 
 static int own_threads; /* never more than there are */
 
+/* The library's threads touch malloc's memory only when a thread starts, and they hold this meanwhile.
+ * The linker sends the runtime's calls here. */
+static pthread_mutex_t starting = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+static PER_THREAD bool is_own;
+
+void __real_x_cgo_thread_start(void *thread);
+void __real_free(void *block);
+
+void __wrap_x_cgo_thread_start(void *thread)
+{
+    pthread_mutex_lock(&starting);
+    __real_x_cgo_thread_start(thread);
+    pthread_mutex_unlock(&starting);
+}
+
+void __wrap_free(void *block)
+{
+    if (is_own)
+        pthread_mutex_lock(&starting);
+    __real_free(block);
+    if (is_own)
+        pthread_mutex_unlock(&starting);
+}
+
+/* If the caller is the program's only thread, returns true, and nobody else touches the program's
+ * memory until gompi_release_own_threads. */
+bool gompi_hold_own_threads(void)
+{
+    enum { OTHER_LINKS = 2 };
+    struct stat threads;
+
+    pthread_mutex_lock(&starting);
+    int own = __atomic_load_n(&own_threads, __ATOMIC_SEQ_CST);
+    if (stat("/proc/self/task", &threads) == 0 && (int)threads.st_nlink - OTHER_LINKS == own + 1 &&
+        own == __atomic_load_n(&own_threads, __ATOMIC_SEQ_CST))
+        return true;
+    pthread_mutex_unlock(&starting);
+    return false;
+}
+
+void gompi_release_own_threads(void) { pthread_mutex_unlock(&starting); }
+
 static void *run_named(void *heap)
 {
     struct start start = *(struct start *)heap;
 
+    is_own = true;
     free(heap);
     prctl(PR_SET_NAME, "gompi-runtime");
     prctl(PR_SET_TIMERSLACK, start.slack_ns);
-    __atomic_add_fetch(&own_threads, 1, __ATOMIC_SEQ_CST);
     void *result = start.body(start.argument);
     __atomic_sub_fetch(&own_threads, 1, __ATOMIC_SEQ_CST);
     return result;
@@ -48,6 +93,8 @@ int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, v
     int failure = __real_pthread_create(thread, attributes, run_named, start);
     if (failure)
         free(start);
+    else
+        __atomic_add_fetch(&own_threads, 1, __ATOMIC_SEQ_CST);
     return failure;
 }
 
@@ -80,7 +127,11 @@ static void on_main_thread_exit(void *unused)
     __wrap_pthread_create(&thread, NULL, exit_after_last_thread, unused);
 }
 
-static void forget_threads(void) { own_threads = 0; }
+static void forget_threads(void)
+{
+    own_threads = 0;
+    starting = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+}
 
 __attribute__((constructor)) static void watch_main_thread(void)
 {

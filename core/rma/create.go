@@ -56,7 +56,8 @@ func (e *Engine) make(c *comm.Comm, flavor Flavor, size, unit int, hints *info.I
 	completion := e.p2p.Settings.RMACompletion
 	mine := card{size: size, unit: unit, counting: completion == "count", adaptive: completion == "auto"}
 	if mine.base, err = provide(w); err == nil {
-		mine.memory = e.p2p.Space.Locate(mine.base, size)
+		w.self.base, w.self.size, w.location = mine.base, size, w.lend(mine.base, size)
+		mine.memory = w.location
 		mine.control, err = w.makeControl()
 	}
 	cards := make([]card, len(w.members))
@@ -95,6 +96,7 @@ func (e *Engine) newWindow(c *comm.Comm, flavor Flavor, size, unit int) (*Window
 	for rank := range w.members {
 		w.members[rank].rank = rank
 		w.local = w.local && w.isLocal(rank)
+		w.lends = w.lends || rank != c.Rank && w.isLocal(rank)
 	}
 	return w, nil
 }
@@ -106,7 +108,7 @@ func (w *Window) isLocal(rank int) bool {
 
 // allocate returns memory that is freed with the window.
 func (w *Window) allocate(size int, hints *info.Info) (mem.Addr, error) {
-	addr, err := w.engine.Memory.Alloc(size, hints)
+	addr, err := w.engine.heap.alloc(size, hints)
 	if err != nil {
 		return 0, err
 	}
@@ -158,7 +160,6 @@ func (w *Window) connect(cards []card) error {
 			m.mappedUnits = uint(m.size / m.unit)
 		}
 	}
-	w.inHeap = cards[w.self.rank].memory != 0
 	if first := cards[0]; w.flavor != Dynamic { // whose refusals only a flush brings back in time
 		w.adaptive, w.counting = first.adaptive, [2]bool{first.counting, first.counting}
 	}

@@ -1,8 +1,6 @@
 package rma
 
 import (
-	"slices"
-
 	"gompi/core/datatype"
 	"gompi/core/errs"
 	"gompi/internal/door"
@@ -10,7 +8,7 @@ import (
 )
 
 // maxKnownRegions bounds what an origin remembers of one target, which may attach and detach for ever.
-const maxKnownRegions = 4096
+const maxKnownRegions = 1 << 16
 
 // Attach adds memory to a dynamic window.
 func (w *Window) Attach(base mem.Addr, size int) error {
@@ -21,20 +19,22 @@ func (w *Window) Attach(base mem.Addr, size int) error {
 		return err
 	}
 	if size == 0 {
-		w.emptyRegions = append(w.emptyRegions, base)
+		if w.emptyRegions == nil {
+			w.emptyRegions = map[mem.Addr]int{}
+		}
+		w.emptyRegions[base]++
 		return nil
 	}
-	r := region{base, size, w.engine.p2p.Space.Locate(base, size)}
+	r := region{start: base, size: size}
 	if base == 0 || r.end() < base {
 		return errs.New(errs.Base, "there cannot be %d bytes at address %#x", size, uintptr(base))
 	}
-	from, to := w.self.regions.overlapping(r)
-	if from != to {
-		other := w.self.regions[from]
+	if other := w.self.regions.overlap(base, size); other != nil {
 		return errs.New(errs.RMAAttach, "%d bytes at %#x overlap the %d that are attached at %#x",
 			size, uintptr(base), other.size, uintptr(other.start))
 	}
-	w.self.regions = slices.Insert(w.self.regions, from, knownRegion{region: r, mapped: base})
+	r.location = w.lend(base, size)
+	w.self.regions.add(knownRegion{region: r, mapped: base})
 	return nil
 }
 
@@ -43,15 +43,16 @@ func (w *Window) Detach(base mem.Addr) error {
 	if err := w.checkDynamic(); err != nil {
 		return err
 	}
-	if i := slices.Index(w.emptyRegions, base); i >= 0 {
-		w.emptyRegions = slices.Delete(w.emptyRegions, i, i+1)
+	if w.emptyRegions[base] > 0 {
+		if w.emptyRegions[base]--; w.emptyRegions[base] == 0 {
+			delete(w.emptyRegions, base)
+		}
 		return nil
 	}
 	if r := w.self.regions.find(base); r == nil || r.start != base {
 		return errs.New(errs.RMARange, "no memory is attached at address %#x", uintptr(base))
 	}
-	i := w.self.regions.after(base)
-	w.self.regions = slices.Delete(w.self.regions, i, i+1)
+	w.forget(w.self, base, base+1)
 	w.self.control.detaches.Add(1)
 	return nil
 }
@@ -155,30 +156,34 @@ func (w *Window) onDescribeRegion(from *member, question *packet) {
 
 // remember keeps a region that the member described after so many detaches.
 func (w *Window) remember(m *member, r region, detaches uint32) {
-	if detaches != m.detaches || len(m.regions) >= maxKnownRegions {
-		w.forget(m, 0, len(m.regions))
+	if detaches != m.detaches || m.regions.count >= maxKnownRegions {
+		w.forgetAll(m)
 		m.detaches = detaches
 	}
 	known := knownRegion{region: r}
 	if m.control != nil && r.location != 0 {
 		known.mapped, _ = w.engine.p2p.Space.Hold(r.location, r.size) // if not, packets reach it
 	}
-	from, to := m.regions.overlapping(r)
-	w.forget(m, from, to)
-	m.regions = slices.Insert(m.regions, from, known)
+	w.forget(m, r.start, r.end())
+	m.regions.add(known)
 }
 
-func (w *Window) forget(m *member, from, to int) {
-	for _, r := range m.regions[from:to] {
-		if r.mapped != 0 && m != w.self {
+// forget drops the member's regions that have any byte between start and end.
+func (w *Window) forget(m *member, start, end mem.Addr) {
+	for r := range m.regions.within(start, end) {
+		if m == w.self {
+			w.engine.p2p.Space.Reclaim(r.start, r.location)
+		} else if r.mapped != 0 {
 			w.engine.p2p.Space.Release(r.mapped)
 		}
+		m.regions.remove(r.start)
 	}
-	m.regions = slices.Delete(m.regions, from, to)
 }
 
+func (w *Window) forgetAll(m *member) { w.forget(m, 0, ^mem.Addr(0)) }
+
 func (w *Window) onRefusal(m *member) error {
-	door.Ordinary(func() { w.forget(m, 0, len(m.regions)) })
+	door.Ordinary(func() { w.forgetAll(m) })
 	err := errs.New(errs.RMARange, "an earlier operation was on memory that rank %d had detached", m.rank)
 	w.fail(err)
 	return err

@@ -9,7 +9,9 @@ import (
 
 // An Engine is what the windows of one rank share.
 type Engine struct {
-	Memory Memory
+	heap      heap
+	allocated door.Map[mem.Addr, struct{}] // by MPI_Alloc_mem
+	private   map[*Window]bool             // the windows in which this rank has memory that others cannot map
 
 	p2p      *p2p.Engine
 	progress *progress.Engine
@@ -33,7 +35,7 @@ type scratch struct {
 // NewEngine returns the engine of a rank. It takes no memory until the first window.
 func NewEngine(messages *p2p.Engine) *Engine {
 	e := &Engine{p2p: messages, progress: messages.Progress}
-	e.Memory.space = messages.Space
+	e.heap.space, messages.Space.Exposed = messages.Space, e.exposes
 	return e
 }
 

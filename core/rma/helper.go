@@ -16,7 +16,7 @@ type helper struct {
 
 // needsHelper reports whether another rank's passive-target epoch can send this rank packets.
 func (w *Window) needsHelper() bool {
-	private := w.flavor == Dynamic || w.self.size > 0 && !w.inHeap
+	private := w.flavor == Dynamic || w.self.size > 0 && w.location == 0
 	return len(w.members) > 1 && (!w.local || private) && !w.noLocks()
 }
 

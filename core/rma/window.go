@@ -10,6 +10,7 @@ import (
 	"gompi/core/info"
 	"gompi/core/p2p"
 	"gompi/internal/mem"
+	"gompi/shmem"
 )
 
 // A Flavor says which call made a window.
@@ -35,7 +36,7 @@ type Window struct {
 	flavor    Flavor
 	local     bool // all ranks are on one host, so locks are shared words
 	allDirect bool // and all memory is shared, so no operation is a packet
-	inHeap    bool // this rank's memory is shared
+	lends     bool // another rank is on this host
 	helped    bool
 
 	engine  *Engine
@@ -54,7 +55,8 @@ type Window struct {
 	origins   int // of Post
 	completes int // of them, so far
 
-	emptyRegions []mem.Addr // attached with size 0
+	location     shmem.Location   // of this rank's memory, or 0 if others cannot map it
+	emptyRegions map[mem.Addr]int // how often each address is attached with size 0
 	allocations  []mem.Addr
 	held         []mem.Addr // of other ranks' memory
 	hints        *info.Info
@@ -159,14 +161,15 @@ func (w *Window) discard() {
 	_ = w.reviewHelper(false) // only hiring can fail
 	w.stopListening()
 	for rank := range w.members {
-		m := &w.members[rank]
-		w.forget(m, 0, len(m.regions))
+		w.forgetAll(&w.members[rank])
 	}
+	w.engine.p2p.Space.Reclaim(w.self.base, w.location)
+	delete(w.engine.private, w)
 	for _, addr := range w.held {
 		w.engine.p2p.Space.Release(addr)
 	}
 	for _, addr := range w.allocations {
-		w.engine.Memory.release(addr)
+		w.engine.heap.free(addr)
 	}
 	w.comm.Free()
 }

@@ -59,6 +59,8 @@ func Start(launcher *pmi.Client, s *settings.Settings, open OpenProvider) (*Rank
 	r := Assemble(p2p.NewEngine(segment, network, rank, s))
 	if network != nil {
 		r.joinNetwork(network.Endpoint)
+	} else { // a network adapter may have pinned any page
+		r.Messages.Space.EnableAdoption()
 	}
 	r.Launcher = launcher
 	if err := r.meetParent(); err != nil {

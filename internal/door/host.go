@@ -12,6 +12,8 @@ type hostState struct {
 	current   mem.Addr
 	suspended mem.Addr
 
+	adoption mem.Addr
+
 	stubs         mem.Addr
 	report        mem.Addr
 	goroutineSlot uintptr
@@ -50,4 +52,12 @@ func callHost(service uintptr, args Words) uintptr {
 // Fabric calls an entry of the table of libfabric's calls. The engine stays held.
 func Fabric(entry int, args Words) int {
 	return int(callHost(mem.Slice[uintptr](host.fabric, entry+1)[entry], args))
+}
+
+// Adoption calls an entry of the table in capi/c/adopt.c. Without a C program it returns 0.
+func Adoption(entry int, args Words) int {
+	if !attached() {
+		return 0
+	}
+	return int(callHost(mem.Slice[uintptr](host.adoption, entry+1)[entry], args))
 }

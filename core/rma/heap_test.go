@@ -14,11 +14,11 @@ import (
 
 func TestBlocksAreAlignedSharedAndDisjoint(t *testing.T) {
 	runRanks(t, jobs["alone"], func(e *Engine, _ *comm.Comm) {
-		m, r := &e.Memory, rand.New(rand.NewPCG(2, 3))
+		m, r := &e.heap, rand.New(rand.NewPCG(2, 3))
 		var live [][]byte // each filled with the low byte of its length
 		for range 1000 {
 			size, alignment := 1+r.IntN(1<<r.IntN(19)), 1<<r.IntN(15)
-			addr := must(m.Alloc(size, info.Of(alignmentHint, strconv.Itoa(alignment))))
+			addr := must(m.alloc(size, info.Of(alignmentHint, strconv.Itoa(alignment))))
 			if int(addr)%max(alignment, mem.CacheLine) != 0 || m.space.Locate(addr, size) == 0 {
 				t.Errorf("%d bytes aligned to %d are at %#x", size, alignment, addr)
 			}
@@ -29,11 +29,11 @@ func TestBlocksAreAlignedSharedAndDisjoint(t *testing.T) {
 				if block := live[i]; slices.Min(block) != byte(len(block)) || slices.Max(block) != byte(len(block)) {
 					t.Errorf("a block of %d bytes was overwritten", len(block))
 				}
-				check(m.Free(mem.Of(&live[i][0])))
+				m.free(mem.Of(&live[i][0]))
 				live = slices.Delete(live, i, i+1)
 			}
 		}
-		if _, err := m.Alloc(8, info.Of(alignmentHint, "24")); errs.ClassOf(err) != errs.InfoValue {
+		if _, err := m.alloc(8, info.Of(alignmentHint, "24")); errs.ClassOf(err) != errs.InfoValue {
 			t.Errorf("an alignment of 24 gave %v", err)
 		}
 	})
@@ -45,7 +45,7 @@ func TestWindowsGiveTheirMemoryBack(t *testing.T) {
 			check(must(e.Allocate(world, size, 1, nil)).Free())
 			check(must(e.AllocateShared(world, size, 1, nil)).Free())
 		}
-		if live := len(e.Memory.live); live != 0 {
+		if live := len(e.heap.live); live != 0 {
 			t.Errorf("%d blocks are live", live)
 		}
 	})

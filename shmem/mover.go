@@ -1,0 +1,215 @@
+package shmem
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"gompi/internal/descriptor"
+	"gompi/internal/door"
+	"gompi/internal/mem"
+	"gompi/shmem/procmem"
+	"gompi/shmem/topology"
+)
+
+// The services of capi/c/adopt.c, in its order.
+const (
+	serviceAllocate = iota
+	serviceFree
+	serviceTable
+	serviceStart
+	serviceMove
+	serviceGiveBack
+	serviceUnmap
+)
+
+// The flags of serviceMove.
+const (
+	fromFile = 1 << iota
+	onlyIfAlone
+)
+
+const (
+	// hugePage is also the most that is moved at a time, so it is all that memory grows by meanwhile.
+	hugePage = 2 << 20
+	// maxUnasked is the most data that is copied for a window, which may never repay it.
+	maxUnasked = 256 << 20
+)
+
+// A guestMover is the mover in a C program. It adopts only memory that the program changes by way of
+// libc, whose calls C has hooked.
+type guestMover struct {
+	space            *Space
+	started, hooked  bool
+	gaveBack         bool
+	variables        span // the program's own
+	room             int  // for adopted memory, which a fork must copy
+	hugePages, nodes bool // the machine has them
+	advised          []span
+	advice           uint32 // of the table, when advised was read
+}
+
+// EnableAdoption lets Share and Lend adopt memory of the program's, where the process allows it.
+func (s *Space) EnableAdoption() {
+	if !s.sharing || s.segment.Members() == 1 {
+		return
+	}
+	if t := mem.Addr(door.Adoption(serviceTable, door.Words{})); t != 0 {
+		s.table, s.mover, s.began = mem.At[table](t), &guestMover{space: s}, Now()
+	}
+}
+
+// Malloc returns memory from the program's malloc, or 0. A block of some size gets pages of its own,
+// which can be adopted whatever other threads do.
+func (s *Space) Malloc(size, alignment int) mem.Addr {
+	paged := s.table != nil && size >= mem.PageSize/2 && size <= maxBlock
+	if paged {
+		size, alignment = mem.RoundUp(size, mem.PageSize), max(alignment, mem.PageSize)
+	}
+	addr := mem.Addr(door.Adoption(serviceAllocate, door.Words{uintptr(max(size, 1)), uintptr(alignment)}))
+	if paged && addr != 0 {
+		s.have(span{Start: addr, End: addr.Add(size)}, atOnce)
+	}
+	return addr
+}
+
+// FreeMalloced is the program's free.
+func (s *Space) FreeMalloced(addr mem.Addr) { door.Adoption(serviceFree, door.Words{uintptr(addr)}) }
+
+// start runs at the first adoption, so a program that needs none is never patched.
+func (m *guestMover) start() {
+	s := m.space
+	m.started = true
+	if s.segment.extend(int(s.base)+1<<baseShift) != 0 {
+		return
+	}
+	if m.hooked = door.Adoption(serviceStart, door.Words{uintptr(s.segment.FD()), uintptr(s.base), uintptr(mem.Of(&m.variables))}) != 0; !m.hooked {
+		return
+	}
+	mem.Monitor(m)
+	m.room = topology.Memory(topology.System) / (2 * s.segment.Members())
+	m.hugePages = !strings.Contains(topology.System("/sys/kernel/mm/transparent_hugepage/enabled"), "[never]")
+	m.nodes = topology.System("/sys/devices/system/node/has_memory") != "0"
+	m.advice, m.advised = s.table.advice.Load(), procmem.Advised()
+}
+
+// Munmap has the library's own memory pass the hooks too, in case its data looked like a header of
+// malloc's.
+func (*guestMover) Munmap(a mem.Addr, size int) {
+	door.Adoption(serviceUnmap, door.Words{uintptr(a), uintptr(size)})
+}
+
+// DontNeed has nobody to tell.
+func (*guestMover) DontNeed(mem.Addr, int) {}
+
+func (m *guestMover) move(pages span, alone bool) bool {
+	t := m.space.table
+	if m.started && !m.hooked || limit(unix.RLIMIT_FSIZE) != unlimited || alone && hasMuchData(pages) {
+		return false
+	}
+	maps := procmem.ReadMaps()
+	if maps.MayBeWatched() {
+		return false
+	}
+	if !m.started {
+		m.start()
+	}
+	if missing, _ := t.missing(pages); !m.hooked || t.total()+missing > m.room || !m.isOrdinary(pages, maps) {
+		return false
+	}
+	pagemap, err := descriptor.Open(procmem.Pagemap, unix.O_RDONLY)
+	if err != nil {
+		return false
+	}
+	defer unix.Close(pagemap) //nolint:errcheck // nothing was written
+	for gap, _ := t.gap(pages); gap.Size() > 0; gap, _ = t.gap(pages) {
+		gap.End = min(gap.End, gap.Start&^(hugePage-1)+hugePage)
+		if pages.Start = gap.End; !m.movePiece(gap, maps.Cover(gap), alone, pagemap) {
+			return false
+		}
+	}
+	return true
+}
+
+// isOrdinary reports whether the pages are the program's variables or malloc's, as they were mapped.
+func (m *guestMover) isOrdinary(pages span, maps procmem.Maps) bool {
+	if advice := m.space.table.advice.Load(); advice != m.advice {
+		m.advice, m.advised = advice, procmem.Advised()
+	}
+	cover, variables, inHeap := maps.Cover(pages), m.variables.Contains(pages), true
+	for _, mapping := range cover {
+		if m.isAdopted(mapping) {
+			continue
+		}
+		if !mapping.IsPrivateData() || !mapping.IsAnonymous() && !variables ||
+			slices.ContainsFunc(m.advised, mapping.Overlaps) || procmem.HasPolicy(mapping.Start) {
+			return false
+		}
+		inHeap = inHeap && mapping.Name == "[heap]"
+	}
+	return len(cover) > 0 && (variables || inHeap || procmem.IsMallocs(pages, maps.Widen(pages, func(near procmem.Mapping) bool {
+		return near.IsAnonymous() && near.IsPrivateData() || m.isAdopted(near)
+	})))
+}
+
+func (m *guestMover) isAdopted(mapping procmem.Mapping) bool {
+	return strings.HasSuffix(mapping.Permissions, "s") && Location(mapping.Offset) == m.space.base+Location(mapping.Start)
+}
+
+func (m *guestMover) movePiece(piece span, cover procmem.Maps, alone bool, pagemap int) bool {
+	flags := uintptr(0)
+	if alone {
+		flags = onlyIfAlone
+	}
+	if slices.ContainsFunc(cover, func(mapping procmem.Mapping) bool { return !mapping.IsAnonymous() }) {
+		flags |= fromFile
+	}
+	m.place(piece)
+	moved := door.Adoption(serviceMove, door.Words{uintptr(piece.Start), uintptr(piece.End), flags, uintptr(pagemap)})
+	if moved*mem.PageSize == piece.Size() { // otherwise these would allocate the untouched pages
+		if piece.Size() < hugePage || !m.hugePages || advise(piece.Start, hugePage, unix.MADV_COLLAPSE) != 0 {
+			_ = advise(piece.Start, piece.Size(), unix.MADV_POPULATE_READ)
+		}
+	}
+	return moved >= 0
+}
+
+// place has the file's pages come from the node that the piece is on, whoever touches them first.
+func (m *guestMover) place(piece span) {
+	if !m.nodes || procmem.HasPolicy(0) {
+		return
+	}
+	node := procmem.NodeOf(piece.Start.Add(piece.Size() / 2))
+	if node < 0 {
+		node = m.space.node
+	}
+	if block, errno := m.space.segment.Map(int(m.space.base)+int(piece.Start), piece.Size()); errno == 0 {
+		block.Prefer(0, block.Size, node)
+		block.Unmap()
+	}
+}
+
+// giveBack leaves the pages where they are if a device may have come to use them.
+func (m *guestMover) giveBack() {
+	if !m.gaveBack && !procmem.ReadMaps().MayBeWatched() {
+		door.Adoption(serviceGiveBack, door.Words{})
+	}
+	m.gaveBack = true
+}
+
+// hasMuchData reports whether more than maxUnasked bytes of the pages are in memory.
+func hasMuchData(pages span) bool {
+	if pages.Size() <= maxUnasked {
+		return false
+	}
+	bytes, resident := 0, make([]byte, maxUnasked/mem.PageSize)
+	for ; pages.Start < pages.End && bytes <= maxUnasked; pages.Start += maxUnasked {
+		clear(resident)
+		procmem.Resident(span{Start: pages.Start, End: min(pages.End, pages.Start+maxUnasked)}, resident)
+		for _, page := range resident {
+			bytes += int(page&1) * mem.PageSize
+		}
+	}
+	return bytes > maxUnasked
+}
