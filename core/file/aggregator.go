@@ -135,18 +135,24 @@ func (a *aggregator) place(list pieces, src mem.Addr) {
 
 // flush writes what the clients covered: usually the whole stripe, in one call.
 func (a *aggregator) flush() {
-	disk := a.file.disk
 	for a.err == nil {
-		var err error
-		switch list := a.covered.next(a.listRoom); {
-		case len(list) == 0:
+		list := a.covered.next(a.listRoom)
+		if len(list) == 0 {
 			return
-		case list.runs() == 1:
-			_, err = disk.write(a.origin.Add(list[0].offset), list[0].size, list[0].offset)
-		default:
-			list.gather(a.dataRoom, a.origin, list[len(list)-1].end())
-			_, err = disk.writePieces(list, a.dataRoom)
 		}
+		low, high := list.bounds()
+		data := a.origin.Add(low)
+		if list.runs() > 1 {
+			data = a.dataRoom
+			list.gather(data, a.origin, high)
+		}
+		disk := a.file.disk
+		_, err := disk.coherently(Write, low, high, func() (int, error) {
+			if list.runs() == 1 { // start has reserved its blocks
+				return disk.write(data, high-low, low)
+			}
+			return disk.writePieces(list, data)
+		})
 		a.fail(err)
 	}
 }
@@ -156,7 +162,8 @@ func (a *aggregator) fetch(list pieces, dst mem.Addr) int {
 	if !a.loaded && len(list) > 0 {
 		low, high := a.plan.limits(a.stripe)
 		low, high = max(low, a.plan.low), min(high, a.plan.high)
-		n, err := a.file.disk.read(a.origin.Add(low), high-low, low)
+		disk := a.file.disk
+		n, err := disk.coherently(Read, low, high, func() (int, error) { return disk.read(a.origin.Add(low), high-low, low) })
 		a.loaded, a.limit = true, low+n
 		a.fail(err)
 	}

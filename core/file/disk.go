@@ -1,6 +1,8 @@
 package file
 
 import (
+	"runtime"
+
 	"golang.org/x/sys/unix"
 
 	"gompi/internal/descriptor"
@@ -22,26 +24,30 @@ type disk struct {
 	system int64 // the file system's magic number, or 0 for a pipe or a device
 	stream bool  // it has no offsets
 	mapper mapper
-	region *unix.Flock_t // on the heap, where the kernel can read it while the engine is released
+	cache  nfsCache
+
+	// These are on the heap, where the kernel can reach them while the engine is released.
+	region *unix.Flock_t
+	about  unix.Statfs_t
 }
 
-func openDisk(name string, flags, permissions int) (*disk, error) {
+func openDisk(name string, flags, permissions int, severalHosts bool) (*disk, error) {
 	defer descriptor.Reserve()()
 	fd, errno := blockOnPath(unix.SYS_OPENAT, pathOf(name), flags|unix.O_CLOEXEC, permissions)
 	if errno != 0 {
 		return nil, failure(errno, "open", name)
 	}
-	d := &disk{name: name, fd: descriptor.Hold(fd), region: new(unix.Flock_t)}
+	d := &disk{name: name, fd: descriptor.Hold(fd)}
 	var file unix.Stat_t
-	var system unix.Statfs_t
 	_ = unix.Fstat(fd, &file) // without these facts the file is treated as a device, which is safe
 	switch file.Mode & unix.S_IFMT {
 	case unix.S_IFDIR:
 		_ = d.close()
 		return nil, failure(unix.EISDIR, "open", name)
 	case unix.S_IFREG:
-		_ = unix.Fstatfs(fd, &system)
-		d.system = system.Type
+		_, _ = block(unix.SYS_FSTATFS, fd, int(mem.Of(&d.about)))
+		d.system = d.about.Type
+		d.noticeNFS(flags, severalHosts)
 	default:
 		_, errno = block(unix.SYS_LSEEK, fd, 0, unix.SEEK_CUR)
 		d.stream = errno == unix.ESPIPE
@@ -112,6 +118,9 @@ func (d *disk) size() (int, error) {
 	if d.stream {
 		return 0, nil
 	}
+	if err := d.refresh(); err != nil {
+		return 0, err
+	}
 	size, errno := block(unix.SYS_LSEEK, d.fd.Number(), 0, unix.SEEK_END)
 	return size, failure(errno, "find the size of", d.name)
 }
@@ -135,7 +144,8 @@ func (d *disk) preallocate(size int) error {
 	defer mem.Unmap(zeroes, zeroesSize)
 	end, err := d.size()
 	for ; err == nil && end < size; end += zeroesSize {
-		_, err = d.write(zeroes, min(zeroesSize, size-end), end)
+		n := min(zeroesSize, size-end)
+		_, err = d.coherently(Write, end, end+n, func() (int, error) { return d.write(zeroes, n, end) })
 	}
 	return err
 }
@@ -151,7 +161,9 @@ func (d *disk) sync() error {
 // lock waits until it has set a lock of the given kind on the bytes from low up to high. The lock
 // belongs to the descriptor, so it excludes other handles of this process too.
 func (d *disk) lock(kind int16, low, high int) error {
-	*d.region = unix.Flock_t{Type: kind, Start: int64(low), Len: int64(high - low)}
-	_, errno := block(unix.SYS_FCNTL, d.fd.Number(), unix.F_OFD_SETLKW, int(mem.Of(d.region)))
-	return failure(errno, "lock, for atomic mode,", d.name)
+	region := &unix.Flock_t{Type: kind, Start: int64(low), Len: int64(high - low)}
+	d.region = region
+	defer runtime.KeepAlive(region)
+	_, errno := block(unix.SYS_FCNTL, d.fd.Number(), unix.F_OFD_SETLKW, int(mem.Of(region)))
+	return failure(errno, "lock, as atomic mode and NFS require,", d.name)
 }

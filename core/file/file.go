@@ -74,14 +74,14 @@ func (f *File) open(name string, invalid error) error {
 				return errs.New(errs.BadFile, "cannot find the directory of %q: %s", name, err.Error())
 			}
 		}
-		f.disk, err = openDisk(name, flags, f.hints.permissions)
+		f.disk, err = openDisk(name, flags, f.hints.permissions, f.severalHosts())
 		return err
 	})
 	if err != nil {
 		return err
 	}
 	if f.disk == nil {
-		f.disk, err = openDisk(name, flags&^(unix.O_CREAT|unix.O_EXCL), 0)
+		f.disk, err = openDisk(name, flags&^(unix.O_CREAT|unix.O_EXCL), 0, f.severalHosts())
 	}
 	if err == nil && f.mode.has(Append) {
 		f.position, err = f.disk.size()
@@ -147,14 +147,17 @@ func (f *File) changeSize(size int, change func(size int) error) error {
 	return f.lead(func() error { return change(size) })
 }
 
-// Sync forces the writes of all ranks to the storage device. It is collective.
+// Sync forces the writes of all ranks to the storage device, and shows those of others. It is collective.
 func (f *File) Sync() error {
 	f.collectives.drain()
 	err := f.Idle()
 	if err == nil && !f.mode.has(ReadOnly) {
 		err = f.disk.sync()
 	}
-	return f.agree(err, "")
+	if err = f.agree(err, ""); err != nil || !f.disk.cache.readOnly {
+		return err
+	}
+	return f.disk.refresh()
 }
 
 // Atomic reports whether the file is in atomic mode.

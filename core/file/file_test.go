@@ -160,7 +160,7 @@ func TestSmallWritesAreStoredWithoutTouchingTheGaps(t *testing.T) {
 	defer func() { check(t, unix.Close(memory)) }()
 	path := fmt.Sprint("/proc/self/fd/", memory)
 	check(t, os.WriteFile(path, []byte("........"), 0))
-	d, err := openDisk(path, unix.O_WRONLY, 0)
+	d, err := openDisk(path, unix.O_WRONLY, 0, false)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -40,23 +40,20 @@ func (t *transfer) runAtomically() {
 	for w := f.engine.Progress.Waiter(); f.locked; {
 		w.Step()
 	}
-	f.locked = true
-	kind := int16(unix.F_RDLCK)
-	if t.direction == Write {
-		kind = unix.F_WRLCK
-	}
+	f.locked, f.disk.cache.covered = true, true
 	low, high, _ := t.walk.bounds()
-	t.fail(f.disk.lock(kind, low, high))
+	t.fail(f.disk.lock(t.direction.lock(), low, high))
 	t.runAlone()
 	t.fail(f.disk.lock(unix.F_UNLCK, low, high))
-	f.locked = false
+	f.locked, f.disk.cache.covered = false, false
 	f.engine.Progress.Signal()
 }
 
 // moveRun moves one run straight between the file and the user's buffer.
 func (t *transfer) moveRun(offset, size int) {
 	t.walk.skip(size)
-	n, err := t.file.disk.move(t.direction, t.data.next(size, 0), size, offset)
+	disk, data := t.file.disk, t.data.next(size, 0)
+	n, err := disk.coherently(t.direction, offset, offset+size, func() (int, error) { return disk.move(t.direction, data, size, offset) })
 	t.account(n, size, err)
 }
 
@@ -73,12 +70,13 @@ func (t *transfer) moveWindow(offset int) {
 	list := t.walk.list(scratch, offset, offset+min(windowSize, math.MaxInt-offset))
 	size := list.bytes()
 	packed := t.data.next(size, scratch.Add(listSize))
+	low, high := list.bounds()
 	if t.direction == Read {
-		n, err := disk.readPieces(list, packed, arena)
+		n, err := disk.coherently(Read, low, high, func() (int, error) { return disk.readPieces(list, packed, arena) })
 		t.fail(t.data.put(packed, n))
 		t.account(n, size, err)
 	} else if t.fail(t.data.get(packed, size)); t.err == nil {
-		n, err := disk.writePieces(list, packed)
+		n, err := disk.coherently(Write, low, high, func() (int, error) { return disk.writePieces(list, packed) })
 		t.account(n, size, err)
 	}
 }

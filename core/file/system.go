@@ -34,6 +34,11 @@ func blockOnPath(trap uintptr, path string, a, b int) (int, unix.Errno) {
 	}
 	defer mem.Unmap(name, len(path)+1)
 	copy(mem.Bytes(name, len(path)), path)
+	result, errno := block(trap, unix.AT_FDCWD, int(name), a, b)
+	if errno != unix.ENOENT && errno != unix.ESTALE {
+		return result, errno
+	}
+	forgetNames(path)
 	return block(trap, unix.AT_FDCWD, int(name), a, b)
 }
 
