@@ -136,11 +136,6 @@ func (r *Receiver) SenderWaits() bool { return r.control.wantsRoom.Load() }
 // SetCongested asks the sender to hold back, or withdraws that request. Packets still flow.
 func (r *Receiver) SetCongested(congested bool) { r.control.congested.Store(congested) }
 
-// Invite shows the sender a key, until the next packet is sent or another key is shown.
-func (r *Receiver) Invite(key uint32) {
-	StoreRelease(&r.control.invitation, uint64(r.stamp)<<32|uint64(key))
-}
-
 // Alert raises a count that the sender sees at once, where a packet to it would wait to be read.
 func (r *Receiver) Alert() { r.control.alerts.Add(1) }
 

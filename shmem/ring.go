@@ -20,7 +20,7 @@ import (
 const (
 	// InlineSize is the largest payload that shares its cell's cache line.
 	InlineSize = 40
-	// MaxPayload is the largest payload of a ring, but for Sender.Doubles. A small ring takes less.
+	// MaxPayload is the largest payload of a ring. A small ring takes less.
 	MaxPayload = 16 << 10
 )
 
@@ -49,13 +49,12 @@ func (c *Cell) Size() int { return int(c.size) }
 // control has its words apart by how often they change, and two lines apart because processors
 // fetch lines in pairs.
 type control struct {
-	// Written by the receiver as it reads, and read by the sender when the ring seems full or a message is long.
-	cellsRead  uint32
-	bytesRead  uint32
-	wideAt     atomic.Int64 // the offset of a wide area in the heap, or 0
-	invitation uint64       // the stamp of the packet that it is for, above a key
-	congested  atomic.Bool
-	_          [2*mem.CacheLine - 28]byte
+	// Written by the receiver as it reads, and read by the sender when the ring seems full.
+	cellsRead uint32
+	bytesRead uint32
+	wideAt    atomic.Int64 // the offset of a wide area in the heap, or 0
+	congested atomic.Bool
+	_         [2*mem.CacheLine - 20]byte
 
 	// Seldom written, read for each packet.
 	watched   atomic.Bool   // by the receiver: no doorbell is needed
@@ -63,6 +62,8 @@ type control struct {
 	guest     Address       // by a sender from another job, before it first rings
 	alerts    atomic.Uint32 // by the receiver: a count
 	_         [2*mem.CacheLine - 12 - AddressSize]byte
+
+	claims Claims
 
 	baton Cell
 	_     [mem.CacheLine]byte

@@ -56,7 +56,7 @@ func randomPayload(random *rand.Rand, g Geometry) []byte {
 func TestSharedLayouts(t *testing.T) {
 	for name, c := range map[string][2]int{
 		"Cell":    {mem.SizeOf[Cell](), mem.CacheLine},
-		"control": {mem.SizeOf[control](), 6 * mem.CacheLine},
+		"control": {mem.SizeOf[control](), 12 * mem.CacheLine},
 		"header":  {mem.SizeOf[header](), mem.CacheLine},
 		"Address": {mem.SizeOf[Address](), AddressSize},
 	} {
@@ -140,11 +140,7 @@ func TestRingsAreQueues(t *testing.T) {
 				from = 1 - from
 			}
 			if random.IntN(2) == 0 {
-				payload := randomPayload(random, c.geometry)
-				if random.IntN(4) == 0 && ends[from].out.Doubles(math.MaxInt) {
-					payload = append(payload, payload...)
-				}
-				ends[from].send(t, &ends[1-from], payload)
+				ends[from].send(t, &ends[1-from], randomPayload(random, c.geometry))
 			} else {
 				ends[1-from].receive(t, &ends[from])
 			}
@@ -157,30 +153,6 @@ func TestRingsAreQueues(t *testing.T) {
 	}
 }
 
-func TestWhenPayloadsDouble(t *testing.T) {
-	g := GeometryFor(2)
-	s := newSegment(t, 2, g)
-	s.header.crowded = false
-	inbox, out := s.Inbox(1), s.Inbox(0).Sender(1)
-	in, traded := inbox.ring(0), 2*int(g.Bytes)
-	if out.Doubles(math.MaxInt) {
-		t.Error("a narrow ring takes double payloads")
-	}
-	inbox.Widen(in)
-	if out.refresh(); out.Doubles(traded) || !out.Doubles(traded+1) {
-		t.Errorf("with parcels in hand, payloads do not double from %d bytes on", traded+1)
-	}
-	long := bytes.Repeat([]byte{1, 2, 3, 4}, 2*MaxPayload/4)
-	if !send(&out, 0, long) || !bytes.Equal(mem.Bytes(in.Payload(in.Peek()), in.Peek().Size()), long) {
-		t.Error("a double payload did not arrive")
-	}
-	for range maxParcels {
-		send(&out, 0, long[:MaxPayload])
-	}
-	if out.Doubles(4*MaxPayload) || !out.Doubles(traded) {
-		t.Error("with no parcels left, payloads must double for all but short messages")
-	}
-}
 
 func TestUnusedRingsTakeNoMemory(t *testing.T) {
 	const members = 40

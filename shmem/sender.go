@@ -88,6 +88,23 @@ func (s *Sender) fits(size int) bool {
 	return s.packets != s.packetLimit
 }
 
+// HasRoom guesses whether size bytes, in packets of the largest payload, could be sent without waiting.
+func (s *Sender) HasRoom(size int) bool {
+	fragment := min(size, s.geometry.MaxPayload())
+	if size -= fragment * int(s.trade.parcelsFor(fragment).height); size <= 0 {
+		return true
+	}
+	if size += fragment; int(s.byteLimit-s.bytes) < size { // a payload does not wrap, which may waste one
+		s.refresh()
+	}
+	return int(s.byteLimit-s.bytes) >= size
+}
+
+// OutOfParcels reports whether there are parcels for a payload, and the receiver has them all.
+func (s *Sender) OutOfParcels(size int) bool {
+	return s.trade.perClass != 0 && s.trade.parcelsFor(size).height == 0
+}
+
 func (s *Sender) refresh() {
 	if offset := s.control.wideAt.Load(); offset != 0 && s.area != wideArea {
 		s.widen(int(offset))
@@ -153,11 +170,6 @@ func (s *Sender) claimAhead() {
 			mem.At[Cell](s.cellAt(s.packets + cellsAhead + i)).size = 0
 		}
 	}
-}
-
-// Invited reports whether the receiver has read all that was sent, and then shown this key.
-func (s *Sender) Invited(key uint32) bool {
-	return atomic.LoadUint64(&s.control.invitation) == uint64(s.stamp)<<32|uint64(key)
 }
 
 // Alerts returns how often the receiver has called Alert.

@@ -26,7 +26,7 @@ import (
 const (
 	maxParcels     = 16 // of one ring in one class
 	leastClassBits = 9  // the first class is of up to 512 bytes
-	classes        = 7  // the last has no parcels, and is that of double payloads
+	classes        = 6  // the last is of up to MaxPayload bytes
 	batonStep      = 4  // from one packet's stamp to the next
 )
 

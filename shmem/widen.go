@@ -53,15 +53,6 @@ func (s *Sender) widen(offset int) {
 	}
 }
 
-// Doubles reports whether a message of total bytes had better go in payloads of twice the usual
-// limit, which a wide area takes. They halve what is spent between copies, but fit no parcel. So they
-// are for more than the parcels of both ends hold, or when the sender has none.
-func (s *Sender) Doubles(total int) bool {
-	usual := s.geometry.MaxPayload()
-	return s.area == wideArea && total > 4*usual && classOf(2*usual) > classOf(usual) &&
-		(total > 2*int(s.geometry.Bytes) || s.trade.parcelsFor(usual).height == 0)
-}
-
 func (r *ring) moveTo(wideData mem.Addr) {
 	r.data, r.dataSize, r.area = wideData, r.geometry.Wide, wideArea
 }

@@ -65,12 +65,14 @@ func (p *Peer) flushNotes() bool {
 func (p *Peer) flushEnvelopes() bool {
 	q := &p.backlog.envelopes
 	for t := q.first; t != nil; t = q.first {
-		if t.stage == queued && !p.sendEnvelope(t) || t.stage == pushing && !p.sendData(t, packetPushed) {
+		if t.stage == queued && !p.sendEnvelope(t) || t.stage == recalled && !p.sendRecall(t) ||
+			t.stage == pushing && !p.sendData(t, packetPushed) {
 			return false
 		}
-		q.unlist(t)
-		if t.stage == pushing {
+		if q.unlist(t); t.stage == pushing {
 			t.complete()
+		} else if t.stage == recallable {
+			p.engine.recallable.add(t)
 		}
 	}
 	return true
@@ -91,34 +93,61 @@ func (p *Peer) flushStreams() bool {
 }
 
 func (p *Peer) sendEnvelope(t *Transfer) bool {
-	eager := t.eager()
+	next := offered
+	if t.eager() {
+		if next = pushing; t.wantsTicket() {
+			next = recallable
+		}
+	}
 	kind, size := packetOffer, mem.SizeOf[offer]()
-	if eager && t.size <= p.whole {
+	if next == pushing && t.size <= p.whole {
 		kind, size = packetWhole, t.size
 	}
 	payload := p.reserve(size)
 	if payload == 0 {
 		return false
 	}
-	if kind == packetWhole {
+	if t.stage = next; kind == packetWhole {
 		t.pack(payload, size)
 	} else {
-		o := offer{size: t.size, send: t.id, pushed: eager, deferred: !eager && t.small()}
-		if !t.scattered {
-			o.addr = t.data
-		}
-		*mem.At[offer](payload) = o
+		*mem.At[offer](payload) = t.offer()
 	}
 	p.publish(kind, uint64(t.envelope.context), t.envelope.label, size)
-	if t.stage = offered; eager {
-		t.stage = pushing
+	return true
+}
+
+// offer describes a send that has just entered its next stage.
+func (t *Transfer) offer() offer {
+	o := offer{size: t.size, send: t.id, pushed: t.stage == pushing, deferred: t.stage == offered && t.small()}
+	if !t.scattered {
+		o.addr = t.data
 	}
+	if t.long {
+		o.location = t.location
+	}
+	if t.stage == recallable {
+		o.ticket = t.issueTicket()
+	}
+	return o
+}
+
+func (p *Peer) sendRecall(t *Transfer) bool {
+	if p.reserve(0) == 0 {
+		return false
+	}
+	p.publish(packetRecall, uint64(t.ticket), 0, 0)
+	t.closeTicket()
+	t.stage = pushing
 	return true
 }
 
 func (p *Peer) sendData(t *Transfer, kind uint8) bool {
 	for fragment := p.fragmentFor(t.size); t.moved < t.size; {
 		n := min(t.size-t.moved, fragment)
+		// In an exchange, the lines that are about to come are the best room for the next packets.
+		if kind == packetData && p.streaming > 0 && p.out.OutOfParcels(fragment) {
+			return false
+		}
 		payload := p.reserve(n)
 		if payload == 0 {
 			return false
@@ -135,10 +164,6 @@ func (p *Peer) fragmentFor(size int) int {
 	if size <= p.fragment {
 		return size
 	}
-	most := p.fragment
-	if p.out.Doubles(size) {
-		most *= 2
-	}
-	packets := (size + most - 1) / most
+	packets := (size + p.fragment - 1) / p.fragment
 	return mem.RoundUp((size+packets-1)/packets, mem.CacheLine)
 }

@@ -13,7 +13,7 @@ func (t *Transfer) Cancel() error {
 		t.cancelled()
 	case offered:
 		t.peer.notify(packetCancel, t.id, 0)
-	case idle, receiving, pullable, pushing, streaming:
+	case idle, receiving, pullable, pushing, recallable, claimed, recalled, streaming:
 	}
 	return nil
 }

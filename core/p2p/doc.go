@@ -6,12 +6,13 @@
 // A message takes one of three forms, whose packets are described in packet.go:
 //
 //	whole       one packet holds the envelope and the data
-//	pushed      an offer, and data packets right behind it
-//	rendezvous  an offer; when a receive matches, an accept; then data packets
+//	pushed      an offer (a request to send), and data packets right behind it
+//	rendezvous  an offer; when a receive matches, the receiver fetches the data
 //
-// The first two are eager: the send completes without a receive. Both ends copy at once, a packet
-// at a time, straight between the user's buffers and the ring. A receiver whose sender is not
-// running reads a rendezvous through the kernel instead, and answers "taken".
+// The first two are eager: the send completes without a receive. To fetch the data, the receiver copies
+// them from a mapping of the sender's buffer (singlecopy.go) or has the kernel do so, and answers
+// "taken"; or it answers "accept", and data packets follow. choice.go says when it does which. An eager
+// send may also start as a rendezvous, and be pushed if its receive is late (recall.go).
 //
 // # Back-pressure
 //

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/klauspost/cpuid/v2"
+
 	"gompi/core/group"
 	"gompi/core/progress"
 	"gompi/core/request"
@@ -47,6 +49,9 @@ type Engine struct {
 	herald     herald
 	accepted   transferList // the receives that a kernel copy could finish
 	inbound    int          // their bytes
+	recallable transferList // the sends whose tickets nobody is known to have claimed
+	idlePolls  int          // since anything moved, while there are such sends
+	longSends  int          // under way
 
 	transfers     []*Transfer // all, by the index in their ids
 	freeTransfers *Transfer
@@ -58,6 +63,7 @@ type Engine struct {
 
 	eagerLimit int
 	kernelCopy kernelCopyPolicy
+	tuning     tuning
 	fresh      Context
 }
 
@@ -78,6 +84,7 @@ func NewEngine(segment *shmem.Segment, network *Network, rank int, s *settings.S
 		bySlot:     make([]*Peer, segment.Members()+shmem.MaxGuests),
 		eagerLimit: s.EagerLimit,
 		kernelCopy: kernelCopyPolicyOf(s.KernelCopy),
+		tuning:     tuningFor(cpuid.CPU.VendorID, segment.Crowded()),
 		fresh:      Context(rand.Uint64()),
 	}
 	patience := progress.Patience{Spins: s.Spins, Yielding: time.Duration(s.YieldTime) * time.Microsecond, Slumber: slumber}

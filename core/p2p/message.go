@@ -41,20 +41,31 @@ func (e *Engine) hold(from *Peer, v envelope, o *offer) *Message {
 	m := e.freeMessages
 	e.freeMessages = m.next
 	m.envelope, m.from, m.offer, m.data, m.arrived = v, from, *o, 0, 0
-	if o.pushed && o.size > 0 {
-		m.data = e.Arena.Alloc(o.size)
-	}
 	e.unexpected.add(m)
 	e.Counters.Unexpected++
 	if e.herald.held.Watched() {
 		e.announce(m)
 	}
-	e.Counters.UnexpectedBytes += m.weight()
-	from.held += m.weight()
+	if o.pushed && o.size > 0 {
+		m.data = e.Arena.Alloc(o.size)
+	}
+	e.charge(from, m.weight())
+	return m
+}
+
+// makeRoom turns a message that was only offered into one whose data are on their way.
+func (e *Engine) makeRoom(m *Message) {
+	m.offer.pushed, m.data = true, e.Arena.Alloc(m.offer.size)
+	e.charge(m.from, m.offer.size)
+}
+
+// charge counts bytes that are held for a sender.
+func (e *Engine) charge(from *Peer, bytes int) {
+	e.Counters.UnexpectedBytes += bytes
+	from.held += bytes
 	if e.Counters.UnexpectedBytes > e.Settings.UnexpectedLimit && !from.congested {
 		e.pushBack(from)
 	}
-	return m
 }
 
 // fill adds the next data of an eager message, and reports whether it is all there.

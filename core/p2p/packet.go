@@ -1,6 +1,9 @@
 package p2p
 
-import "gompi/internal/mem"
+import (
+	"gompi/internal/mem"
+	"gompi/shmem"
+)
 
 // The kinds of packet, with what their cells' two words and their payloads hold. An id names a
 // transfer in the process that made it.
@@ -15,14 +18,18 @@ const (
 	packetCancel                  // the send's id
 	packetCancelled               // the send's id: no receive had matched it
 	packetPulled                  // the send's id: packetTaken after packetAccept, announced by an alert
+	packetRecall                  // the ticket of an offer whose data are now pushed
+	packetHelp                    // the send's id; a sharedCopy
 )
 
 // An offer announces a message that does not come whole.
 type offer struct {
-	size   int
-	send   transferID
-	addr   mem.Addr // of the data in the sender's memory, or 0 if they are not in one piece
-	pushed bool
+	size     int
+	send     transferID
+	addr     mem.Addr       // of the data in the sender's memory, or 0 if they are not in one piece
+	location shmem.Location // at which the receiver can map them, or 0
+	ticket   uint32         // if the sender may recall the offer; otherwise 0
+	pushed   bool
 	// deferred says that the data would have been pushed, but for back-pressure.
 	deferred bool
 }

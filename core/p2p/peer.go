@@ -33,14 +33,15 @@ type Peer struct {
 	fragment int   // the usual payload of its data packets
 	lost     error // why a process of another job cannot be reached
 
-	// Where the data of its last pushed offer go. At most one is set.
-	pushedTo   *Transfer
-	pushedInto *Message
+	pushed destination // of the data that it is pushing
 
 	held      int // the part of Counters.UnexpectedBytes that it sent
 	congested bool
 	offers    door.Map[transferID, *Message] // its queued offers that a cancellation has looked at
 	pulled    uint32                         // how many packetPulled it has sent
+	longSends int                            // to it, under way
+	streaming int                            // its sends that are in Engine.accepted
+	tickets   tickets
 }
 
 // Peer returns a process that some group names.

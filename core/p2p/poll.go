@@ -31,13 +31,16 @@ func (e *Engine) Poll() (moved bool) {
 	if e.network != nil && e.PollNetwork() {
 		moved = true
 	}
+	if e.recallable.first != nil {
+		return e.countIdle(moved)
+	}
 	return moved
 }
 
 // Unstall is for package progress.
 func (e *Engine) Unstall() bool {
 	e.inbox.Sweep()
-	return e.answerDoorbells() || e.pullStalled() || e.MetOtherJobs() && e.noticeDepartures() || e.takeMore()
+	return e.answerDoorbells() || e.recall() || e.pullStalled() || e.MetOtherJobs() && e.noticeDepartures() || e.takeMore()
 }
 
 func (e *Engine) answerDoorbells() (moved bool) {
@@ -125,9 +128,9 @@ func (e *Engine) handle(p *Peer, kind uint8, a, b uint64, payload mem.Addr, size
 		e.onOffer(p, envelope{Context(a), b}, mem.At[offer](payload))
 		return false
 	case packetPushed:
-		if t = p.pushedTo; t == nil {
-			if p.pushedInto.fill(payload, size) {
-				p.pushedInto = nil
+		if t = p.pushed.receive; t == nil {
+			if p.pushed.message.fill(payload, size) {
+				p.pushed.message = nil
 			}
 			return false
 		}
@@ -135,6 +138,12 @@ func (e *Engine) handle(p *Peer, kind uint8, a, b uint64, payload mem.Addr, size
 		if t = e.transfer(transferID(a)); t == nil {
 			return false // the kernel copied it
 		}
+	case packetRecall:
+		e.onRecall(p, uint32(a))
+		return false
+	case packetHelp:
+		e.transfer(transferID(a)).help(*mem.At[sharedCopy](payload))
+		return false
 	default:
 		e.onNote(p, kind, transferID(a), transferID(b))
 		return false
@@ -162,12 +171,14 @@ func (e *Engine) matchPosted(p *Peer, v envelope, length int) *Transfer {
 func (e *Engine) onOffer(p *Peer, v envelope, o *offer) {
 	switch t := e.matchPosted(p, v, o.size); {
 	case t == nil && o.pushed:
-		p.pushedTo, p.pushedInto = nil, e.hold(p, v, o)
+		p.pushed = destination{message: e.hold(p, v, o)}
+	case t == nil && o.ticket != 0:
+		p.tickets.awaiting[o.ticket%shmem.Tickets] = destination{message: e.hold(p, v, o)}
 	case t == nil:
 		e.hold(p, v, o)
 		e.overflow.deferred = e.overflow.deferred || o.deferred
 	case o.pushed:
-		p.pushedTo = t
+		p.pushed = destination{receive: t}
 	default:
 		t.accept(o)
 	}
@@ -182,7 +193,11 @@ func (e *Engine) onNote(p *Peer, kind uint8, send, receive transferID) {
 		p.pulled++
 		kind = packetTaken
 	}
-	switch t := e.transfer(send); {
+	t := e.transfer(send)
+	if t != nil && t.ticket != 0 {
+		t.closeTicket()
+	}
+	switch {
 	case t == nil: // it had sent everything when the receiver turned to the kernel
 	case kind == packetAccept:
 		t.onAccept(receive)

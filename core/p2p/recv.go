@@ -32,9 +32,6 @@ func (e *Engine) Irecv(ch *Channel, b datatype.Buffer, source, tag int) *Transfe
 	} else {
 		e.enqueue(t)
 	}
-	if t.size > e.eagerLimit && t.stage == posted {
-		e.invite(ch, source, tag)
-	}
 	return t
 }
 
@@ -99,8 +96,8 @@ func (t *Transfer) takeOver(m *Message) {
 			t.size, t.Status.Bytes = 0, 0
 			t.Status.Err = errs.New(errs.NoMem, "there was no memory to hold a message of %d bytes until its receive", t.length)
 		}
-		if p.pushedInto == m {
-			p.pushedInto, p.pushedTo = nil, t
+		if p.pushed.message == m {
+			p.pushed = destination{receive: t}
 		}
 		if t.unpack(m.data, m.arrived) {
 			t.complete()

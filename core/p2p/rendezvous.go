@@ -1,39 +1,24 @@
 package p2p
 
-type kernelCopyPolicy uint8
-
-const (
-	kernelCopyAuto kernelCopyPolicy = iota
-	kernelCopyAlways
-	kernelCopyNever
-)
-
-func kernelCopyPolicyOf(setting string) kernelCopyPolicy {
-	switch setting {
-	case "always":
-		return kernelCopyAlways
-	case "never":
-		return kernelCopyNever
-	}
-	return kernelCopyAuto
-}
+import "gompi/shmem"
 
 // accept answers the offer that a receive has matched.
-//
-// While both ranks run, two pipelined copies beat the kernel's one, which must pin every page. So
-// the kernel copies at once only if the sender is not running, and otherwise only when it stalls.
 func (t *Transfer) accept(o *offer) {
+	if !t.claim(o) {
+		return
+	}
 	e, p := t.engine, t.peer
-	t.remote, t.remoteData = o.send, o.addr
-	plain := o.addr != 0 && !t.scattered && t.fold.Kernel == nil
+	t.remote, t.remoteData, t.location = o.send, o.addr, o.location
+	canPull := o.addr != 0 && t.plain()
 	switch {
 	case t.size == 0:
+	case t.location != 0 && t.copyMapped():
 	case p == e.self && t.fold.Kernel == nil && t.copyFromSelf(e.transfer(o.send)):
 	case p.link != nil && t.acceptInBulk():
 		return
-	case plain && (t.senderBusy || t.needsManyTurns() || e.kernelCopy == kernelCopyAlways || p.out.Bell().Armed()) && t.pull():
+	case canPull && t.prefersKernel() && t.pull():
 	default:
-		if plain && p.Local {
+		if canPull && p.Local {
 			e.addPullable(t)
 		}
 		p.notify(packetAccept, t.remote, t.id)
@@ -43,12 +28,8 @@ func (t *Transfer) accept(o *offer) {
 	t.complete()
 }
 
-// needsManyTurns reports whether ranks share CPUs, and the message is so much longer than the ring
-// that they would have to change over several times.
-func (t *Transfer) needsManyTurns() bool {
-	const turns = 4
-	return t.engine.Crowded() && t.size > turns*int(t.peer.out.Geometry().Bytes)
-}
+// plain reports whether a receive is a mere copy to one piece of memory.
+func (t *Transfer) plain() bool { return !t.scattered && t.fold.Kernel == nil }
 
 // copyFromSelf copies straight from a send of this rank, if one of the two is in one piece.
 func (t *Transfer) copyFromSelf(send *Transfer) bool {
@@ -63,9 +44,17 @@ func (t *Transfer) copyFromSelf(send *Transfer) bool {
 	return true
 }
 
-// pull has the kernel copy the rest of the message.
+// pull copies the rest of the message with no help from its sender: from a mapping, or by the kernel.
 func (t *Transfer) pull() bool {
-	if !t.peer.Memory.Read(t.data.Add(t.moved), t.remoteData.Add(t.moved), max(t.size-t.moved, 0)) {
+	to, rest := t.data.Add(t.moved), max(t.size-t.moved, 0)
+	if t.location != 0 {
+		if source, mapped := t.engine.Space.Attach(t.location.Add(t.moved), rest); mapped {
+			shmem.Copy(to, source, rest)
+			t.engine.Counters.SingleCopies++
+			return true
+		}
+	}
+	if !t.peer.Memory.Read(to, t.remoteData.Add(t.moved), rest) {
 		return false
 	}
 	t.engine.Counters.KernelCopies++
@@ -103,12 +92,14 @@ func (e *Engine) addPullable(t *Transfer) {
 	t.stage = pullable
 	e.accepted.add(t)
 	e.inbound += t.size
+	t.peer.streaming++
 }
 
 func (e *Engine) removePullable(t *Transfer) {
 	t.stage = receiving
 	e.accepted.unlist(t)
 	e.inbound -= t.size
+	t.peer.streaming--
 }
 
 // onAccept starts the data of a send.

@@ -53,9 +53,8 @@ func (e *Engine) Send(ch *Channel, b datatype.Buffer, dest, tag int, mode Mode) 
 		if e.TrySend(ch, b, dest, tag) {
 			return nil
 		}
-		// To itself, a rank could wait for ever for a receive that it has yet to post. An invited
-		// send need not ask for its receive.
-		if p := e.Peer(ch.Peers.Proc(dest)); p == e.self || p.invites(envelopeOf(ch.Context, ch.Rank, tag), b.Size()) {
+		// To itself, a rank could wait for ever for a receive that it has yet to post.
+		if ch.Peers.Proc(dest) == e.self.Proc {
 			mode = unbounded
 		}
 	}
@@ -93,7 +92,9 @@ func (t *Transfer) send() {
 	default:
 		t.engine.Counters.MessagesSent++
 		t.engine.Counters.BytesSent += t.size
-		t.stage = queued
+		if t.stage = queued; t.size > p.whole {
+			t.beginLong()
+		}
 		p.backlog.envelopes.add(t)
 		p.flush()
 	}

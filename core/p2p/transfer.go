@@ -5,6 +5,7 @@ import (
 	"gompi/core/request"
 	"gompi/internal/door"
 	"gompi/internal/mem"
+	"gompi/shmem"
 )
 
 // slabLength is how many transfers or messages a pool grows by.
@@ -19,14 +20,17 @@ const nextUse transferID = 1 << 32
 type stage uint8
 
 const (
-	idle      stage = iota
-	posted          // a receive that no message has matched
-	receiving       // one that waits for data
-	pullable        // the same, and in Engine.accepted
-	queued          // a send whose envelope waits for room
-	pushing         // one whose offer is out and whose data follow
-	offered         // one that waits for its receive
-	streaming       // one that was accepted
+	idle       stage = iota
+	posted           // a receive that no message has matched
+	receiving        // one that waits for data
+	pullable         // the same, and in Engine.accepted
+	queued           // a send whose envelope waits for room
+	pushing          // one whose offer is out and whose data follow
+	offered          // one that waits for its receive
+	recallable       // an eager one that was offered with a ticket, and is in Engine.recallable
+	claimed          // the same, once its receive is known to have claimed the ticket
+	recalled         // one that has claimed its own ticket, and waits for room to say so
+	streaming        // one that was accepted
 )
 
 // A Transfer is one send or receive.
@@ -36,6 +40,7 @@ type Transfer struct {
 	stage      stage
 	mode       Mode
 	scattered  bool     // the data are not in one piece, so the cursor walks them
+	long       bool     // a send that is counted in Engine.longSends
 	filed      bool     // see contextIndex
 	data       mem.Addr // if they are in one piece
 	size       int      // of the buffer; once a receive is matched, what it will keep
@@ -47,6 +52,8 @@ type Transfer struct {
 	id         transferID
 	remote     transferID // the other end of a rendezvous
 	remoteData mem.Addr
+	location   shmem.Location // at which a long send's data can be mapped, or 0
+	ticket     uint32
 	staging    mem.Addr  // of a bulk receive that cannot go straight to its buffer
 	prev, next *Transfer // in a transferList, or next in the pool
 	fold       Fold
@@ -113,7 +120,9 @@ func (t *Transfer) narrow(offset, size int) {
 }
 
 func (t *Transfer) complete() {
-	t.stage = idle
+	if t.stage = idle; t.long {
+		t.endLong()
+	}
 	t.id += nextUse
 	t.Complete()
 }

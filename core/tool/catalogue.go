@@ -6,7 +6,7 @@ import "strings"
 type Counters struct {
 	MessagesSent, BytesSent         int
 	MessagesReceived, BytesReceived int
-	KernelCopies                    int
+	KernelCopies, SingleCopies      int
 	Posted, Unexpected              int // the lengths of the queues
 	UnexpectedBytes                 int // what the unexpected messages take, with their bookkeeping
 }
@@ -25,6 +25,8 @@ func (t *Interface) declareVariables() {
 		"Bytes of data in the messages received.")
 	declare("kernel_copies", Counter, func() int { return t.counters.KernelCopies },
 		"Times that the kernel copied a message straight from its sender.")
+	declare("single_copies", Counter, func() int { return t.counters.SingleCopies },
+		"Messages that this rank has read straight from a mapping of their senders' buffers.")
 	declare("posted_queue_length", Level, func() int { return t.counters.Posted },
 		"Receives that are waiting for a message.")
 	declare("unexpected_queue_length", Level, func() int { return t.counters.Unexpected },

@@ -20,7 +20,7 @@ type Settings struct {
 
 	EagerLimit      int    `name:"EAGER_LIMIT" default:"64K" range:"0 1G" help:"A send of up to this many bytes does not wait for its receive."`
 	UnexpectedLimit int    `name:"UNEXPECTED_LIMIT" default:"32M" range:"0 1024G" help:"When a rank holds this many bytes of messages that it has not yet asked for, their senders start to wait for their receives. A rank that cannot go on otherwise takes more."`
-	KernelCopy      string `name:"KERNEL_COPY" default:"auto" choices:"auto always never" help:"When a large message is copied by the kernel straight from the sender's memory. With auto, that is when the sender is busy or asleep, or shares a CPU and the message is several rings long."`
+	KernelCopy      string `name:"KERNEL_COPY" default:"auto" choices:"auto always never" help:"When a large message is copied by the kernel straight from the sender's memory. With auto, that is when its buffer cannot be mapped, and the sender is asleep, stalls or has no core to spare."`
 	Spins           int    `name:"SPINS" default:"1500" range:"0 1G" help:"How often a waiting rank polls before it starts to yield its CPU. Where ranks outnumber CPUs, it yields at once."`
 	YieldTime       int    `name:"YIELD_TIME" default:"2000" range:"0 1G" help:"For how many microseconds a waiting rank yields before it sleeps."`
 	Spread          bool   `name:"SPREAD" default:"1" help:"Where ranks outnumber CPUs and none sleeps, a waiting rank moves back to its even share of them. It is not bound there."`

@@ -1,0 +1,97 @@
+package p2p
+
+import "gompi/shmem"
+
+// An eager send must complete without its receive, so it would have to go through the ring. But that is
+// two copies, and a full ring holds it up until the sender's next call. So it may be offered like a
+// rendezvous, with a ticket. A receive claims the ticket before it accepts the offer. A sender that has
+// waited for about as long as a copy takes claims the ticket itself, and then pushes the data after all.
+
+// pollsPerRecall is for how many polls in which nothing moves a sender waits for a receive.
+const pollsPerRecall = 256
+
+// tickets is the state of the offers with tickets between this rank and a peer.
+type tickets struct {
+	issued uint32
+	open   uint32 // a bit for each of our tickets that the peer may still think of
+	// awaiting is where the data of each of the peer's offers go, if it recalls them.
+	awaiting [shmem.Tickets]destination
+}
+
+// A destination is a receive or, failing that, an unexpected message.
+type destination struct {
+	receive *Transfer
+	message *Message
+}
+
+// wantsTicket reports whether an eager send had better be offered than pushed, and can be.
+func (t *Transfer) wantsTicket() bool {
+	p := t.peer
+	return t.size > longPacket && !t.scattered && p.Local && p != t.engine.self &&
+		(t.long && t.location != 0 || !p.out.HasRoom(t.size)) &&
+		p.tickets.open&ticketBit(nextTicket(p.tickets.issued)) == 0
+}
+
+// nextTicket passes over 0, which stands for no ticket.
+func nextTicket(ticket uint32) uint32 { return max(ticket+1, 1) }
+
+func ticketBit(ticket uint32) uint32 { return 1 << (ticket % shmem.Tickets) }
+
+func (t *Transfer) issueTicket() uint32 {
+	ts := &t.peer.tickets
+	ts.issued = nextTicket(ts.issued)
+	ts.open |= ticketBit(ts.issued)
+	t.ticket = ts.issued
+	return t.ticket
+}
+
+// closeTicket is called when the receiver has answered the offer, or is told of its recall.
+func (t *Transfer) closeTicket() {
+	if t.stage == recallable {
+		t.engine.recallable.unlist(t)
+	}
+	t.peer.tickets.open &^= ticketBit(t.ticket)
+	t.ticket = 0
+}
+
+// countIdle follows a poll while offers can be recalled. It reports whether anything has moved.
+func (e *Engine) countIdle(moved bool) bool {
+	if e.idlePolls++; moved {
+		e.idlePolls = 0
+	}
+	return moved || e.idlePolls >= pollsPerRecall && e.recall()
+}
+
+// recall takes back the offers that no receive has claimed, and reports whether there were any.
+func (e *Engine) recall() (some bool) {
+	e.idlePolls = 0
+	for t := e.recallable.first; t != nil; t = e.recallable.first {
+		e.recallable.unlist(t)
+		p := t.peer
+		if t.stage = claimed; p.out.Claims().ClaimTicket(t.ticket) {
+			t.stage, some = recalled, true
+			p.backlog.envelopes.add(t)
+			p.flush()
+		}
+	}
+	return some
+}
+
+// claim reports whether a receive may accept an offer. Otherwise the data are about to be pushed.
+func (t *Transfer) claim(o *offer) bool {
+	p := t.peer
+	if o.ticket == 0 || p.in.Claims().ClaimTicket(o.ticket) {
+		return true
+	}
+	p.tickets.awaiting[o.ticket%shmem.Tickets] = destination{receive: t}
+	return false
+}
+
+// onRecall prepares for the pushed data of an offer.
+func (e *Engine) onRecall(p *Peer, ticket uint32) {
+	p.pushed = p.tickets.awaiting[ticket%shmem.Tickets]
+	if m := p.pushed.message; m != nil {
+		m.forgetOffer()
+		e.makeRoom(m)
+	}
+}

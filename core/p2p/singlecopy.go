@@ -1,0 +1,132 @@
+package p2p
+
+import (
+	"gompi/internal/mem"
+	"gompi/shmem"
+)
+
+// A message is copied once if its receiver can map the sender's buffer: the offer says where that is,
+// and the receiver copies, unpacks or folds straight out of it.
+//
+// One core copies no faster than two do through a ring. So if the sender seems to have nothing else to
+// do, and can map the receiver's buffer too, the receiver asks it to help, and both take blocks of the
+// message until none is left. A sender that is away computing simply takes none.
+
+const (
+	// A message is cut into so many blocks, if those are within these sizes.
+	blocksPerMessage      = 8
+	leastBlock, mostBlock = 16 << 10, 256 << 10
+	// helperSpins is about as long as the longest block takes.
+	helperSpins = 2000
+)
+
+// beginLong is called as a send that takes several packets starts.
+func (t *Transfer) beginLong() {
+	t.long, t.location = true, 0
+	t.engine.longSends++
+	t.peer.longSends++
+	if t.worthSharing() {
+		t.location, _ = t.engine.Space.Share(t.data, t.size, shmem.Read)
+	}
+}
+
+func (t *Transfer) endLong() {
+	t.long = false
+	t.engine.longSends--
+	t.peer.longSends--
+	if t.location != 0 {
+		t.engine.Space.Unshare(t.data, t.size, shmem.Read)
+	}
+}
+
+// copyMapped receives the message from the sender's own buffer, if that is the best way and can be mapped.
+func (t *Transfer) copyMapped() bool {
+	helped, alone := t.wantsHelp(), t.prefersMapping()
+	if !helped && !alone {
+		return false
+	}
+	source, mapped := t.engine.Space.Attach(t.location, t.size)
+	switch {
+	case mapped && helped && t.copyWithHelp(source):
+	case mapped && alone:
+		t.unpack(source, t.size)
+	default:
+		return false
+	}
+	t.engine.Counters.SingleCopies++
+	return true
+}
+
+// A sharedCopy is the payload of a request for help.
+type sharedCopy struct {
+	to     shmem.Location
+	size   int
+	number uint32
+}
+
+func (c sharedCopy) blockSize() int {
+	return min(max(mem.RoundUp(c.size/blocksPerMessage, mem.PageSize), leastBlock), mostBlock)
+}
+
+func (c sharedCopy) blocks() int { return (c.size + c.blockSize() - 1) / c.blockSize() }
+
+// block returns the bounds of the i-th block from one end.
+func (c sharedCopy) block(i int, front bool) (offset, size int) {
+	if !front {
+		i = c.blocks() - 1 - i
+	}
+	offset = i * c.blockSize()
+	return offset, min(c.blockSize(), c.size-offset)
+}
+
+// fromFront reports whether this rank takes blocks from the front. That does not depend on which of
+// the two sends, so that data which goes back and forth stays with one core.
+func (p *Peer) fromFront() bool { return p.engine.self.Proc < p.Proc }
+
+// copyWithHelp reports false, having done nothing, if it cannot ask for help.
+func (t *Transfer) copyWithHelp(source mem.Addr) bool {
+	p, space := t.peer, t.engine.Space
+	to, shared := space.Share(t.data, t.size, shmem.Write)
+	if !shared {
+		return false
+	}
+	payload := p.out.Reserve(mem.SizeOf[sharedCopy]())
+	if payload != 0 {
+		claims, c := p.in.Claims(), sharedCopy{to: to, size: t.size}
+		c.number = claims.BeginCopy(c.blocks())
+		*mem.At[sharedCopy](payload) = c
+		p.out.Publish(packetHelp, uint64(t.remote), 0, mem.SizeOf[sharedCopy]())
+
+		mine, front := 0, p.fromFront()
+		for ; claims.ClaimBlock(c.number); mine++ {
+			offset, size := c.block(mine, front)
+			shmem.CopyPart(t.data.Add(offset), source.Add(offset), size, c.size/2, 0)
+		}
+		// The helper is in the middle of a block, and needs nothing but its CPU to finish it.
+		for spins := 0; !claims.Helped(c.number, c.blocks()-mine); spins++ {
+			if spins < helperSpins {
+				shmem.Relax()
+			} else {
+				shmem.Yield()
+			}
+		}
+		for i := mine; i < c.blocks(); i++ {
+			offset, size := c.block(i, front)
+			space.Collect(t.data.Add(offset), size)
+		}
+	}
+	space.Unshare(t.data, t.size, shmem.Write)
+	return payload != 0
+}
+
+// help copies blocks of a send into its receiver's buffer, for as long as some are left.
+func (t *Transfer) help(c sharedCopy) {
+	p := t.peer
+	to, mapped := t.engine.Space.Attach(c.to, c.size)
+	claims := p.out.Claims()
+	for mine := 0; mapped && claims.ClaimBlock(c.number); mine++ {
+		offset, size := c.block(mine, p.fromFront())
+		shmem.CopyPart(to.Add(offset), t.data.Add(offset), size, c.size/2, 0)
+		claims.SetHelped(c.number, mine+1)
+	}
+}
