@@ -42,11 +42,11 @@ type Engine struct {
 	last     *Job
 	jobs     int
 	polls    uint32
-	yields   uint32
 	ticks    uint32 // the weight of the calls since Tick last polled
 	sleepers int    // threads
 	misses   uint   // calls of Test since anything moved
 	missMask uint   // one less than the misses between two yields
+	yielder
 	watch
 }
 
@@ -144,16 +144,6 @@ func (e *Engine) missSlow() {
 	} else {
 		e.yield()
 	}
-}
-
-// yieldsPerHoming keeps a move between CPUs, which costs about ten yields, rare.
-const yieldsPerHoming = 64
-
-func (e *Engine) yield() {
-	if e.yields++; e.yields%yieldsPerHoming == 0 {
-		e.Homing.Return()
-	}
-	shmem.Yield()
 }
 
 // Unstall has the source try what is too costly for every poll, and reports whether that helped.

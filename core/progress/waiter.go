@@ -93,10 +93,10 @@ func (w *Waiter) rest() {
 		door.GiveWay()
 		e.yield()
 	case !w.drowsy:
-		if e.Patience.Yielding > 0 {
-			e.yield()
-		}
-		if w.idle%yieldsPerLook == 0 || e.Patience.Yielding == 0 {
+		if e.Patience.Yielding == 0 || !e.yield() {
+			w.drowsy = true
+			w.since = shmem.Now()
+		} else if w.idle%yieldsPerLook == 0 {
 			w.look()
 		}
 	case w.ticket == 0 || e.bell.Rang(w.ticket):
