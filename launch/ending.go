@@ -91,12 +91,15 @@ func fromKeyboard(s unix.Signal) bool {
 	return err == nil && int(foreground) == unix.Getpgrp()
 }
 
-// endStrays ends whatever the ranks started and left running.
+// endStrays ends whatever the ranks started and left running, except the daemons of a job that succeeded.
 func (l *launcher) endStrays() {
-	patient := true
-	l.after(strayGrace, func() { patient = false })
-	for l.reap(); patient && len(l.family.strays()) > 0; {
-		l.step()
+	deadline := time.Now().Add(strayGrace)
+	for l.reap(); ; l.step() {
+		l.family.sparesDaemons = !l.blamed && !l.ended && l.errors == 0
+		if len(l.family.strays()) == 0 || time.Now().After(deadline) {
+			break
+		}
+		l.after(strayGrace/10, func() {}) // no signal tells of a call to setsid
 	}
 	l.family.end()
 }

@@ -29,6 +29,20 @@ func (e environ) with(assignments ...string) environ {
 	return e
 }
 
+// number returns a variable's value, or the first of a list of numbers, or else 0.
+func (e environ) number(name string) int { return firstNumber(e.get(name)) }
+
+func firstNumber(list string) int {
+	first, _, _ := strings.Cut(list, ",")
+	n, _ := strconv.Atoi(strings.TrimSpace(first))
+	return n
+}
+
+// without returns a copy that lacks a variable.
+func (e environ) without(name string) environ {
+	return slices.DeleteFunc(slices.Clone(e), func(old string) bool { return strings.HasPrefix(old, name+"=") })
+}
+
 // withFirst returns a copy in which a variable's list, joined by colons, starts with item.
 func (e environ) withFirst(name, item string) environ {
 	others := slices.DeleteFunc(filepath.SplitList(e.get(name)), func(other string) bool { return other == item })

@@ -17,7 +17,8 @@ import (
 // familyVariable lists the ids of the launchers that a process descends from.
 const familyVariable = "_GOMPI_LAUNCHERS"
 
-// A family is everything that descends from the ranks, none of which may outlive the launcher.
+// A family is everything that descends from the ranks, none of which may outlive the launcher,
+// except a daemon of a job that succeeded: a process that has left the launcher's session.
 //
 // While the launcher lives, orphans become its children, and it ends them last. If it is killed,
 // the kernel kills the ranks, and the keeper, a process that waits only for that, finds the rest by
@@ -25,6 +26,8 @@ const familyVariable = "_GOMPI_LAUNCHERS"
 type family struct {
 	keeper    int   // its process id
 	inherited []int // children that the process had before it became mpiexec, such as a shell's >(tee)
+
+	sparesDaemons bool
 }
 
 func newFamily(id string) (*family, error) {
@@ -36,7 +39,7 @@ func newFamily(id string) (*family, error) {
 	return f, err
 }
 
-// strays returns the launcher's children, other than the keeper and those it inherited.
+// strays returns the launcher's children, other than the keeper, those it inherited and those it spares.
 func (f *family) strays() []int {
 	// The keeper sends no SIGCHLD, which hides it from this call, so most jobs never read /proc.
 	if errors.Is(unix.Waitid(unix.P_ALL, 0, new(unix.Siginfo), unix.WEXITED|unix.WNOHANG|unix.WNOWAIT, nil), unix.ECHILD) {
@@ -44,7 +47,15 @@ func (f *family) strays() []int {
 	}
 	parent := "\nPPid:\t" + strconv.Itoa(os.Getpid()) + "\n"
 	return slices.DeleteFunc(processes("status", func(status string) bool { return strings.Contains(status, parent) }),
-		func(pid int) bool { return pid == f.keeper || slices.Contains(f.inherited, pid) })
+		func(pid int) bool {
+			return pid == f.keeper || slices.Contains(f.inherited, pid) || f.sparesDaemons && isDaemon(pid)
+		})
+}
+
+func isDaemon(pid int) bool {
+	ours, _ := unix.Getsid(0)
+	its, err := unix.Getsid(pid)
+	return err == nil && its != ours
 }
 
 // end kills one generation of strays after another, since each death makes more orphans.

@@ -10,14 +10,13 @@ import (
 	"time"
 
 	"gompi/internal/settings"
-	"gompi/shmem/topology"
 )
 
 // A flag is one entry of the command line's grammar and of --help.
 type flag struct {
-	names  string // ours first, then other launchers' spellings
-	values string // a word for each value that follows
-	help   string
+	names  string                              // ours first, then other launchers' spellings
+	values string                              // a word for each value that follows
+	help   string                              // empty to leave the flag out of --help
 	apply  func(p *parser, value string) error // two values arrive joined by =
 }
 
@@ -42,21 +41,11 @@ func ownFlags() []flag {
 		{"-x", "NAME[=VALUE]", "the same; ranks inherit all variables in any case",
 			func(p *parser, v string) error { return addVariable(&p.env, v) }},
 		{"-configfile --app", "FILE", "read the programs and their flags from FILE, one on each line", (*parser).include},
-		{"--bind-to", "PART", "give each rank one " + strings.Join(partNames[1:], ", ") + " (default: an even share)",
-			func(p *parser, v string) error { return p.binding.setPart(v) }},
-		{"--cpus-per-rank --cpus-per-proc", "N", "give each rank N cores",
-			func(p *parser, v string) error { return parseCount(v, &p.binding.cores) }},
-		{"--cpu-list --cpu-set", "LIST", "use only these CPUs, as in 0-3,8",
-			func(p *parser, v string) (err error) { p.cpus, err = topology.ParseSet(v); return err }},
-		{"--report-bindings --display-map -print-rank-map", "", "print each rank's CPUs",
-			func(p *parser, _ string) error { p.reportBindings = true; return nil }},
-		{"--stdin", "RANK", "give standard input to RANK, or to none (default: 0)", (*parser).setStdin},
-		{"--tag-output -prepend-rank -l", "", "start each line of output with its rank",
-			func(p *parser, _ string) error { p.tagOutput = true; return nil }},
+	}, placementFlags(), streamFlags(), []flag{
 		{"--timeout", "SECONDS", "end the job after this long, with status 124", (*parser).setTimeout},
-		{"--host -hosts -H", "HOST[:N],...", "run on these hosts, through Slurm or Hydra", (*parser).addHostList},
-		{"--hostfile -machinefile -f", "FILE", "the same, with one host on each line of FILE", (*parser).addHostFile},
-		{"-ppn -N --npernode -perhost", "N", "run N ranks on each host",
+		{"--host -hosts -H -hostlist", "HOST[:N],...", "run on these hosts, through Slurm or Hydra", (*parser).addHostList},
+		{"--hostfile -machinefile -f -machine --default-hostfile", "FILE", "the same, with one host on each line of FILE", (*parser).addHostFile},
+		{"-ppn -N --npernode -perhost -grr", "N", "run N ranks on each host",
 			func(p *parser, v string) error { return parseCount(v, &p.perHost) }},
 		{"--universe-size -usize", "N", "set MPI_UNIVERSE_SIZE (default: the CPUs, or the ranks if more)",
 			func(p *parser, v string) error { return parseCount(v, &p.universeSize) }},
@@ -70,12 +59,16 @@ func ownFlags() []flag {
 	})
 }
 
+func allFlags() []flag { return slices.Concat(ownFlags(), vendorFlags()) }
+
 func usage() string {
 	var text strings.Builder
 	text.WriteString("Usage: mpiexec [flags] program [arguments] [: [flags] program [arguments]]...\n\n" +
 		"Starts an MPI job. A flag takes one dash or two.\n\n")
 	for _, f := range ownFlags() {
-		fmt.Fprintf(&text, "  %-24s %s\n", strings.Fields(f.names)[0]+" "+f.values, f.help)
+		if f.help != "" {
+			fmt.Fprintf(&text, "  %-26s %s\n", strings.Fields(f.names)[0]+" "+f.values, f.help)
+		}
 	}
 	text.WriteString("\nThe common flags of Open MPI, MPICH and Intel MPI are accepted too. None is needed to\n" +
 		"run as root, or to run more ranks than there are cores.\n")
@@ -102,19 +95,6 @@ func addVariable(env *[]string, assignment string) error {
 	return nil
 }
 
-func (p *parser) setStdin(text string) error {
-	rank, err := strconv.Atoi(text)
-	switch {
-	case text == "none":
-		p.stdin = -1
-	case err != nil || rank < 0:
-		return fmt.Errorf("%q is neither a rank nor none", text)
-	default:
-		p.stdin = rank
-	}
-	return nil
-}
-
 // setTimeout takes 0 or less for no limit, as other launchers do.
 func (p *parser) setTimeout(text string) error {
 	seconds, err := strconv.ParseFloat(text, 64)
@@ -131,14 +111,14 @@ func (p *parser) include(path string) error {
 		return errors.New("only one file of programs can be given")
 	}
 	p.included = true
-	lines, err := readLines(path)
 	var words []string
-	for _, line := range lines {
+	err := readLines(path, func(line string) error {
 		if len(words) > 0 && words[len(words)-1] != ":" {
 			words = append(words, ":")
 		}
-		words = append(words, line...)
-	}
+		words = append(words, strings.Fields(line)...)
+		return nil
+	})
 	p.args = append(words, p.args...)
 	return err
 }

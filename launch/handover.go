@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -42,8 +43,11 @@ func (o *options) otherLauncher(t tree.Tree, env environ) (*command, error) {
 		c, _ := resolve(pmi.Program{Count: 1, Args: append([]string{name}, args...)}, env)
 		return c
 	}
+	if err := o.delegate(); err != nil {
+		return nil, statusError{err, statusUsage}
+	}
 	inAllocation := env.get("SLURM_JOB_ID") != ""
-	if inAllocation && len(o.programs) == 1 && !o.hasSlots() {
+	if inAllocation && len(o.programs) == 1 && !o.hasSlots() && o.streams.Divide().HydraFlags == nil {
 		if c := find("srun", o.srunArgs(t)); c != nil {
 			return c, nil
 		}
@@ -51,7 +55,7 @@ func (o *options) otherLauncher(t tree.Tree, env environ) (*command, error) {
 	if o.timeout > 0 {
 		env = env.with("MPIEXEC_TIMEOUT=" + strconv.Itoa(int(math.Ceil(o.timeout.Seconds()))))
 	}
-	if o.stdin != 0 {
+	if !slices.Equal(o.streams.Readers, []int{0}) {
 		return nil, errors.New("--stdin is not offered across hosts outside a Slurm allocation")
 	}
 	for _, name := range []string{"mpiexec.hydra", "mpiexec.mpich"} {
@@ -100,15 +104,12 @@ func (o *options) srunArgs(t tree.Tree) []string {
 	a.addIf(p.Count > 0, "--ntasks="+strconv.Itoa(p.Count))
 	a.addIf(o.perHost > 0, "--ntasks-per-node="+strconv.Itoa(o.perHost))
 	a.addIf(len(o.hosts) > 0, "--nodelist="+o.hostList(), "--nodes="+strconv.Itoa(len(o.hosts)))
-	a.addIf(o.binding.cores > 0, "--cpus-per-task="+strconv.Itoa(o.binding.cores))
-	kind := map[part]string{hwthread: "threads", core: "cores", l3cache: "ldoms", numa: "ldoms", socket: "sockets", none: "none"}[o.binding.part]
-	if o.reportBindings {
-		kind = strings.TrimSuffix("verbose,"+kind, ",")
-	}
-	a.addIf(kind != "", "--cpu-bind="+kind)
-	a.addIf(o.stdin >= 0, "--input="+strconv.Itoa(o.stdin))
-	a.addIf(o.stdin < 0, "--input=none")
-	a.addIf(o.tagOutput, "--label")
+	a.addIf(o.placement.Width > 0, "--cpus-per-task="+strconv.Itoa(o.placement.Width))
+	a.addIf(o.placement.Given(), "--cpu-bind=none")
+	a.addIf(o.placement.Cyclic, "--distribution=cyclic")
+	a.addIf(o.streams.AllRead, "--input=all")
+	a.addIf(!o.streams.AllRead, "--input="+cmp.Or(o.streams.Readers.String(), "none"))
+	a.addIf(o.streams.Divide().Label, "--label")
 	a.addIf(o.timeout > 0, fmt.Sprintf("--time=%.0f", math.Ceil(o.timeout.Minutes())))
 	a.addIf(p.Dir != "", "--chdir="+absolute(p.Dir))
 	return append(a, prefixed(t, p)...)
@@ -118,9 +119,10 @@ func (o *options) hydraArgs(t tree.Tree) []string {
 	var a arguments
 	a.addIf(len(o.hosts) > 0, "-hosts", o.hostList())
 	a.addIf(o.perHost > 0, "-ppn", strconv.Itoa(o.perHost))
-	a.addIf(o.binding.cores > 0, "-bind-to", "core:"+strconv.Itoa(o.binding.cores))
-	a.addIf(o.binding.cores == 0 && o.binding.part != evenShare, "-bind-to", partNames[o.binding.part])
-	a.addIf(o.tagOutput, "-prepend-rank")
+	a.addIf(o.perHost == 0 && o.placement.Cyclic, "-ppn", "1")
+	output := o.streams.Divide()
+	a.addIf(output.Label, "-prepend-rank")
+	a = append(a, output.HydraFlags...)
 	a.addIf(o.universeSize > 0, "-usize", strconv.Itoa(o.universeSize))
 	for i, p := range o.programs {
 		a.addIf(i > 0, ":")

@@ -25,7 +25,7 @@ var installation string
 func TestMain(m *testing.M) {
 	switch filepath.Base(os.Args[0]) {
 	case "mpiexec", tree.Prefix, keeperName:
-		syscall.Exit(Main(os.Args))
+		syscall.Exit(Main(os.Args, os.Environ()))
 	case "rank":
 		act(os.Args[1:])
 		syscall.Exit(0)

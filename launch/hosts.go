@@ -3,6 +3,7 @@ package launch
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -13,7 +14,7 @@ type host struct {
 
 func (p *parser) addHostList(list string) error {
 	for entry := range strings.SplitSeq(list, ",") {
-		if err := p.addHost([]string{entry}); err != nil {
+		if err := p.addHost(entry); err != nil {
 			return err
 		}
 	}
@@ -21,45 +22,79 @@ func (p *parser) addHostList(list string) error {
 }
 
 func (p *parser) addHostFile(path string) error {
-	lines, err := readLines(path)
-	if err != nil {
-		return err
-	}
-	if len(lines) == 0 {
+	named := false
+	err := readLines(path, func(line string) error {
+		named = true
+		return p.addHost(line)
+	})
+	if err == nil && !named {
 		return errors.New(path + " names no host")
 	}
-	for _, words := range lines {
-		if err := p.addHost(words); err != nil {
-			return fmt.Errorf("%s: %w", path, err)
-		}
-	}
-	return nil
+	return err
 }
 
-// addHost reads MPICH's "name:4" and Open MPI's "name slots=4". A host named twice in a row has
-// the slots of both, as in the files that batch systems write.
-func (p *parser) addHost(words []string) error {
+// addHost reads Hydra's "name:4", Open MPI's "name slots=4" and the "name 4" of Grid Engine and LSF.
+func (p *parser) addHost(entry string) error {
+	words := joinedFields(entry, ":=")
+	if len(words) == 0 {
+		return errors.New("a host's name is empty")
+	}
 	h := host{name: words[0]}
+	var counts []string
 	if name, count, ok := strings.Cut(h.name, ":"); ok && !strings.Contains(count, ":") {
-		h.name = name
-		if err := parseCount(count, &h.slots); err != nil {
+		h.name, counts = name, append(counts, count)
+	}
+	if err := checkHostName(h.name); err != nil {
+		return err
+	}
+	most := ""
+	for _, word := range words[1:] {
+		switch key, value, isPair := strings.Cut(word, "="); {
+		case !isPair && strings.Trim(word, "0123456789") == "":
+			counts = append(counts, word)
+		case isPair && among(key, "slots slot cpu count"):
+			counts = append(counts, value)
+		case isPair && among(key, "max_slots max-slots slots_max slots-max max_count max-count max_cpu max-cpu"):
+			most = value
+		case isPair && among(key, "user username user_name port ifhn binding sockets cores boards"):
+			p.note(key+"= in a host file", "only names and slots are read")
+		default:
+			return fmt.Errorf("%q is not a count of slots; write one host on a line, as in %s slots=4", word, h.name)
+		}
+	}
+	if len(counts) == 0 && most != "" {
+		counts = append(counts, most)
+	}
+	if len(counts) > 1 {
+		return fmt.Errorf("%s has two counts of slots, %s and %s", h.name, counts[0], counts[1])
+	}
+	if len(counts) == 1 {
+		if err := parseCount(counts[0], &h.slots); err != nil {
 			return err
 		}
 	}
-	if h.name == "" || h.name[0] == '-' || strings.ContainsFunc(h.name, notInHostName) {
-		return fmt.Errorf("%q is not a host's name", h.name)
+	p.hosts = withHost(p.hosts, h)
+	return nil
+}
+
+// withHost appends a host. One that is named twice in a row has the slots of both, as in the files
+// that batch systems write.
+func withHost(hosts []host, h host) []host {
+	if n := len(hosts); n > 0 && hosts[n-1].name == h.name {
+		hosts[n-1].slots = max(hosts[n-1].slots, 1) + max(h.slots, 1)
+		return hosts
 	}
-	for _, word := range words[1:] {
-		if key, count, _ := strings.Cut(word, "="); key == "slots" || key == "cpu" || key == "count" {
-			if err := parseCount(count, &h.slots); err != nil {
-				return err
-			}
-		}
-	}
-	if n := len(p.hosts); n > 0 && p.hosts[n-1].name == h.name {
-		p.hosts[n-1].slots = max(p.hosts[n-1].slots, 1) + max(h.slots, 1)
-	} else {
-		p.hosts = append(p.hosts, h)
+	return append(hosts, h)
+}
+
+// among reports whether a word is in a list, whatever its case.
+func among(word, list string) bool {
+	return slices.Contains(strings.Fields(list), strings.ToLower(word))
+}
+
+func checkHostName(name string) error {
+	if name == "" || name[0] == '-' || strings.ContainsFunc(name, notInHostName) {
+		return fmt.Errorf("%q is not a host's name", name)
 	}
 	return nil
 }

@@ -50,7 +50,8 @@ func TestFailures(t *testing.T) {
 		"in a spawned":     {"mpiexec -n 1 rank init spawn=rank,init,1:exit=5,hang hang", 5, "mpiexec: rank 1 of spawned job 1 exited with status 5"},
 		"nonsense":         {`mpiexec -n 1 bash -c 'echo hello >&$PMI_FD; sleep 999'`, 1, `mpiexec: rank 0 sent the launcher "hello".*`},
 		"timeout":          {"mpiexec -n 2 --timeout 0.05 sleep 999", 124, "mpiexec: the job ran past its time limit of 50ms"},
-		"strays":           {"mpiexec -n 2 sh -c 'setsid env -i sh -c \"sleep 999; true\" &'", 0, ""},
+		"strays":           {"mpiexec -n 2 sh -c 'env -i sh -c \"sleep 999; true\" &'", 0, ""},
+		"a daemon":         {"mpiexec -n 1 sh -c 'setsid env -i sh -c \"sleep 999; true\" & exit 3'", 3, "mpiexec: rank 0 exited with status 3"},
 		"missing program":  {"mpiexec -n 2 echo ran : absent", 127, `mpiexec: cannot run "absent": no such program`},
 		"not executable":   {"touch p; mpiexec -n 2 ./p", 126, `mpiexec: cannot run "./p": it is not executable`},
 		"not a program":    {"echo x >p; chmod +x p; mpiexec sleep 999 : ./p", 126, `mpiexec: cannot run "./p": it is neither a program .*`},
@@ -58,6 +59,31 @@ func TestFailures(t *testing.T) {
 		"bad setting":      {"mpiexec -n 2 -x GOMPI_DIRECT=2 true", 2, `mpiexec: GOMPI_DIRECT is "2".*`},
 		"too many files":   {"ulimit -n 40; mpiexec -n 38 sleep 999", 126, "mpiexec: .*raise ulimit -n"},
 		"far too many":     {"ulimit -n 40; mpiexec -n 1000000 true", 1, "mpiexec: .*raise ulimit -n"},
+	})
+}
+
+func TestDaemonsOutliveAJobThatSucceeds(t *testing.T) {
+	// The daemon holds the rank's output, and answers only when mpiexec has gone.
+	const job = `mkfifo up go answer; mpiexec -n 1 $flag sh -c 'setsid sh -c "echo >up; read a <go; echo alive >answer" & read a <up; echo done'
+		timeout 20 sh -c 'echo >go; cat answer'`
+	play(t, map[string]scenario{
+		"plain":  {job, 0, "done\nalive"},
+		"tagged": {"flag=-l; " + job, 0, `\[0] done\nalive`},
+	})
+}
+
+func TestClosedStandardStreams(t *testing.T) {
+	const look = `mpiexec -n 1 sh -c 'echo out; echo err >&2; rank init finalize; cat; echo $(readlink /proc/$$/fd/[012]) >&3' 3>&1 `
+	play(t, map[string]scenario{
+		"all":   {look + "<&- >&- 2>&-", 0, "/dev/null /dev/null /dev/null"},
+		"input": {look + "<&-", 0, `out\nerr\n/dev/null pipe:\S+ pipe:\S+`},
+		"error": {"mpiexec -n 2 rank init barrier 1:exit=3 hang 2>&- <&-", 3, ""},
+	})
+}
+
+func TestFewOpenFiles(t *testing.T) {
+	play(t, map[string]scenario{
+		"each limit": {`for n in $(seq 4 24); do (ulimit -n $n; exec mpiexec -n 2 -l true) 2>&1; done | grep -v 'raise ulimit -n$'`, 1, ""},
 	})
 }
 

@@ -4,12 +4,11 @@ import (
 	"fmt"
 	"os"
 	"runtime"
-	"strconv"
-	"time"
 
 	"golang.org/x/sys/unix"
 
 	"gompi/internal/tree"
+	"gompi/launch/stdio"
 	"gompi/pmi"
 	"gompi/shmem/topology"
 )
@@ -26,7 +25,7 @@ type launcher struct {
 	ranks   map[int]*rank // those still running, by process id
 	adopted *rank         // the process that started this launcher in order to spawn, while it uses MPI
 	family  *family
-	output  *tagger // nil unless output is tagged
+	router  *stdio.Router
 	ending
 	diagnosis
 }
@@ -42,16 +41,13 @@ type job struct {
 func newLauncher(o *options, t tree.Tree, m *topology.Machine) (l *launcher, err error) {
 	// Ranks inherit this thread's CPUs, and are killed when this thread ends.
 	runtime.LockOSThread()
-	l = &launcher{options: o, tree: t, machine: m, ranks: map[int]*rank{}}
-	l.id = strconv.Itoa(os.Getpid()) + "." + strconv.FormatInt(time.Now().UnixNano(), 36)
+	l = &launcher{options: o, tree: t, machine: m, ranks: map[int]*rank{}, router: stdio.NewRouter(o.streams)}
+	l.id = newID()
 	if l.family, err = newFamily(l.id); err != nil {
 		return nil, err
 	}
 	if l.loop, err = newLoop(); err != nil {
 		return nil, err
-	}
-	if o.tagOutput {
-		l.output = new(tagger)
 	}
 	return l, l.watchSignals(l.signalled,
 		unix.SIGCHLD, unix.SIGINT, unix.SIGTERM, unix.SIGHUP, unix.SIGQUIT, unix.SIGUSR1, unix.SIGUSR2, unix.SIGPWR)
@@ -82,19 +78,13 @@ func (l *launcher) startJob(programs []pmi.Program, inherited environ, parent st
 		c.env = c.env.withFirst(familyVariable, l.id)
 		commands, size = append(commands, c), size+p.Count
 	}
-	if err := checkOpenFiles(size + len(l.ranks)); err != nil {
+	if err := checkLimits(size + len(l.ranks)); err != nil {
 		return err
 	}
 	j := l.newJob(size, parent)
-	policy := l.binding
-	if parent != "" {
-		policy = binding{part: none}
-	}
-	cpus := policy.assign(l.machine, size)
-	if l.reportBindings {
-		for number, set := range cpus {
-			say("%v: %s", &rank{job: j, number: number}, describeBinding(l.machine, set))
-		}
+	cpus, err := l.place(j, commands)
+	if err != nil || l.onlyReport {
+		return err
 	}
 	defer topology.Bind(topology.CPUsOf(l.machine.Cores)) //nolint:errcheck // the launcher works on any CPU
 	var started []*rank
@@ -105,19 +95,10 @@ func (l *launcher) startJob(programs []pmi.Program, inherited environ, parent st
 				for _, r := range started {
 					r.discard()
 				}
-				return cannotRun(c.Args[0], err)
+				return err
 			}
 			started = append(started, r)
 		}
-	}
-	return nil
-}
-
-// checkOpenFiles refuses a job that is sure to fail, before it has filled the machine with processes.
-func checkOpenFiles(ranks int) error {
-	var limit unix.Rlimit
-	if unix.Getrlimit(unix.RLIMIT_NOFILE, &limit) == nil && uint64(ranks) > limit.Cur {
-		return fmt.Errorf("%d ranks need as many open files, and the limit is %d; raise ulimit -n", ranks, limit.Cur)
 	}
 	return nil
 }
@@ -131,10 +112,8 @@ func (l *launcher) wait() int {
 		l.step()
 	}
 	l.endStrays()
-	if l.output != nil {
-		if err := l.output.wait(); err != nil {
-			l.blame(statusFailed, "output was lost: %v", err)
-		}
+	if err := l.router.Finish(); err != nil {
+		l.blame(statusFailed, "output was lost: %v", err)
 	}
 	l.closeResults()
 	return l.exitStatus()

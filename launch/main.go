@@ -1,10 +1,10 @@
 package launch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 
 	"gompi/internal/hostname"
@@ -15,27 +15,30 @@ import (
 )
 
 // Main runs the command that args[0] names, and returns its exit status.
-func Main(args []string) int {
+func Main(args, env []string) int {
 	name := filepath.Base(args[0])
 	if name == keeperName && len(args) == 2 {
 		sweep(args[1])
 		return 0
 	}
 	t, err := tree.Find()
+	if err == nil {
+		err = startPoller()
+	}
 	status := 0
 	switch {
 	case err != nil:
 	case name == tree.Prefix:
-		err = execPrefixed(args[1:], t, os.Environ())
+		err = execPrefixed(args[1:], t, env)
 	case name == pmi.SpawnerName:
-		status, err = serveSpawner(t, os.Environ())
+		status, err = serveSpawner(t, env)
 	default:
-		status, err = mpiexec(args[1:], t, os.Environ())
+		status, err = mpiexec(args[1:], t, env)
 	}
 	if err == nil {
 		return status
 	}
-	say("%v", err)
+	say("%v", withLimit(err))
 	if fault, ok := errors.AsType[statusError](err); ok {
 		return fault.status
 	}
@@ -72,6 +75,7 @@ func mpiexec(args []string, t tree.Tree, env environ) (int, error) {
 		return 0, statusError{err, statusUsage}
 	}
 	err = l.startJob(o.programs, env.with(o.env...), "")
+	l.ended = err != nil
 	return l.wait(), err
 }
 
@@ -84,33 +88,33 @@ func (o *options) review(env environ) error {
 		}
 		o.notes = append(o.notes, settings.Misspelt(p.Env)...)
 	}
-	if !o.quiet {
-		for _, note := range append(o.notes, settings.Misspelt(env)...) {
-			say("%s", note)
-		}
+	for _, note := range append(o.notes, settings.Misspelt(env)...) {
+		o.remark("%s", note)
 	}
 	return nil
 }
 
+// remark says something that does not stop the job.
+func (o *options) remark(format string, args ...any) {
+	if !o.quiet {
+		say(format, args...)
+	}
+}
+
 // fit settles what the command line left to depend on the machine, and returns the part to use.
 func (o *options) fit() (*topology.Machine, error) {
-	cpus := topology.Allowed()
-	if o.cpus != nil {
-		if !cpus.Covers(o.cpus) {
-			return nil, fmt.Errorf("--cpu-list names CPUs %s, but only %s may be used", o.cpus, cpus)
-		}
-		cpus = o.cpus
+	machine, err := o.placement.Machine()
+	if err != nil {
+		return nil, err
 	}
-	machine := topology.Read(topology.System, cpus)
-	cores := len(machine.Cores)
+	quota := maxRanks
 	if len(o.programs) > 0 && o.programs[0].Count == 0 {
-		if quota := topology.Quota(topology.System); quota > 0 {
-			cores = min(cores, int(math.Ceil(quota)))
-		}
+		quota = cmp.Or(int(math.Ceil(topology.Quota(topology.System))), quota)
 	}
-	_, err := o.settleCounts(max(cores/max(o.binding.cores, 1), 1))
+	o.perHost = cmp.Or(o.placement.PerHost(machine), o.perHost)
+	_, err = o.settleCounts(o.placement.Room(machine, quota))
 	if o.universeSize == 0 {
-		o.universeSize = max(slots(o.hosts), len(cpus))
+		o.universeSize = max(slots(o.hosts), len(topology.CPUsOf(machine.Cores)))
 	}
 	return machine, err
 }

@@ -4,16 +4,15 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"gompi/internal/spelling"
+	"gompi/launch/placement"
+	"gompi/launch/stdio"
 	"gompi/pmi"
-	"gompi/shmem/topology"
 )
 
 // maxRanks bounds a job. A million ranks can be handed to another launcher.
@@ -27,12 +26,11 @@ type options struct {
 	hosts   []host
 	perHost int
 
-	binding        binding
-	cpus           topology.Set // nil for all that are allowed
+	placement      placement.Policy
 	reportBindings bool
+	onlyReport     bool // start nothing
 
-	stdin        int // the rank that reads it, or -1
-	tagOutput    bool
+	streams      stdio.Plan
 	timeout      time.Duration
 	universeSize int
 
@@ -45,13 +43,16 @@ type options struct {
 // A parser fills options. Flags that belong to one program go to program.
 type parser struct {
 	options
-	program  pmi.Program
-	args     []string // not yet read
-	included bool     // a file of programs has been read
+	program   pmi.Program
+	args      []string // not yet read
+	included  bool     // a file of programs has been read
+	getenv    func(string) string
+	rankHosts []string // from a rank file
 }
 
 func parse(args []string, getenv func(string) string) (*options, error) {
-	p := &parser{args: args}
+	p := &parser{args: args, getenv: getenv}
+	p.streams.Readers = []int{0}
 	if limit := getenv("MPIEXEC_TIMEOUT"); limit != "" {
 		if err := p.setTimeout(limit); err != nil {
 			return nil, fmt.Errorf("MPIEXEC_TIMEOUT: %w", err)
@@ -73,7 +74,8 @@ func parse(args []string, getenv func(string) string) (*options, error) {
 		p.programs = append(p.programs, p.program)
 		p.program = pmi.Program{}
 	}
-	return &p.options, nil
+	p.readPlacementVariables()
+	return &p.options, p.settleRankHosts()
 }
 
 func cut(words []string, separator string) (before, after []string, found bool) {
@@ -122,18 +124,27 @@ func (p *parser) readFlag(word string) error {
 	}
 	value, p.args = strings.Join(p.args[:count], "="), p.args[count:]
 
-	var idle noEffect
-	if err := f.apply(p, value); errors.As(err, &idle) {
-		p.note(strings.TrimSpace(spelt+" "+value), idle)
-	} else if err != nil {
+	if err := p.noting(spelt, value, f.apply(p, value)); err != nil {
 		return fmt.Errorf("%s: %w", spelt, err)
+	}
+	return nil
+}
+
+// noting turns an error that lets the job run into a note, and returns any other.
+func (p *parser) noting(spelt, value string, err error) error {
+	if idle, ok := errors.AsType[noEffect](err); ok {
+		p.note(strings.TrimSpace(spelt+" "+value), idle)
+	} else if words, ok := errors.AsType[placement.Ignored](err); ok {
+		p.note(spelt+" "+strings.Join(words, ":"), "it is not offered; see --report-bindings for what the ranks get")
+	} else {
+		return err
 	}
 	return nil
 }
 
 func findFlag(spelt string) (flag, error) {
 	var known []string
-	for _, f := range slices.Concat(ownFlags(), vendorFlags()) {
+	for _, f := range allFlags() {
 		for name := range strings.FieldsSeq(f.names) {
 			if strings.TrimLeft(name, "-") == strings.TrimLeft(spelt, "-") {
 				return f, nil
@@ -153,7 +164,9 @@ type noEffect string
 func (n noEffect) Error() string { return string(n) }
 
 func (p *parser) note(words string, why noEffect) {
-	p.notes = append(p.notes, fmt.Sprintf("%s has no effect: %s", words, why))
+	if note := fmt.Sprintf("%s has no effect: %s", words, why); !slices.Contains(p.notes, note) {
+		p.notes = append(p.notes, note)
+	}
 }
 
 func parseCount(text string, into *int) error {
@@ -165,43 +178,13 @@ func parseCount(text string, into *int) error {
 	return nil
 }
 
-// readLines returns the words on each line of a file that has any, leaving out # comments.
-func readLines(path string) ([][]string, error) {
-	text, err := readSmallFile(path)
-	if err != nil {
-		return nil, err
-	}
-	var lines [][]string
-	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
-		line, _, _ = strings.Cut(line, "#")
-		if words := strings.Fields(line); len(words) > 0 {
-			lines = append(lines, words)
-		}
-	}
-	return lines, nil
-}
-
-func readSmallFile(path string) (string, error) {
-	const limit = 64 << 20
-	file, err := os.Open(path)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close() //nolint:errcheck // nothing was written
-	text, err := io.ReadAll(io.LimitReader(file, limit+1))
-	if len(text) > limit {
-		return "", fmt.Errorf("%s is larger than %d MiB", path, limit>>20)
-	}
-	return string(text), err
-}
-
 // settleCounts gives a count to each program that has none, and returns the size of the job. A lone
 // program fills the hosts' slots, or else the cores; one of several runs once.
 func (o *options) settleCounts(cores int) (size int, err error) {
 	for i := range o.programs {
 		p := &o.programs[i]
 		if p.Count == 0 && len(o.programs) == 1 {
-			p.Count = cmp.Or(o.perHost*max(len(o.hosts), 1), slots(o.hosts), cores)
+			p.Count = cmp.Or(o.listedRanks(), o.perHost*max(len(o.hosts), 1), slots(o.hosts), cores)
 		}
 		p.Count = max(p.Count, 1)
 		size += p.Count
@@ -209,8 +192,8 @@ func (o *options) settleCounts(cores int) (size int, err error) {
 	if size > maxRanks {
 		return 0, fmt.Errorf("the job has %d ranks; the most is %d", size, maxRanks)
 	}
-	if o.stdin >= size {
-		return 0, fmt.Errorf("--stdin names rank %d, but the last rank is %d", o.stdin, size-1)
+	if readers := o.streams.Readers; len(readers) > 0 && slices.Max(readers) >= max(size, 1) {
+		return 0, fmt.Errorf("--stdin names rank %d, but the last rank is %d", slices.Max(readers), size-1)
 	}
 	return size, nil
 }

@@ -28,7 +28,6 @@ func TestPrograms(t *testing.T) {
 		"-n 2 -env A 1 a : -wdir d b":      "[{2 [a] [A=1]  } {1 [b] [] d }] []",
 		"-x A=1 -x B -genv C=2=3 -c 1 a":   "[{1 [a] []  }] [A=1 C=2=3]",
 		"-H localhost:3,localhost a":       "[{4 [a] []  }] []",
-		"--map-by ppr:5:node:PE=2 a":       "[{5 [a] []  }] []",
 		"--oversubscribe --mca a b -N 2 a": "[{2 [a] []  }] []",
 		"-memory-alloc-kinds mpi a":        "[{8 [a] [GOMPI_MEMORY_ALLOC_KINDS=mpi]  }] []",
 		"-configfile " + file:              "[{2 [a] []  } {3 [b x] []  }] []",
@@ -45,20 +44,28 @@ func TestPrograms(t *testing.T) {
 
 func TestBadCommandLines(t *testing.T) {
 	for line, want := range map[string]string{
-		"":                        "no program",
-		"-n 2 a :":                "no program",
-		"-n":                      "-n must be followed by N",
-		"-n 0 a":                  `"0" is not a whole number from 1`,
-		"-n 99999999999999999 a":  "is not a whole number",
-		"--bind-to cores a":       "not one of hwthread, core",
-		"--report-binding a":      "did you mean --report-bindings?",
-		"--tag-output=1 a":        "takes no value",
-		"--timeout NaN a":         "not a number of seconds",
-		"-x =1 a":                 "variable's name",
-		"--host a;b a":            "not a host's name",
-		"--hostfile /dev/null a":  "names no host",
-		"--hostfile /missing a":   "no such file",
-		"--output-filename out a": "not offered",
+		"":                       "no program",
+		"-n 2 a :":               "no program",
+		"-n":                     "-n must be followed by N",
+		"-n 0 a":                 `"0" is not a whole number from 1`,
+		"-n 99999999999999999 a": "is not a whole number",
+		"--bind-to cores a":      "not one of hwthread, core",
+		"--report-binding a":     "did you mean --report-bindings?",
+		"--tag-output=1 a":       "takes no value",
+		"--timeout NaN a":        "not a number of seconds",
+		"-x =1 a":                "variable's name",
+		"--host a;b a":           "not a host's name",
+		"--hostfile /dev/null a": "names no host",
+		"--hostfile /missing a":  "no such file",
+		"--xml a":                "not offered",
+		"--output tags a":        "not one of tag,",
+		"--output dir= a":        "the path is empty",
+		"-outfile-pattern a%x a": "each % must be followed by",
+		"--stdin some a":         "is not a rank",
+		"--map-by ppr:2 a":       "ppr takes a count",
+		"--map-by socket:PE=0 a": "not a whole number",
+		"--bind-to user:0,,1 a":  "not a rank's CPUs",
+		"--rank-by size a":       "not one of slot",
 	} {
 		if _, err := parseLine(line); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gives %v, want %q", line, err, want)
@@ -69,7 +76,10 @@ func TestBadCommandLines(t *testing.T) {
 func TestOnlyFlagsWithoutEffectGetNotes(t *testing.T) {
 	for line, idle := range map[string]string{
 		"--allow-run-as-root --map-by :OVERSUBSCRIBE -launcher fork --mca btl self,tcp a": "--mca btl=self,tcp",
-		"--map-by socket:PE=2 a": "--map-by socket",
+		"--map-by dist:PE=2 a":            "--map-by dist",
+		"--display map,topo a":            "--display topo",
+		"-genv I_MPI_PIN_ORDER scatter a": "I_MPI_PIN_ORDER order=scatter",
+		"-genv HYDRA_BINDING gpu a":       "HYDRA_BINDING gpu",
 	} {
 		o, err := parseLine(line)
 		if err != nil || len(o.notes) != 1 || !strings.HasPrefix(o.notes[0], idle+" has no effect") {
@@ -84,7 +94,7 @@ func TestEveryFlagIsInTheManualOnce(t *testing.T) {
 		t.Fatal(err)
 	}
 	seen := map[string]bool{}
-	for _, f := range slices.Concat(ownFlags(), vendorFlags()) {
+	for _, f := range allFlags() {
 		for name := range strings.FieldsSeq(f.names) {
 			if seen[strings.TrimLeft(name, "-")] {
 				t.Errorf("%s is declared twice", name)
@@ -106,6 +116,33 @@ func TestHostFiles(t *testing.T) {
 	}
 }
 
+func TestHostFileLines(t *testing.T) {
+	for text, want := range map[string]string{
+		"a slot=3":                "[{a 3}]",
+		"a 3":                     "[{a 3}]",
+		"a : 3":                   "[{a 3}]",
+		"a\tSLOTS = 3\rb: 2\r":    "[{a 3} {b 2}]",
+		"a max_slots=3":           "[{a 3}]",
+		"a:3 ifhn=b":              "[{a 3}]",
+		"::1 slots=3":             "[{::1 3}]",
+		"a\n\nb slost=3":          `line 3: "slost=3" is not a count of slots`,
+		"a b":                     `line 1: "b" is not a count of slots`,
+		"a:2 slots=3":             "line 1: a has two counts of slots",
+		"a slots=":                `line 1: "" is not a whole number`,
+		"a,3":                     `line 1: "a,3" is not a host's name`,
+		"\xff\xfea\x00:\x003\x00": "save it as UTF-8",
+	} {
+		o, err := parseLine("-f " + writeFile(t, filepath.Join(t.TempDir(), "hosts"), text) + " p")
+		got := fmt.Sprint(err)
+		if err == nil {
+			got = fmt.Sprint(o.hosts)
+		}
+		if !strings.Contains(got, want) {
+			t.Errorf("%q gives %s, want %s", text, got, want)
+		}
+	}
+}
+
 func TestHandOver(t *testing.T) {
 	both, neither := t.TempDir(), t.TempDir()
 	writeFile(t, filepath.Join(both, "srun"), "")
@@ -118,6 +155,8 @@ func TestHandOver(t *testing.T) {
 		{both, "", "-H me:2,you -n 3 -env A 1 p x : q", "mpiexec.hydra -hosts me:2,you -n 3 /t/bin/gompi-exec A=1 p x : /t/bin/gompi-exec q"},
 		{both, slurm, "-n 4 -l p", "srun --mpi=pmi2 --kill-on-bad-exit --overcommit --ntasks=4 --input=0 --label /t/bin/gompi-exec p"},
 		{both, slurm, "p : q", "mpiexec.hydra /t/bin/gompi-exec p : /t/bin/gompi-exec q"},
+		{both, slurm, "-prepend-pattern %r: -outfile all p", "mpiexec.hydra -outfile-pattern all -prepend-pattern %r: /t/bin/gompi-exec p"},
+		{both, "", "-H a,b -s 0,1 p", "across hosts, --stdin takes one rank, all or none"},
 		{neither, "", "-H you p", "a job on several hosts needs Hydra"},
 	} {
 		o, err := parseLine(c.line)
@@ -143,7 +182,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, line string) {
 		for word := range strings.FieldsSeq(line) {
 			name, _, _ := strings.Cut(word, "=")
-			if f, _ := findFlag(name); f.values == "FILE" {
+			if f, _ := findFlag(name); f.values == "FILE" || strings.Contains(strings.ToLower(word), "file=") {
 				return // it would open whatever comes next
 			}
 		}

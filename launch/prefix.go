@@ -26,7 +26,11 @@ func execPrefixed(args []string, t tree.Tree, env environ) error {
 		return err
 	}
 	c.redirect(t)
-	return cannotRun(c.Args[0], unix.Exec(c.file, c.Args, c.env.with(translateRank(env)...)))
+	c.env = c.env.with(translateRank(env)...)
+	if err := c.followOrders(); err != nil {
+		return err
+	}
+	return cannotRun(c.Args[0], unix.Exec(c.file, c.Args, c.env))
 }
 
 func isAssignment(word string) bool {
@@ -39,10 +43,7 @@ func translateRank(env environ) []string {
 	if env.get("PMI_FD") == "" {
 		return nil
 	}
-	number := func(name string) int {
-		n, _ := strconv.Atoi(env.get(name))
-		return n
-	}
+	number := env.number
 	localRank, localSize := number("MPI_LOCALRANKID"), number("MPI_LOCALNRANKS")
 	if localSize == 0 {
 		localRank, localSize = number("SLURM_LOCALID"), tasksOnNode(env.get("SLURM_STEP_TASKS_PER_NODE"), number("SLURM_NODEID"))

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"gompi/launch/stdio"
 	"gompi/pmi"
 	"gompi/shmem/topology"
 )
@@ -38,77 +39,53 @@ func (r *rank) String() string {
 }
 
 func (r *rank) start(appnum int, cpus topology.Set) error {
-	l := r.launcher
+	streams, err := r.launcher.router.Open(stdio.Source{Job: r.job.number, JobName: r.job.Job, Rank: r.number, Size: r.job.Size})
+	defer func() { streams.HandedTo(r.pid) }()
+	if err != nil {
+		return err
+	}
+	if err := r.connectAndFork(appnum, cpus, streams.Files); err != nil {
+		return cannotRun(r.command.Args[0], err)
+	}
+	return nil
+}
+
+func (r *rank) connectAndFork(appnum int, cpus topology.Set, streams [3]*os.File) error {
 	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
 		return err
 	}
 	defer unix.Close(pair[1]) //nolint:errcheck // nothing was written
 	if err = r.connect(pair[0], appnum); err == nil {
-		err = r.fork(pair[1], cpus)
+		err = r.fork(pair[1], cpus, streams)
 	}
 	if err != nil {
 		r.disconnect()
 		return err
 	}
-	l.ranks[r.pid] = r
+	r.launcher.ranks[r.pid] = r
 	return nil
 }
 
-func (r *rank) fork(socket int, cpus topology.Set) error {
+func (r *rank) fork(socket int, cpus topology.Set, streams [3]*os.File) error {
 	// This copy survives exec. Scripts redirect descriptors below 10 as they please.
 	inherited, err := unix.FcntlInt(uintptr(socket), unix.F_DUPFD, 10)
-	if err != nil {
+	if errors.Is(err, unix.EINVAL) { // the limit is lower still
+		return unix.EMFILE
+	} else if err != nil {
 		return err
 	}
 	defer unix.Close(inherited) //nolint:errcheck // nothing was written
-	streams, err := r.openStreams()
-	defer streams.close()
-	if err != nil {
-		return err
-	}
-	_ = topology.Bind(cpus) // where a sandbox forbids it, the job still runs
+	_ = topology.Bind(cpus)     // where a sandbox forbids it, the job still runs
 	size := r.job.Size
 	r.pid, err = syscall.ForkExec(r.command.file, r.command.Args, &syscall.ProcAttr{
 		Dir: r.command.Dir,
 		Env: r.command.env.with(append(rankVariables(r.number, size, r.number, size),
 			"PMI_FD="+strconv.Itoa(inherited), "GFORTRAN_UNBUFFERED_PRECONNECTED=y")...),
-		Files: streams[:],
+		Files: []uintptr{streams[0].Fd(), streams[1].Fd(), streams[2].Fd()},
 		Sys:   &syscall.SysProcAttr{Pdeathsig: unix.SIGKILL},
 	})
 	return err
-}
-
-// streams are a rank's standard input, output and error.
-type streams [3]uintptr
-
-func (r *rank) openStreams() (s streams, err error) {
-	s = streams{0, 1, 2}
-	l, label := r.launcher, strconv.Itoa(r.number)
-	if r.job.number > 0 {
-		label = strconv.Itoa(r.job.number) + "." + label
-	}
-	if r.number != l.stdin || r.job.number > 0 {
-		null, err := unix.Open(os.DevNull, unix.O_RDONLY|unix.O_CLOEXEC, 0)
-		if err != nil {
-			return s, err
-		}
-		s[0] = uintptr(null)
-	}
-	if l.output != nil {
-		if s[1], err = l.output.pipeTo(os.Stdout, label); err == nil {
-			s[2], err = l.output.pipeTo(os.Stderr, label)
-		}
-	}
-	return s, err
-}
-
-func (s streams) close() {
-	for _, fd := range s {
-		if fd > 2 {
-			_ = unix.Close(int(fd))
-		}
-	}
 }
 
 // signal reaches the rank and, since a shell passes nothing on, the MPI program inside it.

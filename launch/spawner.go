@@ -11,7 +11,7 @@ import (
 // serveSpawner is the launcher of a process that wants to spawn and that mpiexec did not start.
 // That process is its parent, and its standard input is their socket.
 func serveSpawner(t tree.Tree, env environ) (int, error) {
-	o := &options{stdin: -1}
+	o := new(options)
 	machine, err := o.fit()
 	if err != nil {
 		return 0, err

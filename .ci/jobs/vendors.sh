@@ -5,6 +5,7 @@ source .ci/common.sh
 
 debian libmpich-dev mpich libopenmpi-dev openmpi-bin
 go test -count=1 -run Vendors ./tests/binary
+go test -count=1 -run VendorsPlace ./launch -hydra mpiexec.hydra
 
 # A program that loaded its own MPI would run as several jobs of one rank, and might pass.
 guard=tests/dropin/inputs/only_gompi.c

@@ -6,4 +6,4 @@ import (
 	"gompi/launch"
 )
 
-func main() { os.Exit(launch.Main(os.Args)) }
+func main() { os.Exit(launch.Main(os.Args, os.Environ())) }
