@@ -4,6 +4,7 @@ import (
 	"gompi/capi/abi"
 	"gompi/core/datatype"
 	"gompi/core/errs"
+	"gompi/internal/door"
 	"gompi/internal/mem"
 )
 
@@ -18,9 +19,16 @@ func mpiTypeCommit(handle handleRef) error {
 }
 
 func mpiTypeDup(old *datatype.Type) (*datatype.Type, error) {
-	t := datatype.Dup(old)
-	if err := copyAttributes(&datatypes, old, t); err != nil {
+	call := constructorCall{scalars: scalars{combiner: datatype.CombinerDup, old: old}}
+	t, err := call.make(func(*made) (*datatype.Type, error) { return datatype.Dup(old), nil })
+	if err == nil && len(attributes) > 0 {
+		door.Ordinary(func() { err = copyAttributes(&datatypes, old, t) })
+	}
+	if err != nil {
 		return nil, err
+	}
+	if old.Committed() {
+		t.Commit()
 	}
 	return t, nil
 }

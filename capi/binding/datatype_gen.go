@@ -18,6 +18,22 @@ func stubGetAddress(f *frame) (err error) {
 	return nil
 }
 
+func hotStubGetAddress(f *frame) (err error) {
+	if phase != running {
+		return stubGetAddress(f)
+	}
+	a0 := addressArg(f.Args[0])
+	if f.Args[1] == 0 {
+		return nullArg("address")
+	}
+	a1 := mpiGetAddress(a0)
+	err = firstError(err, intOut(f.Args[1], a1, wide))
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
 func stubPack(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
@@ -147,9 +163,51 @@ func stubPackSize(f *frame) (err error) {
 	return nil
 }
 
+func hotStubPackSize(f *frame) (err error) {
+	if phase != running {
+		return stubPackSize(f)
+	}
+	a2 := comms.glance(f.Args[2])
+	if a2 == nil {
+		return stubPackSize(f)
+	}
+	a0, ok := countGlance(f.Args[0])
+	if !ok {
+		return stubPackSize(f)
+	}
+	a1 := datatypes.glance(f.Args[1])
+	if a1 == nil {
+		return stubPackSize(f)
+	}
+	if f.Args[3] == 0 {
+		return raise(a2, nullArg("size"))
+	}
+	a3 := mpiPackSize(a0, a1, a2)
+	optionalOut(f.Args[3], a3, width(f.Large()))
+	if err != nil {
+		return raise(a2, err)
+	}
+	return nil
+}
+
 func stubTypeCommit(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
+	}
+	if f.Args[0] == 0 {
+		return nullArg("datatype")
+	}
+	a0 := datatypes.ref(f.Args[0])
+	err = mpiTypeCommit(a0)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func hotStubTypeCommit(f *frame) (err error) {
+	if phase != running {
+		return stubTypeCommit(f)
 	}
 	if f.Args[0] == 0 {
 		return nullArg("datatype")
@@ -173,6 +231,29 @@ func stubTypeContiguous(f *frame) (err error) {
 	a1, err := datatypes.arg(f.Args[1])
 	if err != nil {
 		return err
+	}
+	if f.Args[2] == 0 {
+		return nullArg("newtype")
+	}
+	a2, err := mpiTypeContiguous(largeCounts(f.Large()), a0, a1)
+	err = firstError(err, datatypes.out(f.Args[2], a2))
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func hotStubTypeContiguous(f *frame) (err error) {
+	if phase != running {
+		return stubTypeContiguous(f)
+	}
+	a0, ok := countGlance(f.Args[0])
+	if !ok {
+		return stubTypeContiguous(f)
+	}
+	a1 := datatypes.glance(f.Args[1])
+	if a1 == nil {
+		return stubTypeContiguous(f)
 	}
 	if f.Args[2] == 0 {
 		return nullArg("newtype")
@@ -230,6 +311,63 @@ func stubTypeCreateDarray(f *frame) (err error) {
 	a8, err := datatypes.arg(f.Args[8])
 	if err != nil {
 		return err
+	}
+	if f.Args[9] == 0 {
+		return nullArg("newtype")
+	}
+	a9, err := mpiTypeCreateDarray(largeCounts(f.Large()), a0, a1, a3, a4, a5, a6, a7, a8)
+	err = firstError(err, datatypes.out(f.Args[9], a9))
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func hotStubTypeCreateDarray(f *frame) (err error) {
+	if phase != running {
+		return stubTypeCreateDarray(f)
+	}
+	a2, err := lengthArg(f.Args[2], "ndims")
+	if err != nil {
+		return err
+	}
+	a0 := intArg(f.Args[0])
+	a1 := intArg(f.Args[1])
+	if f.Args[3] == 0 && a2 > 0 {
+		return nullArg("array_of_gsizes")
+	}
+	if a2 > longestArray {
+		return tooLong("array_of_gsizes", a2)
+	}
+	a3 := intArray(f.Args[3], length(a2), width(f.Large()))
+	if f.Args[4] == 0 && a2 > 0 {
+		return nullArg("array_of_distribs")
+	}
+	if a2 > longestArray {
+		return tooLong("array_of_distribs", a2)
+	}
+	a4 := intArray(f.Args[4], length(a2), narrow)
+	if f.Args[5] == 0 && a2 > 0 {
+		return nullArg("array_of_dargs")
+	}
+	if a2 > longestArray {
+		return tooLong("array_of_dargs", a2)
+	}
+	a5 := intArray(f.Args[5], length(a2), narrow)
+	if f.Args[6] == 0 && a2 > 0 {
+		return nullArg("array_of_psizes")
+	}
+	if a2 > longestArray {
+		return tooLong("array_of_psizes", a2)
+	}
+	a6 := intArray(f.Args[6], length(a2), narrow)
+	a7, err := orders.arg(f.Args[7])
+	if err != nil {
+		return err
+	}
+	a8 := datatypes.glance(f.Args[8])
+	if a8 == nil {
+		return stubTypeCreateDarray(f)
 	}
 	if f.Args[9] == 0 {
 		return nullArg("newtype")
@@ -329,6 +467,43 @@ func stubTypeCreateHindexed(f *frame) (err error) {
 	return nil
 }
 
+func hotStubTypeCreateHindexed(f *frame) (err error) {
+	if phase != running {
+		return stubTypeCreateHindexed(f)
+	}
+	a0, ok := countGlance(f.Args[0])
+	if !ok {
+		return stubTypeCreateHindexed(f)
+	}
+	if f.Args[1] == 0 && a0 > 0 {
+		return nullArg("array_of_blocklengths")
+	}
+	if a0 > longestArray {
+		return tooLong("array_of_blocklengths", a0)
+	}
+	a1 := intArray(f.Args[1], length(a0), width(f.Large()))
+	if f.Args[2] == 0 && a0 > 0 {
+		return nullArg("array_of_displacements")
+	}
+	if a0 > longestArray {
+		return tooLong("array_of_displacements", a0)
+	}
+	a2 := intArray(f.Args[2], length(a0), wide)
+	a3 := datatypes.glance(f.Args[3])
+	if a3 == nil {
+		return stubTypeCreateHindexed(f)
+	}
+	if f.Args[4] == 0 {
+		return nullArg("newtype")
+	}
+	a4, err := mpiTypeCreateHindexed(largeCounts(f.Large()), a1, a2, a3)
+	err = firstError(err, datatypes.out(f.Args[4], a4))
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
 func stubTypeCreateHindexedBlock(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
@@ -363,6 +538,40 @@ func stubTypeCreateHindexedBlock(f *frame) (err error) {
 	return nil
 }
 
+func hotStubTypeCreateHindexedBlock(f *frame) (err error) {
+	if phase != running {
+		return stubTypeCreateHindexedBlock(f)
+	}
+	a0, ok := countGlance(f.Args[0])
+	if !ok {
+		return stubTypeCreateHindexedBlock(f)
+	}
+	a1, ok := countGlance(f.Args[1])
+	if !ok {
+		return stubTypeCreateHindexedBlock(f)
+	}
+	if f.Args[2] == 0 && a0 > 0 {
+		return nullArg("array_of_displacements")
+	}
+	if a0 > longestArray {
+		return tooLong("array_of_displacements", a0)
+	}
+	a2 := intArray(f.Args[2], length(a0), wide)
+	a3 := datatypes.glance(f.Args[3])
+	if a3 == nil {
+		return stubTypeCreateHindexedBlock(f)
+	}
+	if f.Args[4] == 0 {
+		return nullArg("newtype")
+	}
+	a4, err := mpiTypeCreateHindexedBlock(largeCounts(f.Large()), a1, a2, a3)
+	err = firstError(err, datatypes.out(f.Args[4], a4))
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
 func stubTypeCreateHvector(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
@@ -379,6 +588,34 @@ func stubTypeCreateHvector(f *frame) (err error) {
 	a3, err := datatypes.arg(f.Args[3])
 	if err != nil {
 		return err
+	}
+	if f.Args[4] == 0 {
+		return nullArg("newtype")
+	}
+	a4, err := mpiTypeCreateHvector(largeCounts(f.Large()), a0, a1, a2, a3)
+	err = firstError(err, datatypes.out(f.Args[4], a4))
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func hotStubTypeCreateHvector(f *frame) (err error) {
+	if phase != running {
+		return stubTypeCreateHvector(f)
+	}
+	a0, ok := countGlance(f.Args[0])
+	if !ok {
+		return stubTypeCreateHvector(f)
+	}
+	a1, ok := countGlance(f.Args[1])
+	if !ok {
+		return stubTypeCreateHvector(f)
+	}
+	a2 := intArg(f.Args[2])
+	a3 := datatypes.glance(f.Args[3])
+	if a3 == nil {
+		return stubTypeCreateHvector(f)
 	}
 	if f.Args[4] == 0 {
 		return nullArg("newtype")
@@ -425,6 +662,40 @@ func stubTypeCreateIndexedBlock(f *frame) (err error) {
 	return nil
 }
 
+func hotStubTypeCreateIndexedBlock(f *frame) (err error) {
+	if phase != running {
+		return stubTypeCreateIndexedBlock(f)
+	}
+	a0, ok := countGlance(f.Args[0])
+	if !ok {
+		return stubTypeCreateIndexedBlock(f)
+	}
+	a1, ok := countGlance(f.Args[1])
+	if !ok {
+		return stubTypeCreateIndexedBlock(f)
+	}
+	if f.Args[2] == 0 && a0 > 0 {
+		return nullArg("array_of_displacements")
+	}
+	if a0 > longestArray {
+		return tooLong("array_of_displacements", a0)
+	}
+	a2 := intArray(f.Args[2], length(a0), width(f.Large()))
+	a3 := datatypes.glance(f.Args[3])
+	if a3 == nil {
+		return stubTypeCreateIndexedBlock(f)
+	}
+	if f.Args[4] == 0 {
+		return nullArg("newtype")
+	}
+	a4, err := mpiTypeCreateIndexedBlock(largeCounts(f.Large()), a1, a2, a3)
+	err = firstError(err, datatypes.out(f.Args[4], a4))
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
 func stubTypeCreateResized(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
@@ -446,6 +717,27 @@ func stubTypeCreateResized(f *frame) (err error) {
 	return nil
 }
 
+func hotStubTypeCreateResized(f *frame) (err error) {
+	if phase != running {
+		return stubTypeCreateResized(f)
+	}
+	a0 := datatypes.glance(f.Args[0])
+	if a0 == nil {
+		return stubTypeCreateResized(f)
+	}
+	a1 := intArg(f.Args[1])
+	a2 := intArg(f.Args[2])
+	if f.Args[3] == 0 {
+		return nullArg("newtype")
+	}
+	a3, err := mpiTypeCreateResized(largeCounts(f.Large()), a0, a1, a2)
+	err = firstError(err, datatypes.out(f.Args[3], a3))
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
 func stubTypeCreateStruct(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
@@ -453,6 +745,46 @@ func stubTypeCreateStruct(f *frame) (err error) {
 	a0, err := countArg(f.Args[0], "count")
 	if err != nil {
 		return err
+	}
+	if f.Args[1] == 0 && a0 > 0 {
+		return nullArg("array_of_blocklengths")
+	}
+	if a0 > longestArray {
+		return tooLong("array_of_blocklengths", a0)
+	}
+	a1 := intArray(f.Args[1], length(a0), width(f.Large()))
+	if f.Args[2] == 0 && a0 > 0 {
+		return nullArg("array_of_displacements")
+	}
+	if a0 > longestArray {
+		return tooLong("array_of_displacements", a0)
+	}
+	a2 := intArray(f.Args[2], length(a0), wide)
+	if f.Args[3] == 0 && a0 > 0 {
+		return nullArg("array_of_types")
+	}
+	if a0 > longestArray {
+		return tooLong("array_of_types", a0)
+	}
+	a3 := datatypes.array(f.Args[3], length(a0))
+	if f.Args[4] == 0 {
+		return nullArg("newtype")
+	}
+	a4, err := mpiTypeCreateStruct(largeCounts(f.Large()), a1, a2, a3)
+	err = firstError(err, datatypes.out(f.Args[4], a4))
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func hotStubTypeCreateStruct(f *frame) (err error) {
+	if phase != running {
+		return stubTypeCreateStruct(f)
+	}
+	a0, ok := countGlance(f.Args[0])
+	if !ok {
+		return stubTypeCreateStruct(f)
 	}
 	if f.Args[1] == 0 && a0 > 0 {
 		return nullArg("array_of_blocklengths")
@@ -534,6 +866,54 @@ func stubTypeCreateSubarray(f *frame) (err error) {
 	return nil
 }
 
+func hotStubTypeCreateSubarray(f *frame) (err error) {
+	if phase != running {
+		return stubTypeCreateSubarray(f)
+	}
+	a0, err := lengthArg(f.Args[0], "ndims")
+	if err != nil {
+		return err
+	}
+	if f.Args[1] == 0 && a0 > 0 {
+		return nullArg("array_of_sizes")
+	}
+	if a0 > longestArray {
+		return tooLong("array_of_sizes", a0)
+	}
+	a1 := intArray(f.Args[1], length(a0), width(f.Large()))
+	if f.Args[2] == 0 && a0 > 0 {
+		return nullArg("array_of_subsizes")
+	}
+	if a0 > longestArray {
+		return tooLong("array_of_subsizes", a0)
+	}
+	a2 := intArray(f.Args[2], length(a0), width(f.Large()))
+	if f.Args[3] == 0 && a0 > 0 {
+		return nullArg("array_of_starts")
+	}
+	if a0 > longestArray {
+		return tooLong("array_of_starts", a0)
+	}
+	a3 := intArray(f.Args[3], length(a0), width(f.Large()))
+	a4, err := orders.arg(f.Args[4])
+	if err != nil {
+		return err
+	}
+	a5 := datatypes.glance(f.Args[5])
+	if a5 == nil {
+		return stubTypeCreateSubarray(f)
+	}
+	if f.Args[6] == 0 {
+		return nullArg("newtype")
+	}
+	a6, err := mpiTypeCreateSubarray(largeCounts(f.Large()), a1, a2, a3, a4, a5)
+	err = firstError(err, datatypes.out(f.Args[6], a6))
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
 func stubTypeDup(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
@@ -553,9 +933,47 @@ func stubTypeDup(f *frame) (err error) {
 	return nil
 }
 
+func hotStubTypeDup(f *frame) (err error) {
+	if phase != running {
+		return stubTypeDup(f)
+	}
+	a0 := datatypes.glance(f.Args[0])
+	if a0 == nil {
+		return stubTypeDup(f)
+	}
+	if f.Args[1] == 0 {
+		return nullArg("newtype")
+	}
+	a1, err := mpiTypeDup(a0)
+	err = firstError(err, datatypes.out(f.Args[1], a1))
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
 func stubTypeFree(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
+	}
+	if f.Args[0] == 0 {
+		return nullArg("datatype")
+	}
+	a0, err := datatypes.owned(f.Args[0])
+	if err != nil {
+		return err
+	}
+	err = mpiTypeFree(a0)
+	if err != nil {
+		return err
+	}
+	datatypes.free(f.Args[0])
+	return nil
+}
+
+func hotStubTypeFree(f *frame) (err error) {
+	if phase != running {
+		return stubTypeFree(f)
 	}
 	if f.Args[0] == 0 {
 		return nullArg("datatype")
@@ -747,6 +1165,29 @@ func stubTypeGetExtent(f *frame) (err error) {
 	return nil
 }
 
+func hotStubTypeGetExtent(f *frame) (err error) {
+	if phase != running {
+		return stubTypeGetExtent(f)
+	}
+	a0 := datatypes.glance(f.Args[0])
+	if a0 == nil {
+		return stubTypeGetExtent(f)
+	}
+	if f.Args[1] == 0 {
+		return nullArg("lb")
+	}
+	if f.Args[2] == 0 {
+		return nullArg("extent")
+	}
+	a1, a2 := mpiTypeGetExtent(a0)
+	err = firstError(err, intOut(f.Args[1], a1, wide))
+	err = firstError(err, intOut(f.Args[2], a2, wide))
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
 func stubTypeGetExtentX(f *frame) (err error) {
 	if phase != running {
 		return notRunning()
@@ -797,6 +1238,29 @@ func stubTypeGetTrueExtent(f *frame) (err error) {
 	a0, err := datatypes.arg(f.Args[0])
 	if err != nil {
 		return err
+	}
+	if f.Args[1] == 0 {
+		return nullArg("true_lb")
+	}
+	if f.Args[2] == 0 {
+		return nullArg("true_extent")
+	}
+	a1, a2 := mpiTypeGetTrueExtent(a0)
+	err = firstError(err, intOut(f.Args[1], a1, wide))
+	err = firstError(err, intOut(f.Args[2], a2, wide))
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func hotStubTypeGetTrueExtent(f *frame) (err error) {
+	if phase != running {
+		return stubTypeGetTrueExtent(f)
+	}
+	a0 := datatypes.glance(f.Args[0])
+	if a0 == nil {
+		return stubTypeGetTrueExtent(f)
 	}
 	if f.Args[1] == 0 {
 		return nullArg("true_lb")
@@ -884,6 +1348,43 @@ func stubTypeIndexed(f *frame) (err error) {
 	a3, err := datatypes.arg(f.Args[3])
 	if err != nil {
 		return err
+	}
+	if f.Args[4] == 0 {
+		return nullArg("newtype")
+	}
+	a4, err := mpiTypeIndexed(largeCounts(f.Large()), a1, a2, a3)
+	err = firstError(err, datatypes.out(f.Args[4], a4))
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func hotStubTypeIndexed(f *frame) (err error) {
+	if phase != running {
+		return stubTypeIndexed(f)
+	}
+	a0, ok := countGlance(f.Args[0])
+	if !ok {
+		return stubTypeIndexed(f)
+	}
+	if f.Args[1] == 0 && a0 > 0 {
+		return nullArg("array_of_blocklengths")
+	}
+	if a0 > longestArray {
+		return tooLong("array_of_blocklengths", a0)
+	}
+	a1 := intArray(f.Args[1], length(a0), width(f.Large()))
+	if f.Args[2] == 0 && a0 > 0 {
+		return nullArg("array_of_displacements")
+	}
+	if a0 > longestArray {
+		return tooLong("array_of_displacements", a0)
+	}
+	a2 := intArray(f.Args[2], length(a0), width(f.Large()))
+	a3 := datatypes.glance(f.Args[3])
+	if a3 == nil {
+		return stubTypeIndexed(f)
 	}
 	if f.Args[4] == 0 {
 		return nullArg("newtype")
@@ -1008,6 +1509,34 @@ func stubTypeVector(f *frame) (err error) {
 	a3, err := datatypes.arg(f.Args[3])
 	if err != nil {
 		return err
+	}
+	if f.Args[4] == 0 {
+		return nullArg("newtype")
+	}
+	a4, err := mpiTypeVector(largeCounts(f.Large()), a0, a1, a2, a3)
+	err = firstError(err, datatypes.out(f.Args[4], a4))
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func hotStubTypeVector(f *frame) (err error) {
+	if phase != running {
+		return stubTypeVector(f)
+	}
+	a0, ok := countGlance(f.Args[0])
+	if !ok {
+		return stubTypeVector(f)
+	}
+	a1, ok := countGlance(f.Args[1])
+	if !ok {
+		return stubTypeVector(f)
+	}
+	a2 := intArg(f.Args[2])
+	a3 := datatypes.glance(f.Args[3])
+	if a3 == nil {
+		return stubTypeVector(f)
 	}
 	if f.Args[4] == 0 {
 		return nullArg("newtype")

@@ -1,6 +1,8 @@
 package binding
 
 import (
+	"slices"
+
 	"gompi/core/errs"
 	"gompi/internal/mem"
 )
@@ -25,11 +27,30 @@ func (a integers) at(i int) integer { return integer{a.addr.Add(i * a.width.byte
 
 // values returns a copy, and so is not for hot functions.
 func (a integers) values() []int {
+	if a.width == wide {
+		return slices.Clone(mem.Slice[int](a.addr, a.n))
+	}
 	values := make([]int, a.n)
-	for i := range values {
-		values[i] = a.at(i).get()
+	for i, value := range mem.Slice[int32](a.addr, a.n) {
+		values[i] = int(value)
 	}
 	return values
+}
+
+// equals reports whether the array holds just these values.
+func (a integers) equals(values []int) bool {
+	if a.n != len(values) {
+		return false
+	}
+	if a.width == wide {
+		return slices.Equal(mem.Slice[int](a.addr, a.n), values)
+	}
+	for i, value := range mem.Slice[int32](a.addr, len(values)) {
+		if int(value) != values[i] {
+			return false
+		}
+	}
+	return true
 }
 
 // fill stores as many of the values as there is room for.

@@ -2471,7 +2471,7 @@ int PMPI_Get_address(const void *location, MPI_Aint *address)
     FRAME(116, 0, 2);
     frame.args[0] = (word)location;
     frame.args[1] = (word)address;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Get_address);
 
@@ -2560,7 +2560,7 @@ int PMPI_Pack_size(int incount, MPI_Datatype datatype, MPI_Comm comm, int *size)
     frame.args[1] = (word)datatype;
     frame.args[2] = (word)comm;
     frame.args[3] = (word)size;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Pack_size);
 
@@ -2571,7 +2571,7 @@ int PMPI_Pack_size_c(MPI_Count incount, MPI_Datatype datatype, MPI_Comm comm, MP
     frame.args[1] = (word)datatype;
     frame.args[2] = (word)comm;
     frame.args[3] = (word)size;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Pack_size_c);
 
@@ -2579,7 +2579,7 @@ int PMPI_Type_commit(MPI_Datatype *datatype)
 {
     FRAME(121, 0, 1);
     frame.args[0] = (word)datatype;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_commit);
 
@@ -2589,7 +2589,7 @@ int PMPI_Type_contiguous(int count, MPI_Datatype oldtype, MPI_Datatype *newtype)
     frame.args[0] = (word)count;
     frame.args[1] = (word)oldtype;
     frame.args[2] = (word)newtype;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_contiguous);
 
@@ -2599,7 +2599,7 @@ int PMPI_Type_contiguous_c(MPI_Count count, MPI_Datatype oldtype, MPI_Datatype *
     frame.args[0] = (word)count;
     frame.args[1] = (word)oldtype;
     frame.args[2] = (word)newtype;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_contiguous_c);
 
@@ -2616,7 +2616,7 @@ int PMPI_Type_create_darray(int size, int rank, int ndims, const int array_of_gs
     frame.args[7] = (word)order;
     frame.args[8] = (word)oldtype;
     frame.args[9] = (word)newtype;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_create_darray);
 
@@ -2633,7 +2633,7 @@ int PMPI_Type_create_darray_c(int size, int rank, int ndims, const MPI_Count arr
     frame.args[7] = (word)order;
     frame.args[8] = (word)oldtype;
     frame.args[9] = (word)newtype;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_create_darray_c);
 
@@ -2674,7 +2674,7 @@ int PMPI_Type_create_hindexed(int count, const int array_of_blocklengths[], cons
     frame.args[2] = (word)array_of_displacements;
     frame.args[3] = (word)oldtype;
     frame.args[4] = (word)newtype;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_create_hindexed);
 
@@ -2686,7 +2686,7 @@ int PMPI_Type_create_hindexed_c(MPI_Count count, const MPI_Count array_of_blockl
     frame.args[2] = (word)array_of_displacements;
     frame.args[3] = (word)oldtype;
     frame.args[4] = (word)newtype;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_create_hindexed_c);
 
@@ -2698,7 +2698,7 @@ int PMPI_Type_create_hindexed_block(int count, int blocklength, const MPI_Aint a
     frame.args[2] = (word)array_of_displacements;
     frame.args[3] = (word)oldtype;
     frame.args[4] = (word)newtype;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_create_hindexed_block);
 
@@ -2710,7 +2710,7 @@ int PMPI_Type_create_hindexed_block_c(MPI_Count count, MPI_Count blocklength, co
     frame.args[2] = (word)array_of_displacements;
     frame.args[3] = (word)oldtype;
     frame.args[4] = (word)newtype;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_create_hindexed_block_c);
 
@@ -2722,7 +2722,7 @@ int PMPI_Type_create_hvector(int count, int blocklength, MPI_Aint stride, MPI_Da
     frame.args[2] = (word)stride;
     frame.args[3] = (word)oldtype;
     frame.args[4] = (word)newtype;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_create_hvector);
 
@@ -2734,7 +2734,7 @@ int PMPI_Type_create_hvector_c(MPI_Count count, MPI_Count blocklength, MPI_Count
     frame.args[2] = (word)stride;
     frame.args[3] = (word)oldtype;
     frame.args[4] = (word)newtype;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_create_hvector_c);
 
@@ -2746,7 +2746,7 @@ int PMPI_Type_create_indexed_block(int count, int blocklength, const int array_o
     frame.args[2] = (word)array_of_displacements;
     frame.args[3] = (word)oldtype;
     frame.args[4] = (word)newtype;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_create_indexed_block);
 
@@ -2758,7 +2758,7 @@ int PMPI_Type_create_indexed_block_c(MPI_Count count, MPI_Count blocklength, con
     frame.args[2] = (word)array_of_displacements;
     frame.args[3] = (word)oldtype;
     frame.args[4] = (word)newtype;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_create_indexed_block_c);
 
@@ -2769,7 +2769,7 @@ int PMPI_Type_create_resized(MPI_Datatype oldtype, MPI_Aint lb, MPI_Aint extent,
     frame.args[1] = (word)lb;
     frame.args[2] = (word)extent;
     frame.args[3] = (word)newtype;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_create_resized);
 
@@ -2780,7 +2780,7 @@ int PMPI_Type_create_resized_c(MPI_Datatype oldtype, MPI_Count lb, MPI_Count ext
     frame.args[1] = (word)lb;
     frame.args[2] = (word)extent;
     frame.args[3] = (word)newtype;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_create_resized_c);
 
@@ -2792,7 +2792,7 @@ int PMPI_Type_create_struct(int count, const int array_of_blocklengths[], const 
     frame.args[2] = (word)array_of_displacements;
     frame.args[3] = (word)array_of_types;
     frame.args[4] = (word)newtype;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_create_struct);
 
@@ -2804,7 +2804,7 @@ int PMPI_Type_create_struct_c(MPI_Count count, const MPI_Count array_of_blocklen
     frame.args[2] = (word)array_of_displacements;
     frame.args[3] = (word)array_of_types;
     frame.args[4] = (word)newtype;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_create_struct_c);
 
@@ -2818,7 +2818,7 @@ int PMPI_Type_create_subarray(int ndims, const int array_of_sizes[], const int a
     frame.args[4] = (word)order;
     frame.args[5] = (word)oldtype;
     frame.args[6] = (word)newtype;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_create_subarray);
 
@@ -2832,7 +2832,7 @@ int PMPI_Type_create_subarray_c(int ndims, const MPI_Count array_of_sizes[], con
     frame.args[4] = (word)order;
     frame.args[5] = (word)oldtype;
     frame.args[6] = (word)newtype;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_create_subarray_c);
 
@@ -2841,7 +2841,7 @@ int PMPI_Type_dup(MPI_Datatype oldtype, MPI_Datatype *newtype)
     FRAME(134, 0, 2);
     frame.args[0] = (word)oldtype;
     frame.args[1] = (word)newtype;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_dup);
 
@@ -2849,7 +2849,7 @@ int PMPI_Type_free(MPI_Datatype *datatype)
 {
     FRAME(135, 0, 1);
     frame.args[0] = (word)datatype;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_free);
 
@@ -2914,7 +2914,7 @@ int PMPI_Type_get_extent(MPI_Datatype datatype, MPI_Aint *lb, MPI_Aint *extent)
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)lb;
     frame.args[2] = (word)extent;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_get_extent);
 
@@ -2924,7 +2924,7 @@ int PMPI_Type_get_extent_c(MPI_Datatype datatype, MPI_Count *lb, MPI_Count *exte
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)lb;
     frame.args[2] = (word)extent;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_get_extent_c);
 
@@ -2954,7 +2954,7 @@ int PMPI_Type_get_true_extent(MPI_Datatype datatype, MPI_Aint *true_lb, MPI_Aint
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)true_lb;
     frame.args[2] = (word)true_extent;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_get_true_extent);
 
@@ -2964,7 +2964,7 @@ int PMPI_Type_get_true_extent_c(MPI_Datatype datatype, MPI_Count *true_lb, MPI_C
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)true_lb;
     frame.args[2] = (word)true_extent;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_get_true_extent_c);
 
@@ -2996,7 +2996,7 @@ int PMPI_Type_indexed(int count, const int array_of_blocklengths[], const int ar
     frame.args[2] = (word)array_of_displacements;
     frame.args[3] = (word)oldtype;
     frame.args[4] = (word)newtype;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_indexed);
 
@@ -3008,7 +3008,7 @@ int PMPI_Type_indexed_c(MPI_Count count, const MPI_Count array_of_blocklengths[]
     frame.args[2] = (word)array_of_displacements;
     frame.args[3] = (word)oldtype;
     frame.args[4] = (word)newtype;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_indexed_c);
 
@@ -3066,7 +3066,7 @@ int PMPI_Type_vector(int count, int blocklength, int stride, MPI_Datatype oldtyp
     frame.args[2] = (word)stride;
     frame.args[3] = (word)oldtype;
     frame.args[4] = (word)newtype;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_vector);
 
@@ -3078,7 +3078,7 @@ int PMPI_Type_vector_c(MPI_Count count, MPI_Count blocklength, MPI_Count stride,
     frame.args[2] = (word)stride;
     frame.args[3] = (word)oldtype;
     frame.args[4] = (word)newtype;
-    return gompi_ordinary(&frame);
+    return gompi_direct(&frame);
 }
 PROFILED(MPI_Type_vector_c);
 

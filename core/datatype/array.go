@@ -15,16 +15,12 @@ const (
 	OrderFortran              // the first
 )
 
-// fastestFirst returns the numbers of an array's dimensions, from the one whose index varies fastest.
-func (o Order) fastestFirst(dimensions int) []int {
-	numbers := make([]int, dimensions)
-	for i := range numbers {
-		numbers[i] = i
-	}
+// dimension returns the number of the i-th of n dimensions, from the one whose index varies fastest.
+func (o Order) dimension(i, n int) int {
 	if o == OrderC {
-		slices.Reverse(numbers)
+		return n - 1 - i
 	}
-	return numbers
+	return i
 }
 
 // Subarray returns the part of an array of old that has the given subsizes and starts.
@@ -32,9 +28,9 @@ func Subarray(sizes, subsizes, starts []int, order Order, old *Type) (*Type, err
 	if len(sizes) == 0 {
 		return nil, errs.New(errs.Dims, "a subarray needs at least one dimension")
 	}
-	var b builder
-	row := old
-	for i, d := range order.fastestFirst(len(sizes)) {
+	b := builder{shape: old.shape}
+	for i := range sizes {
+		d := order.dimension(i, len(sizes))
 		switch {
 		case sizes[d] < 1:
 			return nil, errs.New(errs.Arg, "size %d of dimension %d is not positive", sizes[d], d)
@@ -45,15 +41,15 @@ func Subarray(sizes, subsizes, starts []int, order Order, old *Type) (*Type, err
 			return nil, errs.New(errs.Arg, "start %d of dimension %d is not between 0 and %d, its size less its subsize",
 				starts[d], d, sizes[d]-subsizes[d])
 		}
-		if i > 0 {
-			row = b.step()
-		}
-		b.add(row, b.mul(starts[d], row.Extent()), subsizes[d])
-		b.resize(0, b.mul(sizes[d], row.Extent()))
+		row := b.extent()
+		b.repeat(b.mul(starts[d], row), subsizes[d], row)
+		b.resize(0, b.mul(sizes[d], row))
 	}
-	remake := func(old *Type) (*Type, error) { return Subarray(sizes, subsizes, starts, order, old) }
-	return b.finish(derived(CombinerSubarray, old, remake, integers(len(sizes)),
-		counts(sizes...), counts(subsizes...), counts(starts...), Argument{RoleOrder, []int{int(order)}}))
+	return b.finish(old, func() Recipe {
+		remake := func(old *Type) (*Type, error) { return Subarray(sizes, subsizes, starts, order, old) }
+		return derived(CombinerSubarray, old, remake, integers(len(sizes)),
+			counts(sizes...), counts(subsizes...), counts(starts...), Argument{RoleOrder, []int{int(order)}})
+	})
 }
 
 // A Distribution says how one dimension of an array is dealt out to processes.
@@ -106,41 +102,44 @@ func Darray(size, rank int, axes []Axis, order Order, old *Type) (*Type, error) 
 	if err != nil {
 		return nil, err
 	}
-	var b builder
-	row := old
-	for i, d := range order.fastestFirst(len(axes)) {
+	b := builder{shape: old.shape}
+	for i := range axes {
+		d := order.dimension(i, len(axes))
 		block, err := axes[d].blockSize(d)
 		if err != nil {
 			return nil, err
 		}
-		if i > 0 {
-			row = b.step()
+		b.deal(axes[d], block, coordinates[d])
+	}
+	return b.finish(old, func() Recipe {
+		var sizes, distributions, blocks, processes []int
+		for _, a := range axes {
+			sizes, distributions = append(sizes, a.Size), append(distributions, int(a.Distribution))
+			blocks, processes = append(blocks, a.Block), append(processes, a.Processes)
 		}
-		b.addCyclic(row, axes[d], block, coordinates[d])
-	}
-
-	var sizes, distributions, blocks, processes []int
-	for _, a := range axes {
-		sizes, distributions = append(sizes, a.Size), append(distributions, int(a.Distribution))
-		blocks, processes = append(blocks, a.Block), append(processes, a.Processes)
-	}
-	remake := func(old *Type) (*Type, error) { return Darray(size, rank, axes, order, old) }
-	return b.finish(derived(CombinerDarray, old, remake, integers(size, rank, len(axes)), counts(sizes...),
-		Argument{RoleDistribution, distributions}, Argument{RoleBlockSize, blocks}, integers(processes...),
-		Argument{RoleOrder, []int{int(order)}}))
+		remake := func(old *Type) (*Type, error) { return Darray(size, rank, axes, order, old) }
+		return derived(CombinerDarray, old, remake, integers(size, rank, len(axes)), counts(sizes...),
+			Argument{RoleDistribution, distributions}, Argument{RoleBlockSize, blocks}, integers(processes...),
+			Argument{RoleOrder, []int{int(order)}})
+	})
 }
 
-// addCyclic builds one dimension: of its blocks, dealt out in turn, those that fall to coordinate.
-func (b *builder) addCyclic(row *Type, a Axis, block, coordinate int) {
-	whole, rest := a.Size/block, a.Size%block
-	extent := b.mul(a.Size, row.Extent()) // bounds every product below that is used
+// deal adds a dimension to the shape: of its blocks, dealt out in turn, those that fall to coordinate.
+func (b *builder) deal(a Axis, block, coordinate int) {
+	whole, rest, row := a.Size/block, a.Size%block, b.shape
+	step := row.extent()
+	extent := b.mul(a.Size, step) // bounds every product below that is used
 	if coordinate < whole {
-		b.add(row, 0, block)
-		b.addStrided(b.step(), coordinate*block*row.Extent(), (whole-coordinate-1)/a.Processes+1,
-			min(a.Processes, whole)*block*row.Extent())
+		b.repeat(0, block, step)
+		b.repeat(coordinate*block*step, (whole-coordinate-1)/a.Processes+1, min(a.Processes, whole)*block*step)
+	} else {
+		b.shape = shape{}
 	}
-	if whole%a.Processes == coordinate {
-		b.add(row, whole*block*row.Extent(), rest)
+	if rest > 0 && whole%a.Processes == coordinate {
+		var s sequence
+		s.add(b.layout)
+		b.addBlock(&s, &row, whole*block*step, rest)
+		b.join(&s)
 	}
 	b.resize(0, extent)
 }

@@ -41,10 +41,23 @@ func (c *checked) mul(a, b int) int {
 	return product
 }
 
-// include adds count > 0 copies of old, the first at displacement at and the rest stride apart.
-func (b *bounds) include(c *checked, old *bounds, at, count, stride int) {
+// copies sums up the displacements of count > 0 copies of a type.
+type copies struct {
+	count        int
+	first, final int
+	low, high    int
+	gap          int // the least step from one to the next
+}
+
+// evenly returns count > 0 copies, the first at displacement at and the rest stride apart.
+func (c *checked) evenly(at, count, stride int) copies {
 	final := c.add(at, c.mul(count-1, stride))
-	low, high := min(at, final), max(at, final)
+	return copies{count, at, final, min(at, final), max(at, final), stride}
+}
+
+// include adds copies of old.
+func (b *bounds) include(c *checked, old *bounds, all copies) {
+	low, high, count := all.low, all.high, all.count
 	if old.markedLB {
 		if lb := c.add(low, old.lb); !b.markedLB || lb < b.lb {
 			b.lb, b.markedLB = lb, true
@@ -59,16 +72,16 @@ func (b *bounds) include(c *checked, old *bounds, at, count, stride int) {
 		return
 	}
 
-	trueLB, trueUB, first := c.add(low, old.trueLB), c.add(high, old.trueUB), at+old.first
+	trueLB, trueUB, first := c.add(low, old.trueLB), c.add(high, old.trueUB), all.first+old.first
 	if b.size == 0 {
 		b.trueLB, b.trueUB, b.first, b.last, b.lastEnd = trueLB, trueUB, first, first, first
 		b.paddedUB = trueUB
 	}
 	b.paddedUB = max(b.paddedUB, c.add(high, old.ub))
 	b.trueLB, b.trueUB = min(b.trueLB, trueLB), max(b.trueUB, trueUB)
-	b.descends = b.descends || old.descends || first < b.last || count > 1 && stride < old.last-old.first
-	b.overlaps = b.overlaps || old.overlaps || first < b.lastEnd || count > 1 && stride < old.lastEnd-old.first
-	b.last, b.lastEnd = final+old.last, final+old.lastEnd
+	b.descends = b.descends || old.descends || first < b.last || count > 1 && all.gap < old.last-old.first
+	b.overlaps = b.overlaps || old.overlaps || first < b.lastEnd || count > 1 && all.gap < old.lastEnd-old.first
+	b.last, b.lastEnd = all.final+old.last, all.final+old.lastEnd
 	b.size = c.add(b.size, c.mul(count, old.size))
 	b.align = max(b.align, old.align)
 }

@@ -46,7 +46,7 @@ func (b Buffer) Unpack(src mem.Addr, n int) {
 	c.move(src, n, unpacking)
 }
 
-// Copy copies the first n bytes of src's data to the start of dst's, with no copy in between.
+// Copy copies the first n bytes of src's data to the start of dst's.
 func Copy(dst, src Buffer, n int) {
 	if addr, ok := src.Contiguous(); ok {
 		dst.Unpack(addr, n)

@@ -2,66 +2,187 @@ package datatype
 
 import (
 	"math"
+	"math/bits"
 
 	"gompi/core/errs"
 )
 
-// A builder makes a type from copies of older ones. Every constructor is written with it. It keeps
+// A shape is where a type's data lie, whatever they are.
+type shape struct {
+	bounds
+	layout loop // of one item
+}
+
+// A builder makes a shape from copies of older ones. Every constructor is written with it. It keeps
 // going after an overflow, and reports it at the end.
 type builder struct {
 	checked
-	bounds    bounds
-	layout    sequence
-	signature signature
-	basic     *Type
+	shape
 }
 
-// add appends count items of old, the first at displacement at.
-func (b *builder) add(old *Type, at, count int) { b.addStrided(old, at, count, old.Extent()) }
+func (s *shape) extent() int { return s.ub - s.lb }
 
-func (b *builder) addStrided(old *Type, at, count, stride int) {
+// repeat replaces the shape by count copies of it, the first at displacement at and the rest stride apart.
+func (b *builder) repeat(at, count, stride int) {
+	if count == 0 || b.overflowed {
+		b.shape = shape{}
+		return
+	}
+	old := b.bounds
+	b.bounds = bounds{}
+	b.include(&b.checked, &old, b.evenly(at, count, stride))
+	if b.settle(&b.checked); !b.overflowed {
+		b.layout.repeat(count, stride)
+		b.layout.offset += at
+	}
+}
+
+// addBlock includes count > 0 items of old at a displacement, and appends them to the sequence.
+func (b *builder) addBlock(s *sequence, old *shape, at, count int) {
+	if b.include(&b.checked, &old.bounds, b.evenly(at, count, old.extent())); !b.overflowed {
+		s.addCopies(&old.layout, at, count, old.extent())
+	}
+}
+
+// addElements is addBlock for a scalar, whose bounds are only its size, in a shape that has data.
+func (b *builder) addElements(s *sequence, scalar *shape, at, count int) {
+	size := b.mul(count, scalar.size)
+	end := b.add(at, size)
+	b.trueLB, b.trueUB, b.align = min(b.trueLB, at), max(b.trueUB, end), max(b.align, scalar.align)
+	b.descends, b.overlaps = b.descends || at < b.last, b.overlaps || at < b.lastEnd
+	b.last, b.lastEnd, b.size = end-scalar.size, end, b.add(b.size, size)
+	s.addRun(at, size)
+}
+
+// addBlocks is addBlock for a list, whose displacements count units of so many bytes. A single length
+// serves all the blocks. Unless the numbers are vast, it checks for no overflow, and brings the bounds
+// up to date only once.
+func (b *builder) addBlocks(s *sequence, old *shape, lengths, displacements []int, unit int) {
+	extent, lastLength := old.extent(), len(lengths)-1
+	if width(displacements...)+width(unit) > 60 || width(lengths...)+width(extent, old.size)+width(len(displacements)) > 60 {
+		for i, displacement := range displacements {
+			if length := lengths[min(i, lastLength)]; length > 0 {
+				b.addBlock(s, old, b.mul(displacement, unit), length)
+			}
+		}
+		return
+	}
+	first, final, count, longest := 0, 0, 0, 0
+	low, high, gap := math.MaxInt, math.MinInt, math.MaxInt
+	for i, displacement := range displacements {
+		length, at := lengths[min(i, lastLength)], displacement*unit
+		if length == 0 {
+			continue
+		}
+		if count == 0 {
+			first = at
+		} else {
+			gap = min(gap, at-final)
+		}
+		final, count, longest = at+(length-1)*extent, count+length, max(longest, length)
+		low, high = min(low, at, final), max(high, at, final)
+	}
+	if longest > 1 {
+		gap = min(gap, extent)
+	}
 	if count == 0 {
 		return
 	}
-	if b.bounds.size == 0 {
-		b.basic = old.basic
-	} else if old.size > 0 && old.basic != b.basic {
-		b.basic = nil
+	b.include(&b.checked, &old.bounds, copies{count, first, final, low, high, gap})
+	if old.layout.isBlock() && (extent == old.size || longest == 1) {
+		s.addRuns(lengths, old.size, displacements, unit, old.layout.offset)
+		return
 	}
-	if b.bounds.include(&b.checked, &old.bounds, at, count, stride); !b.overflowed {
-		b.layout.add(old.layout, at, count, stride)
-		b.signature.append(old, count)
+	for i, displacement := range displacements {
+		if length := lengths[min(i, lastLength)]; length > 0 {
+			s.addCopies(&old.layout, displacement*unit, length, extent)
+		}
 	}
 }
 
-// resize replaces the bounds of what has been added by markers.
+// width returns how many bits the largest magnitude has.
+func width(values ...int) int {
+	all := 0
+	for _, value := range values {
+		all |= value ^ value>>63
+	}
+	return bits.Len(uint(all))
+}
+
+// join makes the sequence the shape's layout.
+func (b *builder) join(s *sequence) {
+	if b.settle(&b.checked); !b.overflowed {
+		b.layout = s.join()
+	}
+}
+
+// scatter replaces the shape, which is one run, by a copy at each displacement, and lets the layout
+// share the list of those. It declines if merging runs that touch would make moving them faster.
+func (b *builder) scatter(displacements []int, unit int) bool {
+	const mostMerged = 4 // small blocks in a run, on average
+	n, size := len(displacements), b.size
+	if n <= unrollLimit || unit <= 0 || !b.layout.isBlock() {
+		return false
+	}
+	low, high, gap, runs := survey(displacements, size/unit)
+	if size%unit != 0 {
+		runs = n
+	}
+	if runs < n && (size > 16 || runs*mostMerged < n) {
+		return false
+	}
+	old, first := b.bounds, displacements[0]
+	b.bounds = bounds{}
+	b.include(&b.checked, &old, copies{n, first * unit, displacements[n-1] * unit, b.mul(low, unit), b.mul(high, unit), gap * unit})
+	switch b.settle(&b.checked); {
+	case b.overflowed:
+	case evenlySpaced(displacements):
+		b.layout.repeat(n, gap*unit)
+		b.layout.offset += first * unit
+	default:
+		b.layout.unit, b.layout.list = n*size, &list{offsets: displacements, scale: unit, runSize: size}
+	}
+	return true
+}
+
+// survey returns the least and greatest of some places, the least step from one to the next, and the
+// number of runs that blocks of a length would form there.
+func survey(places []int, length int) (low, high, gap, runs int) {
+	low, high, gap, runs = places[0], places[0], math.MaxInt, 1
+	last := places[0]
+	for _, place := range places[1:] {
+		step := place - last
+		low, high, gap, last = min(low, place), max(high, place), min(gap, step), place
+		if step != length {
+			runs++
+		}
+	}
+	return low, high, gap, runs
+}
+
+// resize replaces the bounds by markers.
 func (b *builder) resize(lb, extent int) {
-	b.bounds.lb, b.bounds.ub = lb, b.checked.add(lb, extent)
-	b.bounds.markedLB, b.bounds.markedUB = true, true
+	b.lb, b.ub = lb, b.add(lb, extent)
+	b.markedLB, b.markedUB = true, true
 }
 
-// step returns the type built so far, and starts afresh. After an overflow that type is empty.
-func (b *builder) step() *Type {
-	t := new(Type)
-	if b.bounds.settle(&b.checked); !b.overflowed {
-		t.bounds, t.layout, t.signature, t.basic = b.bounds, b.layout.join(), b.signature, b.basic
-		t.summarize()
-	}
-	t.compile()
-	*b = builder{checked: b.checked}
-	return t
-}
-
-func (b *builder) finish(recipe Recipe) (*Type, error) {
-	t := b.step()
+// finish returns the type of the shape, whose data are items of old. With nil, the caller must give
+// it a signature.
+func (b *builder) finish(old *Type, recipe func() Recipe) (*Type, error) {
 	if b.overflowed {
 		return nil, errs.New(errs.ValueTooLarge, "the datatype's size or extent does not fit in 64 bits")
 	}
-	t.recipe = recipe
+	t := new(Type)
+	t.shape, t.recipe, t.terms = b.shape, recipe, t.firstTerm[:0]
+	if old != nil && t.size > 0 {
+		t.basic = old.basic
+		t.append(old, t.size/old.size)
+	}
+	t.compile()
 	return t, nil
 }
 
-// compile derives what buffers and cursors read from the bounds and the layout of one item.
+// compile derives what buffers and cursors read from the shape.
 func (t *Type) compile() {
 	t.maxCount = t.mostItems()
 	switch {
@@ -71,5 +192,7 @@ func (t *Type) compile() {
 	case t.layout.isBlock():
 		t.denseCount = 1
 	}
-	t.items = t.layout.repeat(t.maxCount, t.Extent())
+	if t.items = t.layout; !t.items.fold(t.maxCount, t.Extent()) {
+		t.items = nest(&t.layout, t.maxCount, t.Extent())
+	}
 }

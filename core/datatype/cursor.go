@@ -1,6 +1,10 @@
 package datatype
 
-import "gompi/internal/mem"
+import (
+	"sync/atomic"
+
+	"gompi/internal/mem"
+)
 
 // A Cursor is a position in a buffer's data. It may stop at any byte, and a copy of it continues
 // independently. It keeps no stack: it remembers its place in one leaf of the layout, and finds the
@@ -12,7 +16,7 @@ type Cursor struct {
 	left int
 	end  int // the offset in the data at which that run ends
 
-	// The next run is leaf.runs[run] of the body at origin, unless no repeats of the body remain.
+	// The next run is number run of the body at origin, unless no repeats of the body remain.
 	repeats int
 	run     int
 	origin  mem.Addr
@@ -47,7 +51,7 @@ func (c *Cursor) Seek(offset int) {
 	}
 	c.left, c.end, c.repeats = 0, offset, 0
 	if offset < c.buffer.Size() {
-		if into := c.findLeaf(); into > 0 {
+		if into, _, _ := c.findLeaf(); into > 0 {
 			c.enterRun()
 			c.take(into)
 		}
@@ -90,8 +94,8 @@ type Blocks struct {
 func (c *Cursor) NextStrided(limit int) Blocks {
 	if c.end < c.buffer.Size() {
 		if size := c.stridedBlock(); size > 0 && size <= limit {
-			count := min(min(limit, c.Remaining())/size, c.repeats)
-			blocks := Blocks{c.origin.Add(c.leaf.runs[0].offset), size, count, c.leaf.stride}
+			count := c.bodiesWithin(min(limit, c.Remaining()))
+			blocks := Blocks{c.origin, size, count, c.leaf.stride}
 			c.skipBodies(count)
 			return blocks
 		}
@@ -127,19 +131,51 @@ func (c *Cursor) Unpack(src mem.Addr, n int) {
 // CopyFrom copies the next n bytes of src's data to the next places of c's buffer.
 func (c *Cursor) CopyFrom(src *Cursor, n int) {
 	for n = min(n, c.Remaining(), src.Remaining()); n > 0; {
-		if size := c.stridedBlock(); size > 0 && size <= n && size == src.stridedBlock() {
-			count := min(n/size, c.repeats, src.repeats)
-			copyStrided(c.origin.Add(c.leaf.runs[0].offset), c.leaf.stride,
-				src.origin.Add(src.leaf.runs[0].offset), src.leaf.stride, size, count)
+		var moved int
+		size := c.stridedBlock()
+		switch {
+		case size > 0 && size <= n && size == src.stridedBlock() && min(c.repeats, src.repeats)*size >= longRun:
+			count := min(c.bodiesWithin(n), src.repeats)
+			copyStrided(c.origin, c.leaf.stride, src.origin, src.leaf.stride, size, count)
 			c.skipBodies(count)
 			src.skipBodies(count)
-			n -= count * size
-			continue
+			moved = count * size
+		case c.nextSize() >= longRun:
+			var addr mem.Addr
+			addr, moved = c.Next(n)
+			src.Pack(addr, moved)
+		case src.nextSize() < longRun && staging.taken.CompareAndSwap(false, true):
+			moved = min(n, len(staging.bytes))
+			src.Pack(mem.Of(&staging.bytes), moved)
+			c.Unpack(mem.Of(&staging.bytes), moved)
+			staging.taken.Store(false)
+		default:
+			var addr mem.Addr
+			addr, moved = src.Next(n)
+			c.Unpack(addr, moved)
 		}
-		addr, size := src.Next(n)
-		c.Unpack(addr, size)
-		n -= size
+		n -= moved
 	}
+}
+
+// longRun is the size from which a run repays a step of both cursors.
+const longRun = 256
+
+// staging lies between two layouts of short runs: two loops over the first cache cost less than a
+// decision for each run. It is not on the stack because stacks move.
+var staging struct {
+	bytes [4096]byte
+	taken atomic.Bool
+}
+
+// nextSize returns the size of what Next would return, which must be something.
+func (c *Cursor) nextSize() int {
+	if c.left > 0 {
+		return c.left
+	}
+	c.prepare()
+	_, size := c.leaf.run(c.run)
+	return size
 }
 
 // stridedBlock returns the size of the blocks if equal, evenly spaced ones come next, or else 0.
@@ -147,7 +183,7 @@ func (c *Cursor) stridedBlock() int {
 	if c.left > 0 {
 		return 0
 	}
-	if c.prepare(); len(c.leaf.runs) > 1 {
+	if c.prepare(); c.leaf.list != nil {
 		return 0
 	}
 	return c.leaf.unit
@@ -168,35 +204,50 @@ func (c *Cursor) prepare() {
 }
 
 // findLeaf makes the run that holds byte c.end of the data the next one. It moves c.end back to the
-// start of that run, and returns by how much.
-func (c *Cursor) findLeaf() int {
-	p, origin, offset := c.buffer.Type.items, c.buffer.Addr, c.end
+// start of that run, and returns by how much. If that is the start of a strided leaf that is the whole body
+// of another loop, it also returns how many such rows remain, and their stride.
+func (c *Cursor) findLeaf() (into, rows, stride int) {
+	l, origin, offset := &c.buffer.Type.items, c.buffer.Addr, c.end
 	for {
-		body := 0
-		if offset >= p.unit {
-			body, offset = offset/p.unit, offset%p.unit
+		body, entry := 0, 0
+		if offset >= l.unit {
+			body, offset, rows = offset/l.unit, offset%l.unit, 0
 		}
-		origin = origin.Add(p.offset + body*p.stride)
-		entry := p.entryAt(offset)
-		offset -= p.starts[entry]
-		if p.runs != nil {
-			c.leaf, c.origin, c.repeats, c.run = p.loop, origin, p.count-body, entry
+		origin = origin.Add(l.offset + body*l.stride)
+		if l.inner != nil {
+			l, rows, stride = l.inner, l.count-body, l.stride
+			continue
+		}
+		if l.list != nil {
+			entry = l.list.entryAt(offset)
+			offset, rows = offset-l.list.start(entry), 0
+		}
+		if l.isLeaf() {
+			c.leaf, c.origin, c.repeats, c.run = l, origin, l.count-body, entry
 			c.end -= offset
-			return offset
+			return offset, rows, stride
 		}
-		p = p.children[entry]
+		l = &l.list.children[entry]
 	}
+}
+
+// bodiesWithin returns how many of the leaf's remaining bodies fit in n bytes.
+func (c *Cursor) bodiesWithin(n int) int {
+	if c.repeats*c.leaf.unit <= n {
+		return c.repeats
+	}
+	return n / c.leaf.unit
 }
 
 // enterRun makes the next run the current one.
 func (c *Cursor) enterRun() {
-	r := c.leaf.runs[c.run]
-	c.addr, c.left, c.end = c.origin.Add(r.offset), r.size, c.end+r.size
+	offset, size := c.leaf.run(c.run)
+	c.addr, c.left, c.end = c.origin.Add(offset), size, c.end+size
 	c.skipRuns(1)
 }
 
 func (c *Cursor) skipRuns(count int) {
-	if c.run += count; c.run == len(c.leaf.runs) {
+	if c.run += count; c.run == c.leaf.runs() {
 		c.run, c.repeats, c.origin = 0, c.repeats-1, c.origin.Add(c.leaf.stride)
 	}
 }

@@ -8,6 +8,8 @@
 //   - a layout: the runs of bytes, with adjacent ones merged and regular ones as loops (layout.go);
 //   - a signature: the sequence of basic types, without their places (signature.go).
 //
+// Cursors move bytes with two kinds of loop: grids of equal blocks (grid.go), and lists (gather.go).
+//
 // Buffers, cursors and a Type's accessors work behind the direct door. Constructors and conversions
 // to other representations are ordinary Go.
 //

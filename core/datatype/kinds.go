@@ -57,7 +57,7 @@ func selectInteger(exponentRange int) (*Type, error) {
 func (t *Type) selected(combiner Combiner, parameters ...int) *Type {
 	like := t.Clone()
 	like.basic, like.traits, like.name = like, t.traits, ""
-	like.recipe = Recipe{Combiner: combiner, Arguments: []Argument{{RoleOptional, parameters}}}
+	like.recipe = func() Recipe { return Recipe{Combiner: combiner, Arguments: []Argument{{RoleOptional, parameters}}} }
 	return like
 }
 

@@ -129,7 +129,7 @@ func (g generator) sample(depth int) sample {
 	var s sample
 	count, length := g.count(), g.IntN(4)+g.IntN(2)
 	lengths, places := g.list(count, 0, 3), g.places(count)
-	switch kind := g.IntN(12); kind {
+	switch kind := g.IntN(14); kind {
 	case 0:
 		s.Type, s.story = must(Contiguous(count, old.Type)), fmt.Sprint("contiguous ", count)
 		s.model.place(old.model, 0, count)
@@ -164,6 +164,26 @@ func (g generator) sample(depth int) sample {
 		s = g.subarray(old)
 	case 10:
 		s = g.darray(old)
+	case 11:
+		rows, columns := g.between(2, 20), g.between(1, 1+11/max(len(old.model.elements), 1))
+		s.Type = must(Hvector(rows, 1, extent, must(Vector(columns, 1, rows+length, old.Type))))
+		s.story = fmt.Sprint("transpose ", rows, columns, length)
+		for i := range rows {
+			var column typeMap
+			for k := range columns {
+				column.place(old.model, k*(rows+length)*extent, 1)
+			}
+			s.model.place(column, i*extent, 1)
+		}
+	case 12: // long runs, or short ones that mostly touch
+		lengths, places = g.list(count, 1, []int{1, 24}[g.IntN(2)/max(len(old.model.elements), 1)]), make([]int, count)
+		for i := range count {
+			if i > 0 {
+				places[i] = places[i-1] + lengths[i-1] + g.IntN(4)/3
+			}
+			s.model.place(old.model, places[i]*extent, lengths[i])
+		}
+		s.Type, s.story = must(Indexed(lengths, places, old.Type)), fmt.Sprint("indexed ", lengths, places)
 	default:
 		s = sample{Dup(old.Type), old.model, "dup"}
 	}

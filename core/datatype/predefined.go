@@ -139,26 +139,23 @@ func scalar(constant string, group Group, format Format, externalSize int) *Type
 
 // opaque returns a basic type of which only the size is known.
 func opaque(size, align int) *Type {
-	t := &Type{
-		bounds: bounds{size: size, trueUB: size, ub: size, lastEnd: size, align: align},
-		layout: block(0, size),
-	}
-	t.basic, t.signature = t, signature{terms: []term{{t, 1}}, elements: 1}
+	t := &Type{shape: shape{bounds{size: size, trueUB: size, ub: size, lastEnd: size, align: align}, block(0, size)}}
+	t.basic, t.signature = t, signature{terms: []term{{t, 1}}, elements: 1, digest: emptyDigest}
 	t.compile()
 	return t
 }
 
 // pair returns the type of a C structure with two fields.
 func pair(constant string, value, index *Type) *Type {
-	var b builder
-	b.add(value, 0, 1)
-	b.add(index, max(value.size, index.align), 1)
-	t := register(b.step(), constant)
+	t, _ := Struct([]int{1, 1}, []int{0, max(value.size, index.align)}, []*Type{value, index}) // too small to overflow
+	t.recipe = nil
+	register(t, constant).digested()
 	t.basic, t.group, t.format, t.value, t.index = t, GroupPair, value.format, value, index
 	return t
 }
 
 func marker(constant string, marked bounds) *Type {
-	b := builder{bounds: marked}
-	return register(b.step(), constant)
+	t := &Type{shape: shape{bounds: marked}}
+	t.compile()
+	return register(t, constant)
 }

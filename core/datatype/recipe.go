@@ -55,10 +55,17 @@ type Recipe struct {
 }
 
 // Recipe returns how the type was made.
-func (t *Type) Recipe() Recipe { return t.recipe }
+func (t *Type) Recipe() Recipe {
+	if t.recipe == nil {
+		return Recipe{}
+	}
+	r := t.recipe()
+	r.Large = t.large
+	return r
+}
 
 // MarkLarge records that a large-count constructor made the type.
-func (t *Type) MarkLarge() { t.recipe.Large = true }
+func (t *Type) MarkLarge() { t.large = true }
 
 func integers(values ...int) Argument  { return Argument{RoleInteger, values} }
 func counts(values ...int) Argument    { return Argument{RoleCount, values} }

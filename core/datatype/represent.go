@@ -37,7 +37,7 @@ func (t *Type) parts() []*Type {
 	if t.group == GroupPair {
 		return []*Type{t.value, t.index}
 	}
-	return t.recipe.Types
+	return t.Recipe().Types
 }
 
 func (t *Type) representWith(parts []*Type, sizeOf func(*Type) (int, error)) (*Type, error) {
@@ -45,7 +45,7 @@ func (t *Type) representWith(parts []*Type, sizeOf func(*Type) (int, error)) (*T
 	case t.group == GroupPair:
 		return Struct([]int{1, 1}, []int{0, parts[0].size}, parts)
 	case !t.Predefined():
-		return t.recipe.remake(parts)
+		return t.Recipe().remake(parts)
 	}
 	size, err := sizeOf(t)
 	if err != nil {

@@ -7,7 +7,8 @@ type signature struct {
 	terms        []term
 	elements     int
 	externalSize int
-	digest       digest
+	digest       digest  // zero until it is needed
+	firstTerm    [1]term // spares most types an allocation
 }
 
 // A term is count items of a scalar, or of a type with several terms.
@@ -22,6 +23,9 @@ func (s *signature) append(old *Type, count int) {
 	if old.size == 0 {
 		return
 	}
+	// No sum exceeds the size of the type that it describes, so none overflows.
+	s.elements += count * old.elements
+	s.externalSize += count * old.externalSize
 	next := term{old, count}
 	if len(old.terms) == 1 {
 		next = term{old.terms[0].t, count * old.terms[0].count}
@@ -33,14 +37,38 @@ func (s *signature) append(old *Type, count int) {
 	s.terms = append(s.terms, next)
 }
 
-// summarize adds up the terms. No sum exceeds the type's size, so none overflows.
-func (s *signature) summarize() {
-	s.digest = emptyDigest
-	for _, term := range s.terms {
-		s.elements += term.count * term.t.elements
-		s.externalSize += term.count * term.t.externalSize
-		s.digest = s.digest.then(term.t.digest.times(term.count))
+// describeMembers gives a structure its signature and its basic type.
+func (t *Type) describeMembers(lengths []int, types []*Type) {
+	t.terms = make([]term, 0, len(types))
+	for i, member := range types {
+		if lengths[i] == 0 || member.size == 0 {
+			continue
+		}
+		if len(t.terms) == 0 {
+			t.basic = member.basic
+		} else if t.basic != member.basic {
+			t.basic = nil
+		}
+		t.append(member, lengths[i])
 	}
+	for _, term := range t.terms {
+		if !term.t.isScalar() {
+			term.t.digested()
+		}
+	}
+}
+
+// digested returns the digest of one item. It recurses at most twice, because a type that has
+// several terms digests them when it is made, and no term's type has just one unless it is a scalar.
+func (t *Type) digested() *digest {
+	if t.digest.weight == 0 {
+		sum := emptyDigest
+		for _, term := range t.terms {
+			sum = sum.then(term.t.digested().times(term.count))
+		}
+		t.digest = sum
+	}
+	return &t.digest
 }
 
 // A measure is something that adds up over elements.
@@ -72,7 +100,7 @@ func (t *Type) prefix(amount int, m measure, digested bool) prefix {
 		p.bytes += count * next.t.size
 		p.elements += count * next.t.elements
 		if digested {
-			p.digest = p.digest.then(next.t.digest.times(count))
+			p.digest = p.digest.then(next.t.digested().times(count))
 		}
 		if count == next.count {
 			terms = terms[1:]

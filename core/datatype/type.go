@@ -1,20 +1,19 @@
 package datatype
 
-// A Type is a datatype. Only its name and whether it is committed change after construction.
+// A Type is a datatype. Only its name and whether it is committed change visibly after construction.
 type Type struct {
 	denseCount int  // the most items that still form one run of bytes
 	maxCount   int  // the most items whose size and span fit an int
 	countLimit uint // one more than that once the type is committed, and until then 0
-	bounds
-
-	layout piece // of one item
-	items  piece // of as many items as there may be, which is what a cursor walks
+	shape
+	items loop // of as many items as there may be, which is what a cursor walks
 
 	signature
 	basic *Type
 
-	traits // of a predefined type
-	recipe Recipe
+	traits               // of a predefined type
+	recipe func() Recipe // nil for a named type
+	large  bool
 	name   string
 }
 
@@ -25,7 +24,7 @@ func (t *Type) Size() int { return t.size }
 func (t *Type) LB() int { return t.lb }
 
 // Extent returns the distance from one item to the next, which may be zero or negative.
-func (t *Type) Extent() int { return t.ub - t.lb }
+func (t *Type) Extent() int { return t.extent() }
 
 // TrueLB returns the displacement of an item's lowest byte.
 func (t *Type) TrueLB() int { return t.trueLB }
@@ -69,6 +68,10 @@ func (t *Type) Commit() {
 		t.countLimit = uint(t.maxCount) + 1
 	}
 }
+
+// Renew makes the type uncommitted again, so that a program that has freed it can be given it as new.
+// Operations that are still using it do not mind.
+func (t *Type) Renew() { t.countLimit = 0 }
 
 // Committed reports whether the type may be used in communication.
 func (t *Type) Committed() bool { return t.countLimit != 0 }

@@ -1,9 +1,10 @@
 package datatype
 
 import (
+	"bytes"
 	"errors"
 	"math"
-	"slices"
+	"math/rand/v2"
 	"testing"
 
 	"gompi/core/errs"
@@ -97,19 +98,52 @@ func TestDeepNesting(t *testing.T) {
 	require(t, expect("elements", elements, 9+depth+3), expect("represented size", wide.Size(), 2*nest.Size()))
 }
 
-func TestEveryBlockSize(t *testing.T) {
-	const count, stride = 35, 301
-	user, packed := memtest.Alloc(t, count*stride), memtest.Alloc(t, count*stride)
-	for size := 1; size < stride; size++ {
-		want := make([]byte, count*stride)
-		for i := range count * size {
-			want[i/size*stride+i%size] = byte(i%255 + 1)
-			mem.Bytes(packed, count*stride)[i] = byte(i%255 + 1)
+func TestGridsOfEveryBlockSize(t *testing.T) {
+	const room = 1 << 16
+	g, src, dst := generator{rand.New(rand.NewPCG(1, 1))}, memtest.Alloc(t, room), memtest.Alloc(t, room)
+	for i := range room {
+		mem.Bytes(src, room)[i] = byte(g.between(1, 255))
+	}
+	for i := range 2400 {
+		size, count, rows := 1+i/8, g.between(1, 13), g.between(1, 3)
+		draw := func(base mem.Addr) side {
+			stride := (size + g.IntN(2)*g.IntN(400)) * (1 - 2*g.IntN(2))
+			return side{base.Add(room/2 + g.IntN(64)), stride, count*stride + stride*g.IntN(2)}
 		}
-		clear(mem.Bytes(user, len(want)))
-		Blocks{user, size, count, stride}.Unpack(packed)
-		if !slices.Equal(mem.Bytes(user, len(want)), want) {
-			t.Fatalf("blocks of %d bytes were unpacked wrongly", size)
+		c, want := grid{draw(dst), draw(src), size, count, rows}, make([]byte, room)
+		for k := range rows * count {
+			at := func(s side) mem.Addr { return s.addr.Add(k/count*s.rowStride + k%count*s.stride) }
+			copy(want[at(c.dst)-dst:], mem.Bytes(at(c.src), size))
+		}
+		clear(mem.Bytes(dst, room))
+		[]func(){c.copy, c.copyPortably}[i%2]()
+		if !bytes.Equal(mem.Bytes(dst, room), want) {
+			t.Fatalf("%+v was copied wrongly", c)
+		}
+	}
+}
+
+func TestGathersOfEveryRunSize(t *testing.T) {
+	const room = 1 << 13
+	g, packed := generator{rand.New(rand.NewPCG(1, 2))}, memtest.Alloc(t, 2*room)
+	origin, all := packed.Add(room), mem.Bytes(packed, 2*room)
+	for i := range 1600 {
+		for k := range all {
+			all[k] = byte(k + k>>8 + i)
+		}
+		c := gather{packed.Add(g.IntN(64)), origin, nil, g.between(1, 3), []int{0}, i % 2, i/2%2 == 0}
+		want := bytes.Clone(all)
+		for at, runs := g.IntN(64), g.between(1, 9); runs > 0; runs-- {
+			size, start := 1+i/4, c.starts[len(c.starts)-1]
+			if c.step == 1 {
+				size = g.between(1, size)
+			}
+			dst, src := c.direction.order(c.packed.Add(start), origin.Add(at*c.scale))
+			copy(want[dst-packed:], mem.Bytes(src, size))
+			c.offsets, c.starts, at = append(c.offsets, at), append(c.starts, start+size), at+size/c.scale+g.between(1, 9)
+		}
+		if []func(){c.copy, c.copy, c.copyPortably}[i%3](); !bytes.Equal(all, want) {
+			t.Fatalf("%+v was copied wrongly", c)
 		}
 	}
 }
@@ -148,6 +182,30 @@ func TestCursorIsSmallAndAllocatesNothing(t *testing.T) {
 		column.Type.Hash(604)
 	})
 	require(t, expect("allocations", allocations, 0), expect("size", mem.SizeOf[Cursor](), 80))
+}
+
+func BenchmarkConstruct(b *testing.B) {
+	const n = 500
+	lengths, places, bytes, types := make([]int, n), make([]int, n), make([]int, n), make([]*Type, n)
+	for i := range n {
+		lengths[i], places[i], bytes[i], types[i] = 1+i*i%3, 7*i+i*i%4, 8*(7*i+i*i%4), []*Type{Int, Double}[i%2]
+	}
+	sizes, part, starts := []int{12, 12, 12}, []int{10, 10, 1}, []int{1, 1, 1}
+	for name, construct := range map[string]func() (*Type, error){
+		"vector":        func() (*Type, error) { return Vector(100, 2, 102, Double) },
+		"subarray":      func() (*Type, error) { return Subarray(sizes, part, starts, OrderC, Double) },
+		"record":        func() (*Type, error) { return Struct(lengths[:3], bytes[:3], types[:3]) },
+		"indexed-block": func() (*Type, error) { return IndexedBlock(1, places, Double) },
+		"indexed":       func() (*Type, error) { return Indexed(lengths, places, Double) },
+		"struct":        func() (*Type, error) { return Struct(lengths, bytes, types) },
+	} {
+		b.Run(name, func(b *testing.B) {
+			b.ReportAllocs()
+			for b.Loop() {
+				must(construct())
+			}
+		})
+	}
 }
 
 func BenchmarkPack(b *testing.B) {

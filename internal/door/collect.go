@@ -30,6 +30,7 @@ var collector struct {
 	nextMeasure time.Duration // since loaded
 	survived    uint64        // bytes, after the last collection
 	pins        []pin
+	caches      []func()
 }
 
 type pin struct {
@@ -63,6 +64,9 @@ func collectSlow() {
 		return
 	}
 	collector.pins = slices.DeleteFunc(collector.pins, func(p pin) bool { return !suspendedCallNames(p.handle) && !frameNames(host.current, p.handle) })
+	for _, empty := range collector.caches {
+		empty()
+	}
 	if size < smallHeap {
 		offThread(collectWithGoal)
 	} else {
@@ -70,6 +74,9 @@ func collectSlow() {
 	}
 	collector.survived = heapSize()
 }
+
+// EmptyAtCollection has a cache emptied before each collection, so that it keeps no garbage alive.
+func EmptyAtCollection(empty func()) { collector.caches = append(collector.caches, empty) }
 
 // offThread waits for f on another goroutine. A collection yields after each span that it sweeps,
 // which costs a goroutine that is locked to its thread, as those of cgo are, two context switches.

@@ -1,0 +1,136 @@
+package datatype
+
+// A sequence joins loops into one.
+type sequence struct {
+	entries  int // that it is expected to get
+	children []loop
+	// The runs that follow the last child, as in a list.
+	offsets, starts []int
+	size, end       int // their sum, and where the last one ends
+}
+
+// sequenceFor returns a sequence with room for so many runs.
+func sequenceFor(runs int) sequence {
+	room := make([]int, 2*runs+1)
+	return sequence{entries: runs, offsets: room[:0:runs], starts: room[runs:runs]}
+}
+
+// addCopies appends count > 0 copies of l, the first moved by at and the rest stride apart.
+func (s *sequence) addCopies(l *loop, at, count, stride int) {
+	if l.isBlock() && (stride == l.unit || count == 1) {
+		s.addRun(at+l.offset, count*l.unit)
+		return
+	}
+	copies := *l
+	copies.repeat(count, stride)
+	copies.offset += at
+	s.add(copies)
+}
+
+func (s *sequence) add(l loop) {
+	if l.hasAtMost(unrollLimit) || s.entries > 1 && l.hasAtMost(unrollBudget/s.entries) {
+		s.unroll(&l)
+		return
+	}
+	s.closeRuns()
+	s.children = append(s.children, l)
+}
+
+func (s *sequence) unroll(l *loop) {
+	for i := range l.count {
+		for k := range l.runs() {
+			offset, size := l.run(k)
+			s.addRun(l.offset+i*l.stride+offset, size)
+		}
+	}
+}
+
+func (s *sequence) addRun(offset, size int) {
+	if offset != s.end || s.size == 0 {
+		s.offsets, s.starts = append(s.offsets, offset), append(s.starts, s.size)
+	}
+	s.size, s.end = s.size+size, offset+size
+}
+
+// addRuns is addRun for a list, on a new sequence that has room for it. A single length serves all the runs.
+func (s *sequence) addRuns(lengths []int, lengthUnit int, displacements []int, unit, shift int) {
+	offsets, starts := s.offsets[:len(displacements)], s.starts[:len(displacements)]
+	n, size, end := 0, 0, 0
+	for i, displacement := range displacements {
+		length, offset := lengths[min(i, len(lengths)-1)]*lengthUnit, displacement*unit+shift
+		if length == 0 {
+			continue
+		}
+		offsets[n], starts[n] = offset, size
+		if offset != end || n == 0 {
+			n++
+		}
+		size, end = size+length, offset+length
+	}
+	s.offsets, s.starts, s.size, s.end = offsets[:n], starts[:n], size, end
+}
+
+// runs returns the pending runs as a leaf with one body.
+func (s *sequence) runs() loop {
+	l := &list{offsets: s.offsets, scale: 1, runSize: s.commonSize()}
+	if l.runSize == 0 {
+		s.starts = append(s.starts, s.size)
+		l.starts = s.starts
+	}
+	return loop{count: 1, unit: s.size, list: l}
+}
+
+// commonSize returns that of the pending runs, or 0 if they differ.
+func (s *sequence) commonSize() int {
+	size := s.size - s.starts[len(s.starts)-1]
+	for i, start := range s.starts {
+		if start != i*size {
+			return 0
+		}
+	}
+	return size
+}
+
+// takeRuns ends the pending runs, and returns them as a loop: a strided one, if they are regular.
+func (s *sequence) takeRuns() (l loop) {
+	if s.size == 0 {
+		return l
+	}
+	if size := s.commonSize(); size > 0 && evenlySpaced(s.offsets) {
+		l = block(s.offsets[0], size)
+		l.repeat(len(s.offsets), s.offsets[min(1, len(s.offsets)-1)]-s.offsets[0])
+	} else {
+		l = s.runs()
+	}
+	s.offsets, s.starts, s.size = s.offsets[len(s.offsets):], s.starts[len(s.starts):], 0
+	return l
+}
+
+func evenlySpaced(places []int) bool {
+	for i := 2; i < len(places); i++ {
+		if places[i]-places[i-1] != places[1]-places[0] {
+			return false
+		}
+	}
+	return true
+}
+
+func (s *sequence) closeRuns() {
+	if s.size > 0 {
+		s.children = append(s.children, s.takeRuns())
+	}
+}
+
+func (s *sequence) join() loop {
+	if s.children == nil {
+		return s.takeRuns()
+	}
+	if s.closeRuns(); len(s.children) == 1 {
+		return s.children[0]
+	}
+	starts := make([]int, len(s.children)+1)
+	for i, child := range s.children {
+		starts[i+1] = starts[i] + child.count*child.unit
+	}
+	return loop{count: 1, unit: starts[len(s.children)], list: &list{starts: starts, children: s.children}}
+}
