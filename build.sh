@@ -25,6 +25,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")"
 export CC=${CC:-gcc}
 FC=${FC:-gfortran}
 objects=build/.objects
+stubs=$PWD/$objects/stubs.ld # for every link; see make_stub
 
 fail() {
     echo "build.sh: $1" >&2
@@ -59,6 +60,20 @@ remake() {
 # run_cc ARGUMENT...: the compiler, with the flags of all our C.
 run_cc() { $CC -std=gnu11 -Wall -Wextra -D_GNU_SOURCE "$@"; }
 
+# glibc 2.32 and 2.34 moved libpthread and libdl into libc, and gave their functions new versions. So that
+# what is built here loads on 2.28, the linker finds those functions first in stubs, with no version.
+# make_stub SONAME PATTERN
+make_stub() {
+    nm -D --defined-only "$($CC -print-file-name=libc.so.6)" | sed -nE "s/.* ($2)@@GLIBC_2\.3[24]$/void \1(void) {}/p" |
+        $CC -x c - -w -fno-builtin -fPIC -shared -nostdlib "-Wl,-soname,$1" -o "$objects/stub-$1"
+}
+
+make_stubs() {
+    remake $objects/stub-libpthread.so.0 "$(checksum)" make_stub libpthread.so.0 '(pthread|sem)_\w+|__libc_start_main'
+    remake $objects/stub-libdl.so.2 "$(checksum)" make_stub libdl.so.2 'dl\w+'
+    printf 'INPUT(AS_NEEDED("%s" "%s"))\n' "$PWD/$objects"/stub-lib{pthread.so.0,dl.so.2} >"$stubs"
+}
+
 # The direct door describes its stack to unwinders by the stack pointer, so there is no frame pointer.
 # compile_object ABI LIBRARY SOURCE OBJECT
 compile_object() {
@@ -89,6 +104,7 @@ build_library() {
     local linker="${c_objects[*]} -ldl -Wl,-soname,$soname,-Bsymbolic-functions"
     linker+=" -Wl,--wrap=pthread_create,--wrap=x_cgo_mmap,--wrap=x_cgo_getstackbound,--wrap=x_cgo_thread_start,--wrap=free"
     linker+=" -Xlinker \"--version-script=$PWD/capi/c/exports.map\""
+    linker+=" \"$stubs\""
     # The runtime must send the program no signals, and has no use for watching its CPU quota.
     local runtime=asyncpreemptoff=1,updatemaxprocs=0,containermaxprocs=0
     CGO_ENABLED=1 go build -trimpath -buildvcs=false -buildmode=c-shared "${tags[@]}" -o "$library" \
@@ -153,7 +169,7 @@ build_commands() {
 
 build_provider_lister() {
     local program=build/lib/gompi-providers sources=(cmd/gompi-info/providers/main.c capi/c/fabric.c)
-    remake $program "$(checksum "${sources[@]}" capi/c/*.h)" run_cc -O1 "${sources[@]}" -ldl -o $program
+    remake $program "$(checksum "${sources[@]}" capi/c/*.h)" run_cc -O1 "${sources[@]}" -ldl "$stubs" -o $program
 }
 
 build_redirector() {
@@ -201,6 +217,7 @@ build() {
         fabric=no
         echo "build.sh: left out jobs that span hosts, which need libfabric's headers (libfabric-dev)" >&2
     }
+    make_stubs
     local abi
     for abi in ${ABIS:-standard mpich openmpi}; do
         case $abi in
