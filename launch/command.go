@@ -17,8 +17,9 @@ import (
 // A command is a program that has been found, with its whole environment.
 type command struct {
 	pmi.Program
-	file string
-	env  environ
+	file       string
+	env        environ
+	executable executable // read by redirect
 }
 
 // resolve finds a program as a shell in its working directory would, and also in that directory.

@@ -45,9 +45,23 @@ func (e environ) without(name string) environ {
 
 // withFirst returns a copy in which a variable's list, joined by colons, starts with item.
 func (e environ) withFirst(name, item string) environ {
-	others := slices.DeleteFunc(filepath.SplitList(e.get(name)), func(other string) bool { return other == item })
-	return e.with(name + "=" + strings.Join(slices.Insert(others, 0, item), ":"))
+	return e.with(name + "=" + strings.Join(slices.Insert(e.otherItems(name, item), 0, item), ":"))
 }
+
+// withoutItem returns a copy in which such a list lacks item.
+func (e environ) withoutItem(name, item string) environ {
+	if others := e.otherItems(name, item); len(others) > 0 {
+		return e.with(name + "=" + strings.Join(others, ":"))
+	}
+	return e.without(name)
+}
+
+func (e environ) otherItems(name, item string) []string {
+	return slices.DeleteFunc(filepath.SplitList(e.get(name)), func(other string) bool { return other == item })
+}
+
+// has reports whether a variable is set, even to nothing.
+func (e environ) has(name string) bool { return len(e.without(name)) < len(e) }
 
 // rankVariables are those from which scripts and libraries, written for one launcher or another,
 // learn their rank without calling MPI.

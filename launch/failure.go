@@ -37,11 +37,16 @@ func (r *rank) exited(status unix.WaitStatus) {
 		// Nobody can be waiting for it, and the others may still be writing their results.
 		l.blame(code, "%v exited with status %d", r, code)
 	case code != 0:
+		if code == statusNotFound && !l.blamed {
+			r.command.explainLoadFailure()
+		}
 		l.fail(code, "%v exited with status %d", r, code)
 	case stage == pmi.Joined:
 		l.fail(statusFailed, "%v exited without calling MPI_Finalize", r)
 	case stage == pmi.Started && r.job.Parent != "":
 		l.fail(statusFailed, "%v exited without calling MPI_Init, for which its parents wait", r)
+	case !r.job.joined:
+		r.exitedAlone()
 	}
 	if r.job.gone == nil {
 		r.job.gone = r

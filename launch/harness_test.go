@@ -87,6 +87,11 @@ func act(steps []string) {
 			_, err := syscall.Write(c.FD, fmt.Appendf(nil, "cmd=abort exitcode=%d\n", number)) // as capi/c/abort.c does
 			must(err)
 			syscall.Exit(0)
+		case "maxes": // as MPICH's library does
+			_, err := syscall.Write(c.FD, []byte("cmd=get_maxes\n"))
+			must(err)
+			_, err = syscall.Read(c.FD, make([]byte, 256))
+			must(err)
 		case "exit":
 			syscall.Exit(number)
 		case "kill":

@@ -33,9 +33,11 @@ type launcher struct {
 // A job is one MPI_COMM_WORLD.
 type job struct {
 	pmi.Server
-	number    int   // 0 for the one on the command line
-	firstRank int   // how many ranks the earlier jobs have had
-	gone      *rank // the first that exited
+	number     int   // 0 for the one on the command line
+	firstRank  int   // how many ranks the earlier jobs have had
+	gone       *rank // the first that exited
+	joined     bool  // some rank has called MPI_Init
+	onOtherMPI bool
 }
 
 func newLauncher(o *options, t tree.Tree, m *topology.Machine) (l *launcher, err error) {
@@ -89,7 +91,8 @@ func (l *launcher) startJob(programs []pmi.Program, inherited environ, parent st
 	defer topology.Bind(topology.CPUsOf(l.machine.Cores)) //nolint:errcheck // the launcher works on any CPU
 	var started []*rank
 	for appnum, c := range commands {
-		for range c.Count {
+		l.noticeOtherMPI(j, c.obstacle(l.tree))
+		for i := range c.Count {
 			r := &rank{launcher: l, job: j, number: len(started), command: c}
 			if err := r.start(appnum, cpus[r.number]); err != nil {
 				for _, r := range started {
@@ -97,8 +100,13 @@ func (l *launcher) startJob(programs []pmi.Program, inherited environ, parent st
 				}
 				return err
 			}
-			started = append(started, r)
+			if started = append(started, r); i == 0 {
+				r.watchForOtherMPI(0, map[string]bool{})
+			}
 		}
+	}
+	if j.number == 0 {
+		publishRanks(started)
 	}
 	return nil
 }

@@ -26,6 +26,9 @@ func execPrefixed(args []string, t tree.Tree, env environ) error {
 		return err
 	}
 	c.redirect(t)
+	if obstacle := c.obstacle(t); obstacle != "" && env.number("PMI_RANK") == 0 {
+		say("%s", obstacle)
+	}
 	c.env = c.env.with(translateRank(env)...)
 	if err := c.followOrders(); err != nil {
 		return err

@@ -138,8 +138,11 @@ func (r *rank) serve() bool {
 		r.launcher.fail(statusFailed, "%v %v", r, err)
 	}
 	if before != pmi.Joined && r.session.Stage == pmi.Joined {
-		r.joinedPID = sender(control[:controlled])
+		r.joinedPID, r.job.joined = sender(control[:controlled]), true
 		r.watchProgram(r.joinedPID)
+	}
+	if r.session.Foreign {
+		r.foreignClient()
 	}
 	r.launcher.checkBarrier(r.job)
 	r.launcher.checkAdopted()

@@ -37,7 +37,8 @@ const (
 
 // A Session is the server's conversation with one rank.
 type Session struct {
-	Stage Stage
+	Stage   Stage
+	Foreign bool // the rank has asked what gompi's client never does, so it runs another MPI
 
 	server  *Server
 	appnum  int
@@ -86,6 +87,7 @@ func (s *Session) serve(request message) error {
 		s.reply("response_to_init pmi_version=1 pmi_subversion=1 rc=0 launcher=gompi kvsname=%s appnum=%d size=%d parent=%s",
 			server.Job, s.appnum, server.UniverseSize, escape(server.Parent))
 	case "get_maxes":
+		s.Foreign = true
 		s.reply("maxes kvsname_max=%d keylen_max=%d vallen_max=%d", maxJobName, maxKey, maxValue)
 	case "get_my_kvsname":
 		s.reply("my_kvsname kvsname=%s", server.Job)
