@@ -5,6 +5,7 @@ import (
 	"gompi/core/comm"
 	"gompi/core/info"
 	"gompi/core/request"
+	"gompi/core/tolerance"
 )
 
 func mpiBarrier(c *comm.Comm) error {
@@ -56,6 +57,9 @@ func (c collective) allgather(send lazyBuffer, recv *lazyBlocks) (*request.Reque
 	if err = firstError(err, recv.check(&in, c.Team.Peers(), nil)); err != nil {
 		return nil, err
 	}
+	if c.skipsAll(&in) {
+		return c.skip()
+	}
 	if c.blocks() {
 		return nil, c.Team.Allgather(out, &in)
 	}
@@ -104,8 +108,25 @@ func (c collective) alltoall(send, recv *lazyBlocks) (*request.Request, error) {
 	if err := firstError(send.check(&out, n, &sendTypes), recv.check(&in, n, &recvTypes)); err != nil {
 		return nil, err
 	}
+	if out.Addr == in.Addr && !c.Inter() && sameBlocks(&out, &in, n) && tolerance.AliasedBuffers.Tolerated() {
+		out = coll.Blocks{Addr: coll.InPlace}
+	}
+	if !recv.varying && c.skipsAll(&in) {
+		return c.skip()
+	}
 	if c.blocks() {
 		return nil, c.Team.Alltoall(&out, &in)
 	}
 	return c.carryOut(c.Team.PlanAlltoall(&out, &in))
+}
+
+// sameBlocks reports whether two buffers have the same n blocks, with some data in them.
+func sameBlocks(a, b *coll.Blocks, n int) (same bool) {
+	for i := 0; i < n && a.Addr != coll.InPlace; i++ {
+		if a.Block(i) != b.Block(i) {
+			return false
+		}
+		same = same || a.Block(i).Size() > 0
+	}
+	return same
 }

@@ -26,6 +26,8 @@ func (c collective) reduce(v operands, o *op.Op, root int) (*request.Request, er
 	switch send, recv, err := v.checkParts(root >= 0, c.Team.IsRoot(root)); {
 	case err != nil:
 		return nil, err
+	case recv.Type != nil && c.skips(recv):
+		return c.skipReduction(o, recv.Type)
 	case c.blocks():
 		return nil, c.Team.Reduce(send, recv, o, root)
 	default:
@@ -49,6 +51,8 @@ func (c collective) allreduce(v operands, o *op.Op) (*request.Request, error) {
 	switch send, recv, err := v.checkParts(true, true); {
 	case err != nil:
 		return nil, err
+	case c.skips(recv):
+		return c.skipReduction(o, recv.Type)
 	case c.blocks():
 		return nil, c.Team.Allreduce(send, recv, o)
 	default:
@@ -72,6 +76,8 @@ func (c collective) scan(v operands, o *op.Op) (*request.Request, error) {
 	switch send, recv, err := v.checkParts(true, true); {
 	case err != nil:
 		return nil, err
+	case c.skips(recv):
+		return c.skipReduction(o, recv.Type)
 	case c.blocks():
 		return nil, c.Team.Scan(send, recv, o)
 	default:
@@ -95,6 +101,8 @@ func (c collective) exscan(v operands, o *op.Op) (*request.Request, error) {
 	switch send, recv, err := v.checkParts(true, c.Rank > 0 || v.send().inPlace() || v.to != 0); {
 	case err != nil:
 		return nil, err
+	case c.skips(recv):
+		return c.skipReduction(o, recv.Type)
 	case c.blocks():
 		return nil, c.Team.Exscan(send, recv, o)
 	default:
@@ -180,8 +188,10 @@ func (c collective) scatterTotal(send mem.Addr, recv *coll.Blocks, total int, o 
 	if inPlace(send) {
 		send, vector = coll.InPlace, recv.Addr
 	}
-	if _, err := checkBuffer(vector, total, recv.Type); err != nil {
+	if whole, err := checkBuffer(vector, total, recv.Type); err != nil {
 		return nil, err
+	} else if c.skips(whole) {
+		return c.skipReduction(o, whole.Type)
 	}
 	return c.carryOut(c.Team.PlanReduceScatter(send, recv, o))
 }

@@ -4,8 +4,10 @@ import (
 	"gompi/core/coll"
 	"gompi/core/comm"
 	"gompi/core/datatype"
+	"gompi/core/errs"
 	"gompi/core/info"
 	"gompi/core/request"
+	"gompi/core/tolerance"
 )
 
 func mpiBcast(buffer lazyBuffer, root int, c *comm.Comm) error {
@@ -27,10 +29,16 @@ func (c collective) bcast(buffer lazyBuffer, root int) (_ *request.Request, err 
 			return nil, err
 		}
 	}
-	if c.blocks() {
-		return nil, c.Team.Bcast(b, root)
+	switch {
+	case root >= 0 && c.skips(b):
+		return c.skip()
+	case !c.blocks():
+		return c.carryOut(c.Team.PlanBcast(b, root))
 	}
-	return c.carryOut(c.Team.PlanBcast(b, root))
+	if err = c.Team.Bcast(b, root); err != nil && errs.ClassOf(err) == errs.NotSame && tolerance.ShortBroadcast.Tolerated() {
+		return nil, nil
+	}
+	return nil, err
 }
 
 func mpiGather(send, recv lazyBuffer, root int, c *comm.Comm) error {
@@ -62,6 +70,8 @@ func (c collective) gather(send lazyBuffer, recv *lazyBlocks, root int) (*reques
 	switch out, err := c.checkRooted(send, recv, &in, root); {
 	case err != nil:
 		return nil, err
+	case c.skipsRooted(out, &in, recv.varying, root):
+		return c.skip()
 	case c.blocks() && recv.varying:
 		return nil, c.Team.Gatherv(out, &in, root)
 	case c.blocks():
@@ -102,6 +112,8 @@ func (c collective) scatter(send *lazyBlocks, recv lazyBuffer, root int) (*reque
 	switch in, err := c.checkRooted(recv, send, &out, root); {
 	case err != nil:
 		return nil, err
+	case c.skipsRooted(in, &out, send.varying, root):
+		return c.skip()
 	case send.varying:
 		return c.carryOut(c.Team.PlanScatterv(&out, in, root))
 	case c.blocks():

@@ -8,6 +8,7 @@ import (
 	"gompi/core/group"
 	"gompi/core/info"
 	"gompi/core/request"
+	"gompi/core/tolerance"
 )
 
 var comms = objectsOf[comm.Comm](commFamily)
@@ -34,7 +35,15 @@ func mpiCommGroup(c *comm.Comm) *group.Group { return c.Export(c.Group) }
 
 func mpiCommTestInter(c *comm.Comm) bool { return c.Inter() }
 
-func mpiCommRemoteSize(c *comm.Comm) (int, error) { return c.Peers.Size(), c.NeedInter() }
+func mpiCommRemoteSize(c *comm.Comm) (int, error) {
+	switch {
+	case c.Inter() || !tolerance.RemoteSizeOfIntra.Tolerated():
+		return c.Peers.Size(), c.NeedInter()
+	case tolerance.Current == tolerance.MPICH:
+		return c.Size(), nil
+	}
+	return 0, nil
+}
 
 func mpiCommRemoteGroup(c *comm.Comm) (*group.Group, error) {
 	if err := c.NeedInter(); err != nil {

@@ -4,6 +4,7 @@ import (
 	"gompi/core/comm"
 	"gompi/core/datatype"
 	"gompi/core/errs"
+	"gompi/core/tolerance"
 	"gompi/internal/mem"
 )
 
@@ -24,18 +25,31 @@ func claim(packed mem.Addr, size int, position integer, n int) (mem.Addr, error)
 	return packed.Add(at), nil
 }
 
+// fitting returns how many of n bytes to claim where there is so much room.
+func fitting(n, room int) int {
+	if n > room && room >= 0 && tolerance.ShortPackedBuffer.Tolerated() {
+		return room
+	}
+	return n
+}
+
 func mpiPack(data datatype.Buffer, packed mem.Addr, size int, position integer, _ *comm.Comm) error {
-	dst, err := claim(packed, size, position, data.Size())
+	n := fitting(data.Size(), size-position.get())
+	dst, err := claim(packed, size, position, n)
 	if err == nil {
-		data.Pack(dst, data.Size())
+		data.Pack(dst, n)
 	}
 	return err
 }
 
 func mpiUnpack(packed mem.Addr, size int, position integer, data datatype.Buffer, _ *comm.Comm) error {
-	src, err := claim(packed, size, position, data.Size())
+	if size == 0 && data.Size() > 0 && tolerance.UnpackOfNothing.Tolerated() {
+		return nil
+	}
+	n := fitting(data.Size(), size-position.get())
+	src, err := claim(packed, size, position, n)
 	if err == nil {
-		data.Unpack(src, data.Size())
+		data.Unpack(src, n)
 	}
 	return err
 }
@@ -46,7 +60,7 @@ func mpiPackSize(count int, t *datatype.Type, _ *comm.Comm) int {
 
 func mpiPackExternalSize(representation string, count int, t *datatype.Type) (int, error) {
 	switch {
-	case representation != "external32":
+	case representation != "external32" && !tolerance.PackedDatarep.Tolerated():
 		return 0, errs.New(errs.UnsupportedDatarep, "the data representation is %q; only \"external32\" can be packed", representation)
 	case count > t.MaxCount():
 		return 0, errs.New(errs.Count, "count is %d; so many items of %s do not fit in memory", count, t.Label())

@@ -31,7 +31,7 @@ func newAuditor() *auditor {
 	for standard, synchronous := range map[string]string{"send": "MPI_Ssend", "isend": "MPI_Issend", "send_init": "MPI_Ssend_init"} {
 		a.unbuffered[standard] = stubs[slices.IndexFunc(functions[:], func(f function) bool { return f.name == synchronous })]
 	}
-	tolerance.Observer = a.tolerated
+	tolerance.Observer = func(h *tolerance.Habit) { a.Tolerated(h, deed(functionName(door.Current()))) }
 	whenIdle = append(whenIdle, a.CatchUp)
 	beforeFinalize = append(beforeFinalize, a.finalize)
 	return a
@@ -52,16 +52,6 @@ func (a *auditor) report(f diag.Finding) {
 		}
 		door.Abort(1, "ending the job, which cannot run on")
 	}
-}
-
-// tolerated reports a call that breaks a rule, and that goes on as it would with the program's own MPI.
-func (a *auditor) tolerated(h *tolerance.Habit) {
-	text := strings.ToLower(h.Use[:1]) + h.Use[1:]
-	if strings.HasPrefix(h.Use, "MPI") {
-		text = h.Use
-	}
-	a.report(diag.Finding{Severity: diag.Warning, Text: text + "; the standard does not allow that",
-		Deeds: []diag.Deed{deed(functionName(door.Current()))}})
 }
 
 // deed describes the current call.
@@ -123,7 +113,14 @@ func (a *auditor) agree(c call, on *comm.Comm) {
 	}
 	d.Function, d.Blocking = c.name, c.form == blockingForm
 	d.Deed = deed(strings.Join(slices.Concat([]string{c.name}, details, []string{"on", on.Label()}), " "))
-	a.Agree(on, d)
+	if o := objectAt(c, &ops, "op"); o != nil && d.Operand.Type != nil {
+		_, _ = o.Bind(d.Operand.Type) // for the habits that it reports: a team binds only when the two change
+	}
+	if c.skips(on, d) {
+		a.Skip(on, d.Deed)
+	} else {
+		a.Agree(on, d)
+	}
 }
 
 // finalize runs after the program's delete callbacks, which may have tidied up.

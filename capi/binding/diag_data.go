@@ -1,6 +1,7 @@
 package binding
 
 import (
+	"slices"
 	"strings"
 
 	"gompi/core/check"
@@ -186,4 +187,15 @@ func (c call) toNeighbors(on *comm.Comm) (blocks []check.Block, ok bool) {
 		blocks[i].Rank = ranks[i]
 	}
 	return blocks, ok
+}
+
+// skips is collective.skips for a call that has been described.
+func (c call) skips(on *comm.Comm, d check.Collective) bool {
+	skips := collective{on, c.form}.skips
+	switch c.operation {
+	case "bcast", "gather", "scatter", "allgather", "allgatherv", "alltoall":
+		blocks := slices.Concat(d.Out, d.In)
+		return !on.Inter() && !slices.ContainsFunc(blocks, func(b check.Block) bool { return !skips(b.Buffer) })
+	}
+	return d.Operand.Type != nil && skips(d.Operand)
 }

@@ -9,6 +9,7 @@ import (
 	"gompi/core/file"
 	"gompi/core/group"
 	"gompi/core/info"
+	"gompi/core/tolerance"
 )
 
 var files = objectsOf[file.File](fileFamily)
@@ -44,6 +45,9 @@ func anyFileArg(handle word) (scoped, error) {
 func mpiFileOpen(c *comm.Comm, name text, amode int, infoHandle word) (*file.File, error) {
 	path, nameErr := name.get("filename")
 	mode, modeErr := accessModes.arg(amode)
+	if modeErr != nil && tolerance.UnknownModeBits.Tolerated() {
+		modeErr = nil
+	}
 	hints, hintsErr := hintsArg(infoHandle)
 	f, err := process.Files.Open(c, path, mode, hints, cmp.Or(nameErr, modeErr, hintsErr))
 	if err != nil {
@@ -58,10 +62,8 @@ func mpiFileClose(handle handleRef) error {
 	if err != nil {
 		return err
 	}
-	if err = f.Idle(); err == nil {
-		err = f.Close()
-		files.free(word(handle))
-	}
+	err = f.Close()
+	files.free(word(handle))
 	return raise(f, err)
 }
 

@@ -4,6 +4,8 @@ import (
 	"gompi/capi/abi"
 	"gompi/core/datatype"
 	"gompi/core/errs"
+	"gompi/core/tolerance"
+	"gompi/internal/door"
 	"gompi/internal/mem"
 )
 
@@ -17,7 +19,21 @@ func committedArg(handle word) (*datatype.Type, error) {
 	if err != nil || t.Committed() {
 		return t, err
 	}
+	if resizedFromCommitted(t) && tolerance.UncommittedResized.Tolerated() {
+		door.Ordinary(t.Commit)
+		return t, nil
+	}
 	return nil, errs.New(errs.Type, "the datatype (%s) is not committed; call MPI_Type_commit first", t.Label())
+}
+
+func resizedFromCommitted(t *datatype.Type) (is bool) {
+	door.Ordinary(func() {
+		for !t.Committed() && t.Recipe().Combiner == datatype.CombinerResized {
+			t = t.Recipe().Types[0]
+		}
+		is = t.Committed()
+	})
+	return is
 }
 
 // No process has memory in its first page, so an address there, or just below, is null or a sentinel.
@@ -37,7 +53,10 @@ func bufferArg(addr, count, handle word) (datatype.Buffer, error) {
 	if count < 0 {
 		return datatype.Buffer{}, negative(errs.Count, "count", count)
 	}
-	if count == 0 && handle == abi.DatatypeNull { // MPICH allows this, and programs rely on it
+	if count == 0 && handle == abi.DatatypeNull && tolerance.NullTypeOfNothing.Tolerated() {
+		return datatype.Bytes(mem.Addr(addr), 0), nil
+	}
+	if t := datatypes.find(handle); count == 0 && t != nil && !t.Committed() && tolerance.UncommittedNothing.Tolerated() {
 		return datatype.Bytes(mem.Addr(addr), 0), nil
 	}
 	t, err := committedArg(handle)

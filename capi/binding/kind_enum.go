@@ -54,7 +54,7 @@ func (b *bitSet[T]) arg(w word) (set T, err error) {
 		}
 	}
 	if rest != 0 {
-		return 0, errs.New(b.class, "%#x is not a valid %s: the bits %#x mean nothing", uint32(w), b.noun, uint32(rest))
+		return set, errs.New(b.class, "%#x is not a valid %s: the bits %#x mean nothing", uint32(w), b.noun, uint32(rest))
 	}
 	return set, nil
 }

@@ -3,6 +3,7 @@ package binding
 import (
 	"gompi/capi/abi"
 	"gompi/core/errs"
+	"gompi/core/tolerance"
 	"gompi/internal/mem"
 )
 
@@ -55,6 +56,8 @@ func colorArg(w word) (int, error) {
 	switch {
 	case w == abi.Undefined:
 		return undefined, nil
+	case w < 0 && tolerance.NegativeColor.Tolerated():
+		return int(uint32(w)), nil
 	case w < 0:
 		return 0, errs.New(errs.Arg, "color is %d; it must be MPI_UNDEFINED or not negative", w)
 	}

@@ -7,6 +7,7 @@ import (
 	"gompi/core/datatype"
 	"gompi/core/errs"
 	"gompi/core/op"
+	"gompi/core/tolerance"
 	"gompi/internal/door"
 	"gompi/internal/mem"
 )
@@ -83,7 +84,7 @@ func mpiReduceLocal(buffers operands, o *op.Op) error {
 	if err != nil {
 		return err
 	}
-	if in.Addr == inout.Addr && in.Size() > 0 {
+	if in.Addr == inout.Addr && in.Size() > 0 && !tolerance.AliasedBuffers.Tolerated() {
 		return errs.New(errs.Buffer, "inbuf and inoutbuf are the same buffer, %#x", uintptr(in.Addr))
 	}
 	return reducer.Combine(inout.Addr, in.Addr, inout.Addr, in.Count)

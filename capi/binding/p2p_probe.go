@@ -6,6 +6,7 @@ import (
 	"gompi/core/datatype"
 	"gompi/core/p2p"
 	"gompi/core/request"
+	"gompi/core/tolerance"
 )
 
 // A messageTable has one handle, MPI_MESSAGE_NO_PROC, for all messages from the null process.
@@ -35,7 +36,9 @@ func found(m *p2p.Message, s status) bool {
 
 func describe(m *p2p.Message, s status) {
 	about := m.Status()
-	s.set(&about)
+	if s.set(&about); tolerance.ProbeErrorField.Applies() {
+		s.setError(abi.Success)
+	}
 }
 
 func mpiIprobe(source, tag int, c *comm.Comm, s status) bool {

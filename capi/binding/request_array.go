@@ -4,6 +4,7 @@ import (
 	"gompi/capi/abi"
 	"gompi/core/progress"
 	"gompi/core/request"
+	"gompi/core/tolerance"
 )
 
 // The calls on arrays of requests differ in two ways: which requests they finish (all, any or
@@ -97,14 +98,26 @@ func (t *tally) next() status { return t.statuses.at(t.filled) }
 func (t *tally) add(owner any, err error) {
 	if err != nil && t.err == nil {
 		t.err = raiseInStatus(owner, err)
-		for i := range t.filled {
-			t.statuses.at(i).setError(codeOf(nil))
-		}
+		t.succeed()
 	}
 	if t.err != nil {
 		t.next().setError(codeOf(err))
 	}
 	t.filled++
+}
+
+// finish returns the error of the call, and serves the programs that read the error fields regardless.
+func (t *tally) finish(h *tolerance.Habit) error {
+	if t.statuses != 0 && t.err == nil && h.Applies() {
+		t.succeed()
+	}
+	return t.err
+}
+
+func (t *tally) succeed() {
+	for i := range t.filled {
+		t.statuses.at(i).setError(abi.Success)
+	}
 }
 
 func (m manner) all(handles handleArray, s statuses) (bool, error) {
@@ -130,7 +143,10 @@ func (m manner) all(handles handleArray, s statuses) (bool, error) {
 			t.add(m.finish(r, at, t.next()))
 		}
 	}
-	return true, t.err
+	if m == waiting {
+		return true, t.finish(tolerance.WaitallErrorField)
+	}
+	return true, t.finish(tolerance.TestallErrorField)
 }
 
 func allSettled(handles handleArray) bool {
@@ -173,7 +189,7 @@ func (m manner) some(handles handleArray, indices integers, s statuses) (int, er
 			t.add(m.finish(r, handles.at(i), t.next()))
 		}
 	}
-	return t.filled, t.err
+	return t.filled, t.finish(tolerance.TestallErrorField)
 }
 
 func mpiWaitall(handles handleArray, s statuses) error {

@@ -6,6 +6,7 @@ import (
 	"gompi/core/p2p"
 	"gompi/core/request"
 	"gompi/core/rma"
+	"gompi/core/tolerance"
 	"gompi/internal/mem"
 )
 
@@ -72,6 +73,9 @@ func operandsFor(o *op.Op, origin lazyBuffer) (datatype.Buffer, error) {
 
 func mpiFetchAndOp(origin, result mem.Addr, t *datatype.Type, rank, disp int, o *op.Op, w *rma.Window) error {
 	if rank != p2p.ProcNull && (!plausible(word(result)) || !plausible(word(origin)) && o != op.NoOp) {
+		if result == 0 && o != op.NoOp && plausible(word(origin)) && tolerance.FetchWithoutResult.Tolerated() {
+			return w.Accumulate(datatype.Buffer{Addr: origin, Count: 1, Type: t}, target(rank, disp, 1, t), o)
+		}
 		return nullArg("origin_addr or result_addr")
 	}
 	return w.FetchAndOp(origin, result, target(rank, disp, 1, t), o)

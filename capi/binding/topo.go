@@ -4,6 +4,7 @@ import (
 	"gompi/capi/abi"
 	"gompi/core/comm"
 	"gompi/core/errs"
+	"gompi/core/tolerance"
 	"gompi/core/topo"
 )
 
@@ -66,7 +67,7 @@ func mpiCartdimGet(c *comm.Comm) (int, error) {
 // gridFor returns the grid of c, if its dimensions fit an array of the program's.
 func gridFor(c *comm.Comm, array integers) (*topo.Grid, error) {
 	grid, err := c.Grid()
-	if err == nil && array.len() < len(grid.Dims) {
+	if err == nil && array.len() < len(grid.Dims) && !tolerance.FewDimensions.Tolerated() {
 		return nil, errs.New(errs.Arg, "maxdims is %d, and the grid has %d dimensions", array.len(), len(grid.Dims))
 	}
 	return grid, err
@@ -77,7 +78,7 @@ func mpiCartGet(c *comm.Comm, dims, periods, coords integers) error {
 	if err != nil {
 		return err
 	}
-	for d, periodic := range grid.Periodic {
+	for d, periodic := range grid.Periodic[:min(len(grid.Dims), periods.len())] {
 		flagOut(word(periods.at(d).addr), periodic)
 	}
 	return firstError(dims.fill(grid.Dims), coords.fill(grid.Coords(c.Rank)))

@@ -1,10 +1,13 @@
 package binding
 
 import (
+	"slices"
+
 	"gompi/capi/abi"
 	"gompi/core/comm"
 	"gompi/core/errs"
 	"gompi/core/info"
+	"gompi/core/tolerance"
 	"gompi/core/topo"
 )
 
@@ -93,15 +96,34 @@ func weigh(edges []topo.Edge, weights unsized) error {
 	return err
 }
 
+// farEnd converts a neighbor that the program names, and reports whether it is none.
+func farEnd(rank word) (int, bool) {
+	if rank == abi.ProcNull && tolerance.NullNeighbor.Tolerated() {
+		return topo.None, true
+	}
+	return rank, false
+}
+
+// asNamed is the inverse of farEnd.
+func asNamed(neighbors []int) []int {
+	named := make([]int, len(neighbors))
+	for i, rank := range neighbors {
+		named[i] = substitute(rank, topo.None, abi.ProcNull)
+	}
+	return named
+}
+
 func mpiDistGraphCreateAdjacent(c *comm.Comm, sources integers, inWeights unsized, destinations integers, outWeights unsized,
 	hints *info.Info, _ bool,
 ) (*comm.Comm, error) {
 	var in, out []topo.Edge
 	for _, source := range sources.values() {
-		in = append(in, topo.Edge{Source: source, Destination: c.Rank})
+		source, open := farEnd(source)
+		in = append(in, topo.Edge{Source: source, Destination: c.Rank, Open: open})
 	}
 	for _, destination := range destinations.values() {
-		out = append(out, topo.Edge{Source: c.Rank, Destination: destination})
+		destination, open := farEnd(destination)
+		out = append(out, topo.Edge{Source: c.Rank, Destination: destination, Open: open})
 	}
 	if err := firstError(weigh(in, inWeights), weigh(out, outWeights)); err != nil {
 		return nil, err
@@ -129,6 +151,7 @@ func mpiDistGraphCreate(c *comm.Comm, sources, degrees integers, destinations, w
 	if err := weigh(edges, weights); err != nil {
 		return nil, err
 	}
+	edges = slices.DeleteFunc(edges, func(e topo.Edge) bool { return e.Destination == abi.ProcNull && tolerance.NullEdge.Tolerated() })
 	graph, err := c.WithEdges(edges, weighted(weights))
 	return hinted(graph, hints), err
 }
@@ -149,7 +172,7 @@ func mpiDistGraphNeighbors(c *comm.Comm, sources integers, inWeights unsized, de
 	if w := graph.Weights; w.Given {
 		err = firstError(storeWeights(inWeights, sources.len(), w.In), storeWeights(outWeights, destinations.len(), w.Out))
 	}
-	return firstError(err, firstError(sources.fill(graph.Sources), destinations.fill(graph.Destinations)))
+	return firstError(err, firstError(sources.fill(asNamed(graph.Sources)), destinations.fill(asNamed(graph.Destinations))))
 }
 
 func storeWeights(into unsized, room int, weights []int) error {

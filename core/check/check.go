@@ -6,6 +6,7 @@ import (
 	"gompi/core/comm"
 	"gompi/core/datatype"
 	"gompi/core/p2p"
+	"gompi/core/tolerance"
 	"gompi/diag"
 )
 
@@ -36,12 +37,18 @@ func New(messages *p2p.Engine, report func(diag.Finding)) *Checker {
 		lost: map[p2p.Context]bool{}, ledgers: map[p2p.Context]*ledger{}, behind: map[*ledger]bool{}}
 }
 
+// Tolerated reports a call that breaks a rule, and that goes on as it would with the program's own MPI.
+func (k *Checker) Tolerated(h *tolerance.Habit, deed diag.Deed) {
+	k.report(diag.Finding{Severity: diag.Warning, Text: "against the standard: " + h.Use, Deeds: []diag.Deed{deed}})
+}
+
 // A claim is what one rank says about its part in a transfer or a collective operation.
 type claim struct {
 	Deed               diag.Deed
 	Function, Root, Op string
 	Bytes              int
 	Hash               datatype.Hash
+	Empties            empties
 }
 
 func (c claim) with(b datatype.Buffer) claim {

@@ -6,6 +6,7 @@ import (
 	"gompi/core/comm"
 	"gompi/core/datatype"
 	"gompi/core/p2p"
+	"gompi/core/tolerance"
 	"gompi/diag"
 )
 
@@ -33,7 +34,21 @@ type ledger struct {
 	context  p2p.Context
 	foreign  bool // some member is of another job
 	calls    int
+	empties  empties
 	expected []expectation // in the order of the calls
+}
+
+// empties are the collectives without data that a rank has called since its last other one.
+type empties struct {
+	Count int
+	Last  diag.Deed
+}
+
+// Skip comes before a collective call that involves no other rank, as it has no data. The ranks
+// compare how many they have made at their next other one.
+func (k *Checker) Skip(on *comm.Comm, deed diag.Deed) {
+	l := k.ledgerOf(on)
+	l.empties = empties{l.empties.Count + 1, deed}
 }
 
 type expectation struct {
@@ -69,7 +84,8 @@ func (k *Checker) Agree(on *comm.Comm, c Collective) {
 	}
 	l.calls++
 	tag, n := l.calls%p2p.MaxTag, on.Peers.Size()
-	own := claim{Deed: c.Deed, Function: c.Function, Root: c.Root, Op: c.Op}
+	own := claim{Deed: c.Deed, Function: c.Function, Root: c.Root, Op: c.Op, Empties: l.empties}
+	l.empties = empties{}
 	if on.Inter() { // the two sides' roots and counts differ by design
 		own.Root, own.Op = "", ""
 		for rank := 0; rank < n && on.Rank == 0; rank++ {
@@ -119,6 +135,9 @@ func (k *Checker) compare(l *ledger) bool {
 			return false
 		}
 		l.expected = l.expected[1:]
+		if e.salt == saltCall && theirs.Empties.Count > e.own.Empties.Count {
+			k.Tolerated(tolerance.SkippedCollective, theirs.Empties.Last)
+		}
 		if what := disagreement(*theirs, e.own); what != "" {
 			k.report(diag.Finding{Severity: diag.Fatal, Text: "ranks disagree on " + what, Deeds: []diag.Deed{theirs.Deed, e.own.Deed}})
 		} else {

@@ -3,6 +3,7 @@ package coll
 import (
 	"gompi/core/datatype"
 	"gompi/core/errs"
+	"gompi/core/tolerance"
 )
 
 func (t *Team) checkRoot(root int) error {
@@ -33,7 +34,7 @@ func (t *Team) checkPair(optional, required datatype.Buffer) error {
 	case optional.Addr == InPlace, t.Inter():
 		return nil
 	case optional.Addr.Add(optional.Type.TrueLB()) == required.Addr.Add(required.Type.TrueLB()) &&
-		optional.Size() > 0 && required.Size() > 0:
+		optional.Size() > 0 && required.Size() > 0 && !tolerance.AliasedBuffers.Tolerated():
 		return errs.New(errs.Buffer, "the send and receive buffers are the same memory; pass MPI_IN_PLACE for one")
 	}
 	return nil

@@ -31,7 +31,7 @@ func (t *Team) PlanReduceScatter(send mem.Addr, recv *Blocks, o *op.Op) (*sched.
 	case t.Inter():
 		p.reduceScatterInter(mine, in, recv, v.size)
 	case t.chooseReduceScatter(v.size, &v.Reducer) == flat:
-		p.reduceScatterFlat(mine, in, recv, send == InPlace)
+		p.reduceScatterFlat(mine, in, recv, send == InPlace || send == recv.Addr)
 	default:
 		p.reduceScatterTree(mine, in, recv, v.size)
 	}

@@ -6,6 +6,7 @@ import (
 	"gompi/core/datatype"
 	"gompi/core/errs"
 	"gompi/core/request"
+	"gompi/core/tolerance"
 )
 
 // A Pointer says where an access starts.
@@ -91,8 +92,16 @@ func (t *transfer) prepare(a Access) error {
 	if err = cmp.Or(invalid, err); err != nil {
 		return err
 	}
-	if t.walk, err = view.walk(position, t.data.size); err == nil && a.Pointer == Individual {
-		f.position += etypes
+	if a.Pointer != Individual {
+		t.walk, err = view.walk(position, t.data.size)
+		return err
+	}
+	reach := f.partial + t.data.size
+	if t.walk, err = view.walk(position, reach); err == nil {
+		if f.partial > 0 {
+			t.walk.skip(f.partial)
+		}
+		f.position, f.partial = f.position+reach/view.unit, reach%view.unit
 	}
 	return err
 }
@@ -111,7 +120,7 @@ func (t *transfer) measure(a Access, view *View) (etypes int, err error) {
 	if err := t.data.init(a, view.Representation, &f.engine.Arena); err != nil {
 		return 0, err
 	}
-	if t.data.size%view.unit != 0 {
+	if t.data.size%view.unit != 0 && (a.Pointer == Shared || !tolerance.PartialEtype.Tolerated()) {
 		return 0, errs.New(errs.Type, "%d bytes are not a whole number of the view's etypes, which have %d", t.data.size, view.unit)
 	}
 	return t.data.size / view.unit, nil

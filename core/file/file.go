@@ -12,6 +12,7 @@ import (
 	"gompi/core/group"
 	"gompi/core/info"
 	"gompi/core/p2p"
+	"gompi/core/tolerance"
 )
 
 // A File is one rank's handle of a file that a group has open.
@@ -31,6 +32,7 @@ type File struct {
 	view   *View
 
 	position int // the individual pointer, in etypes
+	partial  int // and the bytes that it is past that
 	shared   sharedPointer
 	atomic   bool
 	locked   bool // by a thread in an atomic access
@@ -63,12 +65,16 @@ func (s *Service) Open(c *comm.Comm, name string, mode Mode, in *info.Info, inva
 }
 
 func (f *File) open(name string, invalid error) error {
-	if err := f.agree(cmp.Or(invalid, f.collectives.init(f), f.mode.check()), "access mode", int(f.mode)); err != nil {
+	err := f.agree(cmp.Or(invalid, f.collectives.init(f), f.mode.check()), "access mode", int(f.mode))
+	if errs.ClassOf(err) == errs.NotSame && tolerance.ModesDiffer.Tolerated() {
+		err = f.agree(nil, "MPI_MODE_DELETE_ON_CLOSE and MPI_MODE_APPEND", int(f.mode&(DeleteOnClose|Append)))
+	}
+	if err != nil {
 		return err
 	}
 	// Rank 0 goes first, as only one rank can create the file exclusively.
 	flags := f.mode.flags()
-	err := f.lead(func() (err error) {
+	err = f.lead(func() (err error) {
 		if f.mode.has(DeleteOnClose) { // the program may change its directory
 			if f.doomed, err = filepath.Abs(pathOf(name)); err != nil {
 				return errs.New(errs.BadFile, "cannot find the directory of %q: %s", name, err.Error())
@@ -92,7 +98,7 @@ func (f *File) open(name string, invalid error) error {
 	return f.agree(f.shared.open(f.service.windows, f.comm, f.position), "")
 }
 
-// Idle fails during a split collective access, when the file must not be closed, be synced or change its view.
+// Idle fails during a split collective access, when the file must not be synced or change its view.
 func (f *File) Idle() error {
 	if f.split.request != nil {
 		return errs.New(errs.IO, "a split collective access is active on the file; end it first")
@@ -102,10 +108,13 @@ func (f *File) Idle() error {
 
 // Close syncs the file and closes it, even if it fails. It is collective.
 func (f *File) Close() error {
-	f.collectives.drain()
 	var err error
+	if f.split.request != nil && tolerance.UnendedSplit.Tolerated() {
+		err = f.End(f.split.direction, f.split.pointer).Err
+	}
+	f.collectives.drain()
 	if f.engine.Settings.FileCloseSync && !f.mode.has(ReadOnly|DeleteOnClose) {
-		err = f.disk.sync()
+		err = cmp.Or(err, f.disk.sync())
 	}
 	err = f.agree(cmp.Or(err, f.disk.close()), "")
 	if f.mode.has(DeleteOnClose) {

@@ -6,6 +6,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gompi/core/errs"
+	"gompi/core/tolerance"
 )
 
 // A Mode is a set of the standard's access modes. Each ABI has its own bits for them.
@@ -76,7 +77,7 @@ func (m Mode) permits(d Direction) error {
 }
 
 func (m Mode) permitsSeeking() error {
-	if m.has(Sequential) {
+	if m.has(Sequential) && !tolerance.SequentialSeek.Tolerated() {
 		return errs.New(errs.UnsupportedOperation,
 			"the file was opened with MPI_MODE_SEQUENTIAL, which allows only access at the shared pointer")
 	}

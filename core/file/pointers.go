@@ -22,7 +22,7 @@ func (f *File) Position() (int, error) { return f.position, f.mode.permitsSeekin
 func (f *File) SeekIndividual(offset int, whence Whence) error {
 	position, err := f.target(offset, whence, f.position)
 	if err == nil {
-		f.position = position
+		f.position, f.partial = position, 0
 	}
 	return err
 }

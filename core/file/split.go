@@ -3,6 +3,7 @@ package file
 import (
 	"gompi/core/errs"
 	"gompi/core/request"
+	"gompi/core/tolerance"
 )
 
 // A split is a split collective access between its two calls.
@@ -27,7 +28,7 @@ func (f *File) Begin(a Access) error {
 // End completes the split collective access, which must be of the given kind.
 func (f *File) End(direction Direction, pointer Pointer) request.Status {
 	active := f.split
-	if active.request == nil || active.direction != direction || active.pointer != pointer {
+	if active.request == nil || (active.direction != direction || active.pointer != pointer) && !tolerance.UnendedSplit.Tolerated() {
 		return failed(errs.New(errs.IO, "the matching call that begins a split collective access has not been made"))
 	}
 	f.split = split{}

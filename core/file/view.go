@@ -31,6 +31,8 @@ func newView(displacement int, etype, filetype *datatype.Type, r *Representation
 		return nil, errs.New(errs.Arg, "the displacement is %d; it must not be negative", displacement)
 	case !etype.Committed() || !filetype.Committed():
 		return nil, errs.New(errs.Type, "commit the etype and the filetype before they make a view")
+	case etype.Size() == 0 && filetype.Size() == 0 && tolerance.EmptyEtype.Tolerated():
+		return &View{displacement, etype, filetype, r, 1, filetype}, nil
 	case etype.Size() == 0:
 		return nil, errs.New(errs.Type, "the etype holds no data")
 	case filetype.Size()%etype.Size() != 0:
@@ -103,7 +105,7 @@ func (f *File) SetView(displacement int, etype, filetype *datatype.Type, represe
 	if err != nil {
 		return err
 	}
-	f.view, f.position = view, 0
+	f.view, f.position, f.partial = view, 0, 0
 	return f.SetInfo(in)
 }
 
@@ -116,7 +118,7 @@ func (f *File) View() *View { return f.view }
 // walk returns the places of size bytes, from the etype at position on.
 func (v *View) walk(position, size int) (w walk, err error) {
 	switch {
-	case position < 0:
+	case position < 0 && (size > 0 || !tolerance.NegativeOffsetOfNothing.Tolerated()):
 		return w, errs.New(errs.Arg, "the offset is %d; it must not be negative", position)
 	case size == 0:
 		return w, nil

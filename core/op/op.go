@@ -37,8 +37,7 @@ const (
 type groupSet uint16
 
 const (
-	// The standard leaves characters out, but programs reduce them, and other libraries let them.
-	cIntegers groupSet = 1<<datatype.GroupCInteger | 1<<datatype.GroupCharacter
+	cIntegers groupSet = 1 << datatype.GroupCInteger
 	integers           = cIntegers | 1<<datatype.GroupFortranInteger | 1<<datatype.GroupMultiLanguage
 	ordered            = integers | 1<<datatype.GroupFloat
 	numbers            = ordered | 1<<datatype.GroupComplex

@@ -3,6 +3,7 @@ package op
 import (
 	"gompi/core/datatype"
 	"gompi/core/errs"
+	"gompi/core/tolerance"
 	"gompi/internal/mem"
 )
 
@@ -41,15 +42,36 @@ func (o *Op) Bind(t *datatype.Type) (Reducer, error) {
 // BindAccumulate returns the reducer for one-sided accumulation, which has MPI_REPLACE and
 // MPI_NO_OP but no operations of the user's. Those two have no Kernel.
 func (o *Op) BindAccumulate(t *datatype.Type) (Reducer, error) {
-	r, basic := Reducer{Op: o, Type: t}, t.Basic()
-	if basic == nil || o.groups&(1<<basic.Group()) == 0 {
-		return r, o.refusal(t)
+	if basic := t.Basic(); basic == nil || o.groups&(1<<basic.Group()) == 0 && !o.tolerates(basic) {
+		return Reducer{Op: o, Type: t}, o.refusal(t)
 	}
-	r.Width = basic.Size()
+	return o.Rebind(t), nil
+}
+
+// Rebind is BindAccumulate for a datatype with data that another rank has bound to the operation.
+func (o *Op) Rebind(t *datatype.Type) Reducer {
+	basic := t.Basic()
+	r := Reducer{Op: o, Type: t, Width: basic.Size()}
 	if t.Dense() && t.TrueLB() == 0 && basic.Dense() && o.code < replace {
 		r.Kernel = kernelFor(o.code, basic)
 	}
-	return r, nil
+	return r
+}
+
+// tolerates reports whether o takes a predefined type as the C integer that it is stored as.
+func (o *Op) tolerates(basic *datatype.Type) bool {
+	switch group := basic.Group(); {
+	case o.groups&cIntegers == 0 || basic.Format() == datatype.FormatInt128:
+	case group == datatype.GroupCharacter:
+		return tolerance.CharacterArithmetic.Tolerated()
+	case group == datatype.GroupByte:
+		return tolerance.ByteArithmetic.Tolerated()
+	case group == datatype.GroupFortranInteger && basic.Size() == 4:
+		return tolerance.LogicalDefaultInteger.Tolerated()
+	case group == datatype.GroupFortranInteger:
+		return tolerance.LogicalInteger.Tolerated()
+	}
+	return false
 }
 
 // refusal says why o does not apply to t. It has no objection to a type without data.

@@ -44,8 +44,8 @@ func TestEveryAcceptedTypeHasAKernel(t *testing.T) {
 			}
 		}
 	}
-	// 23 C integers, characters and addresses, 6 other integers, 10 floats, 12 complex, 8 logical, byte, 9 pairs.
-	if want := 23*10 + 6*7 + 10*4 + 12*2 + 8*3 + 3 + 9*2; accepted != want {
+	// 26 C integers, characters, addresses and tolerated integers, 3 other integers, 10 floats, 12 complex, 8 logical, byte, 9 pairs.
+	if want := 26*10 + 3*7 + 10*4 + 12*2 + 8*3 + 3 + 9*2; accepted != want {
 		t.Errorf("%d combinations are accepted, want %d", accepted, want)
 	}
 }

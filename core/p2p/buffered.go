@@ -6,6 +6,7 @@ import (
 	"gompi/core/datatype"
 	"gompi/core/errs"
 	"gompi/core/request"
+	"gompi/core/tolerance"
 	"gompi/internal/door"
 	"gompi/internal/mem"
 )
@@ -33,13 +34,17 @@ type attachment struct {
 	oldest, next *flush
 }
 
+func newAttachment(addr mem.Addr, size int) *attachment {
+	first := new(flush)
+	return &attachment{addr: addr, size: size, oldest: first, next: first}
+}
+
 // Attach gives the place a buffer.
 func (s *SendBuffer) Attach(addr mem.Addr, size int) error {
 	if s.attachment != nil {
 		return errs.New(errs.Buffer, "a buffer is already attached; detach it first")
 	}
-	first := new(flush)
-	s.attachment = &attachment{addr: addr, size: size, oldest: first, next: first}
+	s.attachment = newAttachment(addr, size)
 	return nil
 }
 
@@ -75,15 +80,13 @@ func (e *Engine) sendCopy(v envelope, p *Peer, b datatype.Buffer, s *SendBuffer)
 	for s.attachment == nil && s.Outer != nil {
 		s = s.Outer
 	}
-	a, size := s.attachment, b.Size()
-	if a == nil {
-		return errs.New(errs.Buffer, "a buffered send needs a buffer; attach one with MPI_Buffer_attach")
-	}
-	for size > a.size-a.used {
-		if size > a.size || !e.Progress.Poll() {
-			return errs.New(errs.Buffer, "a message of %d bytes does not fit the attached buffer, of whose %d bytes %d are free; attach a larger one",
-				size, a.size, a.size-a.used)
+	size := b.Size()
+	a, err := e.roomFor(size, s.attachment)
+	if err != nil {
+		if size > e.eagerLimit || !tolerance.UnbufferedBsend.Tolerated() {
+			return err
 		}
+		door.Ordinary(func() { a = newAttachment(0, size) })
 	}
 	packed, err := e.snapshot(b)
 	if err != nil {
@@ -100,6 +103,20 @@ func (e *Engine) sendCopy(v envelope, p *Peer, b datatype.Buffer, s *SendBuffer)
 	t.send()
 	t.Free()
 	return nil
+}
+
+// roomFor returns the attachment, which may be nil, once it has room for size bytes.
+func (e *Engine) roomFor(size int, a *attachment) (*attachment, error) {
+	if a == nil {
+		return nil, errs.New(errs.Buffer, "a buffered send needs a buffer; attach one with MPI_Buffer_attach")
+	}
+	for size > a.size-a.used {
+		if size > a.size || !e.Progress.Poll() {
+			return nil, errs.New(errs.Buffer, "a message of %d bytes does not fit the attached buffer, of whose %d bytes %d are free; attach a larger one",
+				size, a.size, a.size-a.used)
+		}
+	}
+	return a, nil
 }
 
 // vacate is called when a copy has been sent.

@@ -3,6 +3,7 @@ package request
 import (
 	"gompi/core/errs"
 	"gompi/core/progress"
+	"gompi/core/tolerance"
 )
 
 // An Operation is the work behind a request. Its methods run behind either door.
@@ -126,7 +127,7 @@ func (r *Request) CanStart() error {
 	if !r.persistent {
 		return errs.New(errs.Request, "the request is not persistent")
 	}
-	if r.state != inactive {
+	if r.state == active || r.state == complete && (r.Status.Err != nil || !tolerance.RestartUnwaited.Tolerated()) {
 		return errs.New(errs.Request, "the request is active; complete it before starting it again")
 	}
 	return nil
@@ -135,7 +136,9 @@ func (r *Request) CanStart() error {
 // Start begins a persistent request.
 func (r *Request) Start() error {
 	if r.state != inactive || !r.persistent {
-		return r.CanStart()
+		if err := r.CanStart(); err != nil {
+			return err
+		}
 	}
 	r.state, r.Status = active, Empty()
 	err := r.op.Start() //door:calls request.Operation.Start

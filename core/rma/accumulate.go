@@ -5,6 +5,7 @@ import (
 	"gompi/core/errs"
 	"gompi/core/op"
 	"gompi/core/p2p"
+	"gompi/core/tolerance"
 	"gompi/internal/mem"
 )
 
@@ -82,7 +83,9 @@ func (w *Window) CompareAndSwap(origin, compare, result mem.Addr, t Target) erro
 		return err
 	}
 	if g := basic.Group(); basic.Format() > datatype.FormatUint64 || g == datatype.GroupPair || g == datatype.GroupNone {
-		return errs.New(errs.Type, "%s is not an integer, logical or byte type", basic.Label())
+		if g != datatype.GroupFloat || basic.Size() > 8 || !tolerance.SwapOfFloats.Tolerated() {
+			return errs.New(errs.Type, "%s is not an integer, logical or byte type", basic.Label())
+		}
 	}
 	w.tick()
 	m, addr, by, err := w.resolve(t)
@@ -141,7 +144,7 @@ func bind(origin, result *datatype.Buffer, t Target, o *op.Op) (r op.Reducer, si
 		return r, 0, nil
 	case basic == nil:
 		return r, 0, errs.New(errs.Type, "an accumulate needs data of one predefined type, but %s mixes several", t.Type.Label())
-	case origin != nil && origin.Type.Basic() != basic:
+	case origin != nil && origin.Type.Basic() != basic && !standsFor(origin, basic, o):
 		return r, 0, mismatched("origin", origin.Type, basic)
 	case result != nil && result.Size() < size:
 		return r, 0, truncated(size, "result", result.Size())
@@ -150,6 +153,13 @@ func bind(origin, result *datatype.Buffer, t Target, o *op.Op) (r op.Reducer, si
 	}
 	r, err = o.BindAccumulate(basic)
 	return r, size, err
+}
+
+// standsFor reports whether to take the origin's data as those of another predefined type.
+func standsFor(origin *datatype.Buffer, basic *datatype.Type, o *op.Op) bool {
+	given := origin.Type.Basic()
+	alike := given != nil && given.Size() == basic.Size() && given.Format() == basic.Format() && given.Group() != datatype.GroupPair
+	return (alike || o == op.Replace && origin.Size()%basic.Size() == 0) && tolerance.AccumulateOtherType.Tolerated()
 }
 
 func mismatched(side string, t, basic *datatype.Type) error {

@@ -45,7 +45,10 @@ func alignmentOf(size int, hints *info.Info) (int, error) {
 	}
 	alignment, found := hints.Int(alignmentHint)
 	if found && (alignment <= 0 || alignment > maxAlignment || alignment&(alignment-1) != 0) {
-		return 0, errs.New(errs.InfoValue, "%s is %d; it must be a power of two up to %d", alignmentHint, alignment, maxAlignment)
+		if !tolerance.BadAlignment.Tolerated() {
+			return 0, errs.New(errs.InfoValue, "%s is %d; it must be a power of two up to %d", alignmentHint, alignment, maxAlignment)
+		}
+		alignment = 0
 	}
 	return max(alignment, mem.CacheLine), nil
 }

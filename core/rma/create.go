@@ -6,6 +6,7 @@ import (
 	"gompi/core/errs"
 	"gompi/core/info"
 	"gompi/core/op"
+	"gompi/core/tolerance"
 	"gompi/internal/mem"
 	"gompi/shmem"
 )
@@ -13,7 +14,10 @@ import (
 // Create makes a window over memory of the program's.
 func (e *Engine) Create(c *comm.Comm, base mem.Addr, size, unit int, hints *info.Info) (*Window, error) {
 	if base == 0 && size > 0 {
-		return nil, errs.New(errs.Base, "the window's address is null, but its size is %d", size)
+		if !tolerance.NullWindow.Tolerated() {
+			return nil, errs.New(errs.Base, "the window's address is null, but its size is %d", size)
+		}
+		size = 0
 	}
 	return e.make(c, Created, size, unit, hints, func(*Window) (mem.Addr, error) { return base, nil })
 }
@@ -25,6 +29,9 @@ func (e *Engine) Allocate(c *comm.Comm, size, unit int, hints *info.Info) (*Wind
 
 // AllocateShared makes a window over new memory that all its ranks can load from and store to.
 func (e *Engine) AllocateShared(c *comm.Comm, size, unit int, hints *info.Info) (*Window, error) {
+	if unit == 0 && size == 0 && tolerance.ZeroUnit.Tolerated() {
+		unit = 1
+	}
 	return e.make(c, AllocatedShared, size, unit, hints, func(w *Window) (mem.Addr, error) {
 		return w.allocateShared(size, hints)
 	})

@@ -3,6 +3,7 @@ package rma
 import (
 	"gompi/core/datatype"
 	"gompi/core/errs"
+	"gompi/core/tolerance"
 	"gompi/internal/door"
 	"gompi/internal/mem"
 )
@@ -18,7 +19,7 @@ func (w *Window) Attach(base mem.Addr, size int) error {
 	if err := checkSize(size); err != nil {
 		return err
 	}
-	if size == 0 {
+	if within := w.self.regions.find(base); size == 0 || within != nil && size <= int(within.end()-base) && tolerance.AttachedTwice.Tolerated() {
 		if w.emptyRegions == nil {
 			w.emptyRegions = map[mem.Addr]int{}
 		}
@@ -50,6 +51,9 @@ func (w *Window) Detach(base mem.Addr) error {
 		return nil
 	}
 	if r := w.self.regions.find(base); r == nil || r.start != base {
+		if tolerance.AttachedTwice.Tolerated() {
+			return nil
+		}
 		return errs.New(errs.RMARange, "no memory is attached at address %#x", uintptr(base))
 	}
 	w.forget(w.self, base, base+1)

@@ -1,6 +1,9 @@
 package rma
 
-import "gompi/core/errs"
+import (
+	"gompi/core/errs"
+	"gompi/core/tolerance"
+)
 
 // An Assert is a set of promises that a program makes to a synchronization call.
 type Assert int
@@ -51,6 +54,9 @@ func (w *Window) admit(m *member) error {
 	}
 	for wait := w.engine.progress.Waiter(); m.access != open; wait.Step() {
 		if m.access == closed {
+			if w.toleratesUnlocked() {
+				break
+			}
 			return errs.New(errs.RMASync, "no epoch allows access to rank %d; open one with MPI_Win_fence, "+
 				"MPI_Win_start or MPI_Win_lock", m.rank)
 		}
@@ -61,6 +67,36 @@ func (w *Window) admit(m *member) error {
 		}
 	}
 	return nil
+}
+
+// toleratesUnlocked reports whether to let an operation or a flush through to a member that no epoch is open to.
+func (w *Window) toleratesUnlocked() bool {
+	if w.epoch == locked && tolerance.UnlockedTarget.Tolerated() {
+		w.strayed = true
+		return true
+	}
+	return w.allocatedHere() && tolerance.NoEpoch.Tolerated()
+}
+
+// allocatedHere reports whether the library has allocated all the window's memory, on this host.
+func (w *Window) allocatedHere() bool { return w.allDirect && w.flavor != Created }
+
+// endAbandonedEpoch completes and unlocks what a program has left open in a window that it frees.
+func (w *Window) endAbandonedEpoch() (err error) {
+	switch w.epoch {
+	case lockedAll:
+		return w.UnlockAll()
+	case locked:
+		for rank := 0; rank < len(w.members) && err == nil; rank++ {
+			if w.members[rank].lock != unlocked {
+				err = w.Unlock(rank)
+			}
+		}
+	default:
+		w.flushAll()
+		w.enter(noEpoch, false)
+	}
+	return err
 }
 
 // checkNoEpoch objects to a call that would begin an access epoch inside another.

@@ -6,6 +6,7 @@ import (
 	"gompi/core/coll"
 	"gompi/core/datatype"
 	"gompi/core/op"
+	"gompi/core/tolerance"
 	"gompi/internal/mem"
 )
 
@@ -16,6 +17,9 @@ func (w *Window) Fence(a Assert) error {
 		return err
 	}
 	if w.epoch > fenced {
+		if w.epoch.passive() && w.allocatedHere() && tolerance.FenceWhileLocked.Tolerated() {
+			return w.completeEverywhere()
+		}
 		return w.checkNoEpoch()
 	}
 	if err := w.checkNotExposed(); err != nil {
@@ -46,6 +50,7 @@ const rounds = 4
 // A tally is a window's state of collective completion.
 type tally struct {
 	round   uint8
+	strayed bool           // an operation has gone to a rank that is not locked, so the last unlock must complete it
 	applied [rounds]uint32 // the writes that this rank has served, by the round that they were sent in
 	written []*member      // those that this rank may have written to in this round
 

@@ -19,7 +19,7 @@ func (w *Window) tick() { w.engine.progress.Tick(progress.Light) }
 
 // Flush completes the operations on one rank, at both ends.
 func (w *Window) Flush(rank int) error {
-	if !w.holdsLock(rank) {
+	if !w.holdsLock(rank) && !w.toleratesFlush(rank) {
 		return w.unflushable(rank)
 	}
 	if !w.allDirect {
@@ -33,7 +33,7 @@ func (w *Window) Flush(rank int) error {
 
 // FlushLocal completes the operations on one rank at the origin.
 func (w *Window) FlushLocal(rank int) error {
-	if !w.holdsLock(rank) {
+	if !w.holdsLock(rank) && !w.toleratesFlush(rank) {
 		return w.unflushable(rank)
 	}
 	w.awaitAnswersOf(&w.members[rank])
@@ -42,7 +42,7 @@ func (w *Window) FlushLocal(rank int) error {
 
 // FlushAll is Flush for every rank.
 func (w *Window) FlushAll() error {
-	if !w.epoch.passive() {
+	if !w.epoch.passive() && !w.toleratesUnlocked() {
 		return notPassive()
 	}
 	w.flushAll()
@@ -51,7 +51,7 @@ func (w *Window) FlushAll() error {
 
 // FlushLocalAll is FlushLocal for every rank.
 func (w *Window) FlushLocalAll() error {
-	if !w.epoch.passive() {
+	if !w.epoch.passive() && !w.toleratesUnlocked() {
 		return notPassive()
 	}
 	w.awaitAnswers()
@@ -63,6 +63,10 @@ func (w *Window) Sync() error { return w.endSync(syncWeight) }
 
 func (w *Window) holdsLock(rank int) bool {
 	return uint(rank) < uint(len(w.members)) && (w.epoch == lockedAll || w.members[rank].lock != unlocked)
+}
+
+func (w *Window) toleratesFlush(rank int) bool {
+	return uint(rank) < uint(len(w.members)) && w.toleratesUnlocked()
 }
 
 func (w *Window) unflushable(rank int) error {

@@ -60,6 +60,10 @@ func (w *Window) Unlock(rank int) error {
 		w.release(m)
 	}
 	if w.locks--; w.locks == 0 {
+		if w.strayed {
+			w.strayed = false
+			w.flushAll()
+		}
 		w.enter(noEpoch, false)
 	}
 	return w.endSync(flushWeight)

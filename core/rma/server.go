@@ -132,7 +132,7 @@ func (w *Window) apply(p *packet, results mem.Addr) {
 }
 
 func (w *Window) updateRun(h *header, r run, operands, results mem.Addr) {
-	reducer, _ := op.Named()[h.code].BindAccumulate(h.element()) // the origin has bound the same two
+	reducer := op.Named()[h.code].Rebind(h.element())
 	array := datatype.Buffer{Addr: r.Addr, Count: r.Size / reducer.Width, Type: reducer.Type}
 	var target datatype.Cursor
 	for range r.Count {

@@ -3,6 +3,7 @@ package rma
 import (
 	"gompi/core/datatype"
 	"gompi/core/p2p"
+	"gompi/core/tolerance"
 	"gompi/internal/mem"
 )
 
@@ -54,7 +55,10 @@ func (w *Window) get(origin datatype.Buffer, t Target, f *fetch) error {
 	w.tick()
 	size := t.size()
 	if size > origin.Size() && t.Rank != p2p.ProcNull && t.Count <= t.Type.MaxCount() {
-		return truncated(size, "origin", origin.Size())
+		if !tolerance.ShortGet.Tolerated() {
+			return truncated(size, "origin", origin.Size())
+		}
+		size = origin.Size()
 	}
 	m, addr, by, err := w.resolve(t)
 	switch by {

@@ -1,6 +1,7 @@
 package rma
 
 import (
+	"cmp"
 	"sync/atomic"
 
 	"gompi/core/coll"
@@ -9,6 +10,7 @@ import (
 	"gompi/core/group"
 	"gompi/core/info"
 	"gompi/core/p2p"
+	"gompi/core/tolerance"
 	"gompi/internal/mem"
 	"gompi/shmem"
 )
@@ -136,10 +138,11 @@ func (w *Window) firstMapped() int {
 
 // CheckIdle returns an error if an epoch is open, so that the window cannot be freed.
 func (w *Window) CheckIdle() error {
-	if err := w.checkNoEpoch(); err != nil {
-		return err
+	err := w.checkNoEpoch()
+	if err != nil && w.epoch != started && tolerance.FreeInEpoch.Tolerated() {
+		err = w.endAbandonedEpoch()
 	}
-	return w.checkNotExposed()
+	return cmp.Or(err, w.checkNotExposed())
 }
 
 // Free is called by all ranks.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"gompi/core/errs"
+	"gompi/core/tolerance"
 )
 
 // FillDims replaces the zeros in dims so that the product of all is nodes. The new sizes do not
@@ -27,6 +28,9 @@ func FillDims(nodes int, dims []int) error {
 		}
 	}
 	if free == 0 && rest != 1 {
+		if tolerance.DimsOfFewerNodes.Tolerated() {
+			return nil
+		}
 		return errs.New(errs.Dims, "the given sizes make %d nodes, not %d, and none is 0", nodes/rest, nodes)
 	}
 	factors := balance(rest, free)

@@ -1,6 +1,9 @@
 package topo
 
-import "gompi/core/errs"
+import (
+	"gompi/core/errs"
+	"gompi/core/tolerance"
+)
 
 // A Grid is a Cartesian topology. Ranks are in row-major order. A grid without dimensions has
 // one rank.
@@ -13,7 +16,7 @@ type Grid struct {
 func NewGrid(dims []int, periodic []bool, size int) (*Grid, error) {
 	ranks := 1
 	for d, extent := range dims {
-		if extent <= 0 {
+		if extent < 0 || extent == 0 && !tolerance.EmptyGrid.Tolerated() {
 			return nil, errs.New(errs.Dims, "dimension %d has size %d; it must be positive", d, extent)
 		}
 		if ranks *= extent; ranks > size {

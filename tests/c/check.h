@@ -92,6 +92,20 @@ static inline int check_class(int code, int want, const char *call, const char *
     return check_that(0, file, line, "%s gave class %d (%s), want %s", call, got, text, name);
 }
 
+/* Habits of programs: see docs/tolerance.md. */
+
+enum { STANDARD_ABI = 1, MPICH_ABI = 2, OPEN_MPI_ABI = 4, VENDORS_ABIS = 6, ALL_ABIS = 7 };
+#if defined MPI_ABI_VERSION
+#define BUILT_FOR(abis) ((abis) & STANDARD_ABI)
+#elif defined OPEN_MPI
+#define BUILT_FOR(abis) ((abis) & OPEN_MPI_ABI)
+#else
+#define BUILT_FOR(abis) ((abis) & MPICH_ABI)
+#endif
+
+/* FAILS, on the ABIs that do not tolerate the call. On the others it is not made. */
+#define FAILS_EXCEPT_ON(abis, call, class) (void)(BUILT_FOR(abis) || FAILS(call, class))
+
 /* Guarded buffers. A new one is filled with UNTOUCHED, as are its guards. */
 
 enum { UNTOUCHED = 0xa5, check_guard_size = 64, check_header_size = 64 };

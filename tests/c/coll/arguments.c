@@ -37,14 +37,14 @@ static void refuse(MPI_Comm comm) {
 
         FAILS(COLLECTIVE(Allreduce, Iallreduce, out, in, 1, MPI_INT, MPI_OP_NULL, comm), MPI_ERR_OP);
         FAILS(COLLECTIVE(Allreduce, Iallreduce, out, in, 1, MPI_INT, MPI_REPLACE, comm), MPI_ERR_OP);
-        FAILS(COLLECTIVE(Exscan, Iexscan, out, in, 1, MPI_BYTE, MPI_MAX, comm), MPI_ERR_OP);
+        FAILS_EXCEPT_ON(OPEN_MPI_ABI, COLLECTIVE(Exscan, Iexscan, out, in, 1, MPI_BYTE, MPI_MAX, comm), MPI_ERR_OP);
         FAILS(COLLECTIVE(Reduce, Ireduce, out, in, 1, MPI_INT, MPI_MAXLOC, 0, comm), MPI_ERR_OP);
 
-        FAILS(COLLECTIVE(Allreduce, Iallreduce, in, in, 2, MPI_INT, MPI_SUM, comm), MPI_ERR_BUFFER);
+        FAILS_EXCEPT_ON(OPEN_MPI_ABI, COLLECTIVE(Allreduce, Iallreduce, in, in, 2, MPI_INT, MPI_SUM, comm), MPI_ERR_BUFFER);
         FAILS(COLLECTIVE(Allreduce, Iallreduce, out, MPI_IN_PLACE, 1, MPI_INT, MPI_SUM, comm), MPI_ERR_BUFFER);
         FAILS(COLLECTIVE(Allreduce, Iallreduce, NULL, in, 1, MPI_INT, MPI_SUM, comm), MPI_ERR_BUFFER);
-        FAILS(COLLECTIVE(Exscan, Iexscan, in, in, 2, MPI_INT, MPI_SUM, comm), MPI_ERR_BUFFER);
-        FAILS(COLLECTIVE(Alltoall, Ialltoall, in, 1, MPI_INT, in, 1, MPI_INT, comm), MPI_ERR_BUFFER);
+        FAILS_EXCEPT_ON(OPEN_MPI_ABI, COLLECTIVE(Exscan, Iexscan, in, in, 2, MPI_INT, MPI_SUM, comm), MPI_ERR_BUFFER);
+        FAILS_EXCEPT_ON(OPEN_MPI_ABI, COLLECTIVE(Alltoall, Ialltoall, in, 1, MPI_INT, in, 1, MPI_INT, comm), MPI_ERR_BUFFER);
 
         FAILS(COLLECTIVE(Bcast, Ibcast, in, 1, MPI_INT, 0, MPI_COMM_NULL), MPI_ERR_COMM);
         FAILS(COLLECTIVE(Neighbor_alltoall, Ineighbor_alltoall, out, 1, MPI_INT, in, 1, MPI_INT, comm), MPI_ERR_TOPOLOGY);

@@ -20,7 +20,7 @@ int main(void) {
     FAILS(MPI_Comm_free(&world), MPI_ERR_COMM);
     FAILS(MPI_Comm_free(&self), MPI_ERR_COMM);
     CHECK(world == MPI_COMM_WORLD && self == MPI_COMM_SELF);
-    FAILS(MPI_Comm_remote_size(world, &n), MPI_ERR_COMM);
+    FAILS_EXCEPT_ON(VENDORS_ABIS, MPI_Comm_remote_size(world, &n), MPI_ERR_COMM);
     FAILS(MPI_Comm_remote_group(world, &group), MPI_ERR_COMM);
     FAILS(MPI_Intercomm_merge(world, 0, &made), MPI_ERR_COMM);
     FAILS(MPI_Comm_create(world, MPI_GROUP_NULL, &made), MPI_ERR_GROUP);
@@ -35,7 +35,7 @@ int main(void) {
 
     /* A new communicator inherits its parent's error handler. */
     OK(MPI_Comm_split(world, 0, 0, &made));
-    FAILS(MPI_Comm_remote_size(made, &n), MPI_ERR_COMM);
+    FAILS_EXCEPT_ON(VENDORS_ABIS, MPI_Comm_remote_size(made, &n), MPI_ERR_COMM);
     OK(MPI_Comm_free(&made));
     return check_finish();
 }

@@ -47,7 +47,7 @@ static void handles(void) {
 static void packing(void) {
     int numbers[4] = {0}, position = 0;
     char *packed = GUARDED(char, 8);
-    REFUSED(MPI_Pack(numbers, 4, MPI_INT, packed, 8, &position, MPI_COMM_SELF));
+    if (!BUILT_FOR(MPICH_ABI)) REFUSED(MPI_Pack(numbers, 4, MPI_INT, packed, 8, &position, MPI_COMM_SELF));
     FAILS(MPI_Pack(numbers, -1, MPI_INT, packed, 8, &position, MPI_COMM_SELF), MPI_ERR_COUNT);
     FAILS(MPI_Pack(numbers, 1, MPI_INT, packed, 8, &position, MPI_COMM_NULL), MPI_ERR_COMM);
     FAILS(MPI_Pack_size(-1, MPI_INT, MPI_COMM_SELF, &position), MPI_ERR_COUNT);

@@ -78,7 +78,7 @@ static void mistakes(void) {
     FAILS(MPI_File_open(MPI_COMM_WORLD, last ? "missing" : file_name, MPI_MODE_RDONLY, MPI_INFO_NULL, &other),
           MPI_ERR_NO_SUCH_FILE);
     FAILS(MPI_File_open(MPI_COMM_WORLD, NULL, MPI_MODE_RDONLY, MPI_INFO_NULL, &other), MPI_ERR_ARG);
-    FAILS(MPI_File_open(MPI_COMM_WORLD, file_name, -1, MPI_INFO_NULL, &other), MPI_ERR_AMODE);
+    FAILS(MPI_File_open(MPI_COMM_WORLD, file_name, MPI_MODE_RDONLY | MPI_MODE_RDWR, MPI_INFO_NULL, &other), MPI_ERR_AMODE);
 
     OK(MPI_Type_create_indexed_block(2, 1, backwards, MPI_INT, &type));
     OK(MPI_Type_commit(&type));
@@ -93,8 +93,7 @@ static void mistakes(void) {
     FAILS(MPI_File_write_all_end(file, data, MPI_STATUS_IGNORE), MPI_ERR_IO);
     OK(MPI_File_write_all_begin(file, data, 0, MPI_INT));
     FAILS(MPI_File_write_all_begin(file, data, 0, MPI_INT), MPI_ERR_IO);
-    FAILS(MPI_File_read_all_end(file, data, MPI_STATUS_IGNORE), MPI_ERR_IO);
-    FAILS(MPI_File_close(&file), MPI_ERR_IO);
+    FAILS(MPI_File_sync(file), MPI_ERR_IO);
     OK(MPI_File_write_all_end(file, data, MPI_STATUS_IGNORE));
     CHECK_INT(size_of_file(file), 0);
     OK(MPI_File_close(&file));

@@ -18,7 +18,7 @@ int main(void) {
     FAILS(MPI_Reduce_local(sum, sum, 1, MPI_INT, MPI_SUM), MPI_ERR_BUFFER);
 
     char letters[] = "azc";
-    OK(MPI_Reduce_local("bbb", letters, 3, MPI_CHAR, MPI_MAX));
+    OK(MPI_Reduce_local("bbb", letters, 3, MPI_SIGNED_CHAR, MPI_MAX));
     CHECK_STRING(letters, "bzc");
     OK(MPI_Type_free(&alternate)), OK(MPI_Type_free(&mixed));
     return check_finish();

@@ -120,8 +120,8 @@ static void appending_in_sequence(MPI_Comm comm) {
     CHECK_INT(displacement, (1 + size) * sizeof(int));
     OK(MPI_File_write_ordered(file, &rank, 1, MPI_INT, MPI_STATUS_IGNORE));
     CHECK_FILE(comm, want, (1 + 2 * size) * sizeof(int));
-    FAILS(MPI_File_seek(file, 0, MPI_SEEK_SET), MPI_ERR_UNSUPPORTED_OPERATION);
-    FAILS(MPI_File_write_at(file, 0, &rank, 1, MPI_INT, MPI_STATUS_IGNORE), MPI_ERR_UNSUPPORTED_OPERATION);
+    FAILS_EXCEPT_ON(OPEN_MPI_ABI, MPI_File_seek(file, 0, MPI_SEEK_SET), MPI_ERR_UNSUPPORTED_OPERATION);
+    FAILS_EXCEPT_ON(OPEN_MPI_ABI, MPI_File_write_at(file, 0, &rank, 1, MPI_INT, MPI_STATUS_IGNORE), MPI_ERR_UNSUPPORTED_OPERATION);
     RELEASE(want);
     OK(MPI_File_close(&file));
 }

@@ -22,7 +22,7 @@ static void arguments(const struct window *w) {
     FAILS(MPI_Accumulate(&value, 1, MPI_INT, to, at, 1, MPI_INT, MPI_NO_OP, w->win), MPI_ERR_OP);
     FAILS(MPI_Accumulate(&value, 1, MPI_INT, to, at, 1, MPI_INT, user, w->win), MPI_ERR_OP);
     FAILS(MPI_Fetch_and_op(&value, &result, MPI_INT, to, at, MPI_OP_NULL, w->win), MPI_ERR_OP);
-    FAILS(MPI_Compare_and_swap(&real, &real, &real_result, MPI_DOUBLE, to, at, w->win), MPI_ERR_TYPE);
+    FAILS_EXCEPT_ON(OPEN_MPI_ABI, MPI_Compare_and_swap(&real, &real, &real_result, MPI_DOUBLE, to, at, w->win), MPI_ERR_TYPE);
     end_epoch(w, FENCE);
     CHECK_UNTOUCHED(w->base, w->size);
     FAILS(MPI_Win_lock(-7, to, 0, w->win), MPI_ERR_LOCKTYPE);
@@ -34,11 +34,11 @@ static void arguments(const struct window *w) {
 static void out_of_turn(const struct window *w) {
     int value = 1, flag, to = w->right;
     MPI_Win same = w->win;
-    FAILS(MPI_Put(&value, 1, MPI_INT, to, w->starts[to], 1, MPI_INT, w->win), MPI_ERR_RMA_SYNC);
+    FAILS_EXCEPT_ON(OPEN_MPI_ABI, MPI_Put(&value, 1, MPI_INT, to, w->starts[to], 1, MPI_INT, w->win), MPI_ERR_RMA_SYNC);
     FAILS(MPI_Win_unlock(to, w->win), MPI_ERR_RMA_SYNC);
     FAILS(MPI_Win_unlock_all(w->win), MPI_ERR_RMA_SYNC);
-    FAILS(MPI_Win_flush(to, w->win), MPI_ERR_RMA_SYNC);
-    FAILS(MPI_Win_flush_all(w->win), MPI_ERR_RMA_SYNC);
+    FAILS_EXCEPT_ON(OPEN_MPI_ABI, MPI_Win_flush(to, w->win), MPI_ERR_RMA_SYNC);
+    FAILS_EXCEPT_ON(OPEN_MPI_ABI, MPI_Win_flush_all(w->win), MPI_ERR_RMA_SYNC);
     FAILS(MPI_Win_complete(w->win), MPI_ERR_RMA_SYNC);
     FAILS(MPI_Win_wait(w->win), MPI_ERR_RMA_SYNC);
     FAILS(MPI_Win_test(w->win, &flag), MPI_ERR_RMA_SYNC);
@@ -47,8 +47,8 @@ static void out_of_turn(const struct window *w) {
     FAILS(MPI_Win_lock(MPI_LOCK_SHARED, to, 0, w->win), MPI_ERR_RMA_SYNC);
     FAILS(MPI_Win_lock_all(0, w->win), MPI_ERR_RMA_SYNC);
     FAILS(MPI_Win_start(MPI_GROUP_EMPTY, 0, w->win), MPI_ERR_RMA_SYNC);
-    FAILS(MPI_Win_fence(0, w->win), MPI_ERR_RMA_SYNC);
-    FAILS(MPI_Win_free(&same), MPI_ERR_RMA_SYNC);
+    FAILS_EXCEPT_ON(OPEN_MPI_ABI, MPI_Win_fence(0, w->win), MPI_ERR_RMA_SYNC);
+    FAILS_EXCEPT_ON(OPEN_MPI_ABI, MPI_Win_free(&same), MPI_ERR_RMA_SYNC);
     end_epoch(w, LOCK);
 
     begin_epoch(w, POST_START);
