@@ -26,6 +26,8 @@ export CC=${CC:-gcc}
 FC=${FC:-gfortran}
 objects=build/.objects
 stubs=$PWD/$objects/stubs.ld # for every link; see make_stub
+release=$(sed -n 's/^const Version = "\(.*\)"/\1/p' internal/settings/version.go)
+runtime_wrappers=-Wl,--wrap=pthread_create,--wrap=pthread_attr_init,--wrap=x_cgo_mmap # see capi/c/runtime.c
 
 fail() {
     echo "build.sh: $1" >&2
@@ -45,7 +47,7 @@ link() {
 }
 
 # checksum FILE...: prints what changes with the files, the compilers or this script.
-checksum() { { echo "$CC $FC $fabric"; cat "$@" build.sh; } | cksum; }
+checksum() { { echo "$CC $FC $fabric $release $go_release"; cat "$@" build.sh; } | cksum; }
 
 # remake TARGET CHECKSUM COMMAND...: runs the command unless it has made the target from the same
 # inputs. A fresh file is left alone, since a running job may be using it.
@@ -78,7 +80,8 @@ make_stubs() {
 # compile_object ABI LIBRARY SOURCE OBJECT
 compile_object() {
     rm -f "$2" # Go does not see that the objects changed
-    run_cc -O2 -g1 -fPIC -fvisibility=hidden -fexceptions -fomit-frame-pointer "-DABI_$1" -Iinclude -c "$3" -o "$4"
+    run_cc -O2 -g1 -fPIC -fvisibility=hidden -fexceptions -fomit-frame-pointer "-DABI_$1" -Iinclude -c "$3" -o "$4" \
+        "-DRELEASE=\"$release\"" "-DGO_RELEASE=\"$go_release\""
 }
 
 # Compiles the C half apart from cgo, which would do so again after every change to Go code.
@@ -87,7 +90,7 @@ compile_c() {
     local abi=$1 library=$2 sources=(capi/c/*.c) source object shared
     [[ $abi == standard ]] || sources+=(capi/c/{vendors,"$abi"}/*.c)
     mkdir -p "$objects/$abi"
-    shared=$(checksum capi/c/*.{h,map} capi/c/*/*.h include/*.h)
+    shared=$(checksum capi/c/*.{h,ld,map} capi/c/*/*.h include/*.h)
     for source in "${sources[@]}"; do
         object=$objects/$abi/$(basename "$source" .c).o
         remake "$object" "$shared $(cksum <"$source")" compile_object "$abi" "$library" "$source" "$object"
@@ -97,18 +100,18 @@ compile_c() {
 
 # build_library ABI LIBRARY SONAME
 build_library() {
-    local abi=$1 library=$2 soname=$3 c_objects=() tags=()
-    [[ $abi == standard ]] || tags=(-tags "$abi")
+    local abi=$1 library=$2 soname=$3 c_objects=()
     mkdir -p "$(dirname "$library")"
     compile_c "$abi" "$library"
     local linker="${c_objects[*]} -ldl -Wl,-soname,$soname,-Bsymbolic-functions"
-    linker+=" -Wl,--wrap=pthread_create,--wrap=x_cgo_mmap,--wrap=x_cgo_getstackbound,--wrap=x_cgo_thread_start,--wrap=free"
+    linker+=" $runtime_wrappers,--wrap=x_cgo_getstackbound,--wrap=x_cgo_sigaction,--wrap=x_cgo_thread_start,--wrap=free"
+    linker+=" -fuse-ld=bfd -T \"$PWD/capi/c/runtime.ld\""
     linker+=" -Xlinker \"--version-script=$PWD/capi/c/exports.map\""
     linker+=" \"$stubs\""
     # The runtime must send the program no signals, and has no use for watching its CPU quota.
     local runtime=asyncpreemptoff=1,updatemaxprocs=0,containermaxprocs=0
-    CGO_ENABLED=1 go build -trimpath -buildvcs=false -buildmode=c-shared "${tags[@]}" -o "$library" \
-        -ldflags "-X runtime.godebugDefault=$runtime -compressdwarf=false -extldflags '$linker'" ./capi
+    CGO_ENABLED=1 go build -trimpath -buildvcs=false -buildmode=c-shared -tags "linkname,$abi" -o "$library" \
+        -ldflags "-X runtime.godebugDefault=$runtime -checklinkname=0 -compressdwarf=false -extldflags '$linker'" ./capi
     rm -f "${library%.*}.h"
 }
 
@@ -154,14 +157,21 @@ build_openmpi() {
     link build/lib/openmpi libgompi_fortran.so libmpi_{mpifh,usempi_ignore_tkr,usempif08}.so.40
 }
 
+# compile_command_start OBJECT SOURCE...
+compile_command_start() {
+    rm -f build/bin/{mpiexec,mpicc,gompi-info} # Go does not see that the object changed
+    run_cc -O2 -fPIC -r -nostdlib "${@:2}" -o "$1"
+}
+
 build_commands() {
-    local command tags
-    for command in cmd/*/; do
-        command=$(basename "$command") tags=()
+    local command tags start=$objects/command.o sources=(capi/c/{command/main,runtime}.c)
+    remake $start "$(checksum "${sources[@]}" capi/c/runtime.h)" compile_command_start $start "${sources[@]}"
+    for command in mpiexec mpicc gompi-info; do
+        tags=()
         # mpiexec links shmem but copies nothing, so it need not spend 0.25 ms on cpuid's questions.
         [[ $command != mpiexec ]] || tags=(-tags noasm)
-        [[ $command == conformance ]] ||
-            CGO_ENABLED=0 go build -trimpath -buildvcs=false "${tags[@]}" -o "build/bin/$command" "./cmd/$command"
+        CGO_ENABLED=1 go build -trimpath -buildvcs=false "${tags[@]}" -o "build/bin/$command" \
+            -ldflags "-linkmode=external -compressdwarf=false -extldflags '-no-pie \"$PWD/$start\" \"$stubs\" $runtime_wrappers,--wrap=main'" "./cmd/$command"
     done
     link build/bin mpiexec mpirun gompi-exec
     link build/bin mpicc mpicxx mpic++ mpiCC
@@ -190,7 +200,7 @@ describe() {
     local text help=
     text=$(<"$1")
     (($# == 1)) || help=$(GOARCH='' CGO_ENABLED=0 go run -trimpath -buildvcs=false "./cmd/$2" --help | sed 's/\\/\\e/g; s/-/\\-/g; s/^/\\\&/')
-    text=${text//@VERSION@/$(sed -n 's/^const Version = "\(.*\)"/\1/p' internal/settings/version.go)}
+    text=${text//@VERSION@/$release}
     printf '%s\n' "${text//@HELP@/"$help"}"
 }
 
@@ -210,6 +220,7 @@ build_descriptions() {
 build() {
     need go
     need "${CC%% *}"
+    go_release=$(go env GOVERSION)
     mkdir -p build/{bin,include,lib} "$objects"
     copy_headers
     fabric=yes

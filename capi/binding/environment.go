@@ -1,21 +1,24 @@
 package binding
 
 import (
-	"fmt"
-	"runtime"
-
 	"gompi/capi/abi"
+	"gompi/internal/door"
 	"gompi/internal/hostname"
-	"gompi/internal/settings"
 )
 
 func mpiGetVersion() (version, subversion int) { return abi.Version, abi.Subversion }
 
 func mpiAbiGetVersion() (major, minor int) { return abi.AbiVersion, abi.AbiSubversion }
 
-func mpiGetLibraryVersion(into text) int {
-	version := fmt.Sprintf("gompi %s (%s ABI, %s)", settings.Version, abi.Name, runtime.Version())
-	return into.set(version, abi.MaxLibraryVersionString)
+// These are ready beforehand, because a forked child cannot allocate.
+var libraryVersion, processorName string
+
+func init() {
+	preparations = append(preparations, func() { libraryVersion, processorName = door.LibraryVersion(), hostname.Here() })
 }
 
-func mpiGetProcessorName(into text) int { return into.set(hostname.Here(), abi.MaxProcessorName) }
+func mpiGetLibraryVersion(into text) int {
+	return into.set(libraryVersion, abi.MaxLibraryVersionString)
+}
+
+func mpiGetProcessorName(into text) int { return into.set(processorName, abi.MaxProcessorName) }

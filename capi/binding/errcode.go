@@ -22,17 +22,18 @@ func (e programError) Error() string {
 }
 
 var (
-	// latest holds the message of the latest error of each class, for MPI_Error_string.
-	latest = map[int]string{}
+	// latest holds what MPI_Error_string says of each class that has had an error.
+	latest door.Map[uint64, string]
 
 	classCodes [errs.NumClasses]int
+	classTexts [errs.NumClasses]string
 )
 
 func init() {
 	preparations = append(preparations, func() {
 		named := abi.ErrorClasses()
 		for class := range errs.NumClasses {
-			classCodes[class] = abi.ErrOther
+			classCodes[class], classTexts[class] = abi.ErrOther, class.String()+": "+class.Text()
 			for _, constant := range named {
 				if constant.Name == class.String() {
 					classCodes[class] = constant.Value
@@ -78,7 +79,8 @@ func predefinedClass(code int) (errs.Class, bool) {
 
 func remember(code int, function string, err error) {
 	if _, given := errors.AsType[programError](err); !given {
-		latest[code] = function + ": " + err.Error()
+		description, _ := codeText(code)
+		latest.Set(uint64(code), description+" (most recently in "+function+": "+err.Error()+")")
 	}
 }
 
@@ -90,11 +92,11 @@ func codeName(code int) string {
 }
 
 func codeText(code int) (string, error) {
-	if added := addedCodes[code]; added != nil {
+	if added := addedAs(code); added != nil {
 		return added.text, nil
 	}
 	if class, ok := predefinedClass(code); ok {
-		return class.String() + ": " + class.Text(), nil
+		return classTexts[class], nil
 	}
 	return "", notACode(code)
 }
@@ -102,7 +104,7 @@ func codeText(code int) (string, error) {
 func notACode(code int) error { return errs.New(errs.Arg, "%d is not an error code", code) }
 
 func mpiErrorClass(code int) (int, error) {
-	if added := addedCodes[code]; added != nil {
+	if added := addedAs(code); added != nil {
 		return added.class, nil
 	}
 	if _, ok := predefinedClass(code); ok {
@@ -113,8 +115,8 @@ func mpiErrorClass(code int) (int, error) {
 
 func mpiErrorString(code int, into text) (int, error) {
 	description, err := codeText(code)
-	if message := latest[code]; message != "" {
-		description += " (most recently in " + message + ")"
+	if fuller, found := latest.Get(uint64(code)); found {
+		description = fuller
 	}
 	return into.set(description, abi.MaxErrorString), err
 }

@@ -3,6 +3,7 @@ package binding
 import (
 	"gompi/capi/abi"
 	"gompi/core/errs"
+	"gompi/internal/door"
 )
 
 // An addedCode is an error class or code of the program's own. They are numbered from above
@@ -15,16 +16,22 @@ type addedCode struct {
 }
 
 var (
-	addedCodes = map[int]*addedCode{}
+	addedCodes door.Map[uint64, *addedCode]
 	// classes is in increasing order. Only the last, which is the attribute MPI_LASTUSEDCODE, is sure not to have been removed.
 	classes  = []int{abi.ErrLastcode}
 	nextCode = abi.ErrLastcode + 1
 )
 
+// addedAs returns nil for a code that the program has not added.
+func addedAs(code int) *addedCode {
+	added, _ := addedCodes.Get(uint64(code))
+	return added
+}
+
 func lastUsedCode() int { return classes[len(classes)-1] }
 
 func addCode(class int) int {
-	addedCodes[nextCode] = &addedCode{class: class}
+	addedCodes.Set(uint64(nextCode), &addedCode{class: class})
 	nextCode++
 	return nextCode - 1
 }
@@ -38,14 +45,14 @@ func mpiAddErrorCode(class int) (int, error) {
 	if known, err := mpiErrorClass(class); err != nil || known != class || class == abi.Success {
 		return 0, errs.New(errs.Arg, "%d is not an error class", class)
 	}
-	if added := addedCodes[class]; added != nil {
+	if added := addedAs(class); added != nil {
 		added.codes++
 	}
 	return addCode(class), nil
 }
 
 func findAdded(code int) (*addedCode, error) {
-	if added := addedCodes[code]; added != nil {
+	if added := addedAs(code); added != nil {
 		return added, nil
 	}
 	return nil, errs.New(errs.Arg, "%d is not an error class or code that the program added", code)
@@ -76,14 +83,14 @@ func mpiRemoveErrorString(code int) error {
 }
 
 func mpiRemoveErrorCode(code int) error {
-	if added := addedCodes[code]; added != nil && added.class == code {
+	if added := addedAs(code); added != nil && added.class == code {
 		return errs.New(errs.Arg, "%d is an error class; call MPI_Remove_error_class", code)
 	}
 	return removeAdded(code)
 }
 
 func mpiRemoveErrorClass(class int) error {
-	switch added := addedCodes[class]; {
+	switch added := addedAs(class); {
 	case added == nil:
 	case added.class != class:
 		return errs.New(errs.Arg, "%d is an error code; call MPI_Remove_error_code", class)
@@ -93,7 +100,7 @@ func mpiRemoveErrorClass(class int) error {
 	if err := removeAdded(class); err != nil {
 		return err
 	}
-	for len(classes) > 1 && addedCodes[lastUsedCode()] == nil {
+	for len(classes) > 1 && addedAs(lastUsedCode()) == nil {
 		classes = classes[:len(classes)-1]
 	}
 	return nil
@@ -107,8 +114,8 @@ func removeAdded(code int) error {
 	if added.hasText {
 		return errs.New(errs.Arg, "error code %d still has a string; call MPI_Remove_error_string first", code)
 	}
-	delete(addedCodes, code)
-	if class := addedCodes[added.class]; class != nil {
+	addedCodes.Delete(uint64(code))
+	if class := addedAs(added.class); class != nil {
 		class.codes--
 	}
 	return nil

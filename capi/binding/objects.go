@@ -138,7 +138,7 @@ func nameInto[T any](into text, table *objectTable[T], handle word, nameOf func(
 	}
 	name := families[table.family].nullName
 	if object != nil {
-		name = nameOf(object)
+		name = nameOf(object) //door:calls mpiCommGetName\.func
 	}
 	return into.set(name, abi.MaxObjectName), nil
 }

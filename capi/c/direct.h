@@ -55,6 +55,16 @@ call_go(struct goroutine *g, const struct go_function *function, struct frame *f
     return results;
 }
 
+/* The same where the runtime must not be touched. The g is a dummy, which is the g0 of its own m. */
+static inline struct go_results call_go_without_runtime(const struct go_function *function, struct frame *frame)
+{
+    static void *m[1], *g[] = {[6] = m}; /* the offsets of internal/door/direct_amd64.s */
+
+    m[0] = g;
+    __asm__ volatile("mov %0, %%fs:(%1)" : : "r"(g), "r"(gompi_host.goroutine_slot) : "memory");
+    return call_go((struct goroutine *)g, function, frame);
+}
+
 #else
 
 static inline struct goroutine *direct_goroutine(const struct frame *frame)
@@ -67,6 +77,11 @@ static inline struct go_results call_go(struct goroutine *g, const struct go_fun
 {
     (void)g, (void)function, (void)frame;
     __builtin_unreachable();
+}
+
+static inline struct go_results call_go_without_runtime(const struct go_function *function, struct frame *frame)
+{
+    return call_go(NULL, function, frame);
 }
 
 #endif

@@ -35,10 +35,15 @@ int gompi_fail(struct frame *frame, struct go_results error)
     return leave(frame, (outcome)call_go(direct_goroutine(frame), gompi_host.report, frame).first);
 }
 
-int gompi_decline(struct frame *frame) { return leave(frame, enter_through_cgo(frame)); }
+int gompi_decline(struct frame *frame)
+{
+    return LIKELY(!gompi_forked) ? leave(frame, enter_through_cgo(frame)) : gompi_answer_child(frame);
+}
 
 int gompi_ordinary(struct frame *frame)
 {
+    if (!LIKELY(gompi_started) && gompi_answer_early(frame))
+        return 0;
     lock_engine();
     gompi_host.current = frame;
     return gompi_decline(frame);
@@ -46,19 +51,20 @@ int gompi_ordinary(struct frame *frame)
 
 static void suspend(struct suspension *call)
 {
-    *call = (struct suspension){gompi_host.suspended, &gompi_host.suspended, gompi_host.current, false};
+    *call = (struct suspension){gompi_host.suspended, &gompi_host.suspended, gompi_host.current, NULL};
     if (call->next != NULL)
         call->next->link = &call->next;
     gompi_host.suspended = call;
     unlock_engine();
-    call->signals_held = gompi_release_signals();
+    call->left_stack_at = gompi_leave_stack(NULL);
 }
 
 /* The caller has taken the engine again. */
 static void resume(struct suspension *call)
 {
-    if (call->signals_held)
-        gompi_hold_signals();
+    if (gompi_forked) /* in a callback or a signal handler */
+        gompi_refuse_forked_child();
+    gompi_leave_stack(call->left_stack_at);
     *call->link = call->next;
     if (call->next != NULL)
         call->next->link = call->link;
@@ -76,6 +82,8 @@ static void resume(struct suspension *call)
 
 static word reenter(const word *args)
 {
+    if (gompi_forked)
+        gompi_refuse_forked_child();
     struct manners before = gompi_before_go();
     gompi_resume(args[0]);
     gompi_after_go(before);
@@ -133,7 +141,7 @@ static word spawn(const word *args)
 
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
-    int failure = pthread_create(&thread, NULL, run_thread, (void *)args[0]);
+    int failure = gompi_create_thread(&thread, run_thread, (void *)args[0]);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return failure ? 0 : (word)thread;
 }
@@ -169,6 +177,7 @@ static word find(const word *args)
 static word invoke(const word *args) { return ((word(*)(word, word, word, word, word))args[0])(args[1], args[2], args[3], args[4], args[5]); }
 
 struct host gompi_host = {
+    .library_version = gompi_library_version,
     .rank = -1,
     .launcher = -1,
     .environ = &environ,
@@ -188,10 +197,3 @@ struct host gompi_host = {
     .find = find,
     .invoke = invoke,
 };
-
-/* Go calls this when its runtime has started, before it lets any call in. */
-struct host *gompi_attach(void)
-{
-    gompi_restore_file_limit();
-    return &gompi_host;
-}

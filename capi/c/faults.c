@@ -1,24 +1,29 @@
 /* Saying what went wrong when a call cannot go on, where Go's runtime would print its stacks. */
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "entry.h"
+#include "runtime.h"
 
 /* A handler may have only a small stack of the program's. */
 enum { MESSAGE_SIZE = 400, NAME_SIZE = 64 };
 
-static const char *name_of(const struct frame *call, char name[static NAME_SIZE])
+const char *gompi_function_name(const struct frame *call)
 {
     const char *entry = gompi_function_names;
 
-    if (call == NULL || call->function == NO_FUNCTION)
-        return "background progress";
     for (int skip = call->function; skip > 0; skip--)
         entry += strlen(entry) + 1;
-    return strcat(strcpy(name, entry), call->large ? "_c" : "");
+    return entry;
+}
+
+static const char *name_of(const struct frame *call, char name[static NAME_SIZE])
+{
+    if (call == NULL || call->function == NO_FUNCTION)
+        return "background progress";
+    return strcat(strcpy(name, gompi_function_name(call)), call->large ? "_c" : "");
 }
 
 static void explain_fault(const siginfo_t *fault)
@@ -65,7 +70,7 @@ static void watch(int number, struct sigaction *before)
         return;
     struct sigaction action = *before;
     action.sa_sigaction = on_fault;
-    action.sa_flags |= SA_SIGINFO;
+    action.sa_flags |= SA_SIGINFO | (before->sa_handler == SIG_DFL ? SA_ONSTACK : 0);
     sigaction(number, &action, NULL);
 }
 
@@ -81,19 +86,14 @@ void gompi_refuse_interruption(void)
                    "one. A handler may call only MPI_Abort; have it set a flag instead.");
 }
 
-/* The linker puts this in place of the function through which the runtime gets its memory. */
-uintptr_t __real_x_cgo_mmap(void *address, uintptr_t size, int protection, int flags, int fd, uint32_t offset);
-
-uintptr_t __wrap_x_cgo_mmap(void *address, uintptr_t size, int protection, int flags, int fd, uint32_t offset)
+static _Noreturn void end_call(int class, const char *class_name, const char *reason)
 {
     char message[MESSAGE_SIZE], name[NAME_SIZE];
-    uintptr_t result = __real_x_cgo_mmap(address, size, protection, flags, fd, offset);
 
-    if (result != ENOMEM)
-        return result;
-    snprintf(message, sizeof message,
-             "%s: MPI_ERR_NO_MEM: the system refused %lu MiB more for the library's own objects. "
-             "Check the call's counts, free unused objects, or raise ulimit -v.",
-             name_of(gompi_host.current, name), (unsigned long)(size >> 20) + 1);
-    gompi_abort(MPI_ERR_NO_MEM, message);
+    snprintf(message, sizeof message, "%s: %s: %s", name_of(gompi_host.current, name), class_name, reason);
+    gompi_abort(class, message);
 }
+
+void gompi_lack_memory(const char *reason) { end_call(MPI_ERR_NO_MEM, "MPI_ERR_NO_MEM", reason); }
+
+void gompi_lack_thread(const char *reason) { end_call(MPI_ERR_OTHER, "MPI_ERR_OTHER", reason); }

@@ -3,8 +3,6 @@
 #include <pthread.h>
 #include <stdio.h>
 #include <stdio_ext.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include "host.h"
 
@@ -59,25 +57,22 @@ static PER_THREAD sigset_t blocked_at_first;
 
 static void introduce_thread(void)
 {
-    static bool watching;
-
     introduced = true;
     pthread_sigmask(SIG_BLOCK, NULL, &blocked_at_first);
+    if (!gompi_started)
+        gompi_start_runtime();
     gompi_prepare_signal_stack();
-    if (!watching)
-        gompi_watch_for_faults();
-    watching = true;
 }
 
 struct manners gompi_before_go(void)
 {
     struct manners before = {.traps = enabled_traps(), .flags = raised_flags(), .first_call = !introduced};
 
+    if (before.traps)
+        enable_traps(0); /* which the runtime's threads inherit */
     if (before.first_call)
         introduce_thread();
-    before.signals_held = gompi_hold_signals();
-    if (before.traps)
-        enable_traps(0);
+    before.left_stack_at = gompi_leave_stack(__builtin_frame_address(0));
     return before;
 }
 
@@ -87,8 +82,7 @@ void gompi_after_go(struct manners before)
         set_flags(before.flags);
     if (before.traps)
         enable_traps(before.traps);
-    if (before.signals_held)
-        gompi_release_signals();
+    gompi_leave_stack(before.left_stack_at);
     if (before.first_call)
         pthread_sigmask(SIG_BLOCK, &blocked_at_first, NULL);
 }
@@ -107,62 +101,11 @@ void __wrap_x_cgo_getstackbound(uintptr_t bounds[2])
     bounds[1] = known[1];
 }
 
-/* With less, the runtime may die as it starts, and says nothing that a user could act on. */
-static void need_address_space(void)
-{
-    enum { LEAST_MIB = 1536 };
-    struct rlimit space;
-
-    if (getrlimit(RLIMIT_AS, &space) != 0 || space.rlim_cur >> 20 >= LEAST_MIB)
-        return;
-    fprintf(stderr, "gompi: the address space is limited to %d MiB, and the library needs %d, "
-                    "most of which it never touches. Raise ulimit -v.\n", (int)(space.rlim_cur >> 20), LEAST_MIB);
-    _exit(1);
-}
-
-static struct {
-    unsigned long traps;
-    sigset_t blocked;
-    struct rlimit files;
-} at_load;
-
-/* Go's constructor runs between these two and starts a thread, from which all of the runtime's
- * threads inherit their state: no traps, and none of the program's signals. */
-__attribute__((constructor(101))) static void before_runtime_starts(void)
-{
-    sigset_t all;
-
-    need_address_space();
-    gompi_note_handlers();
-    getrlimit(RLIMIT_NOFILE, &at_load.files);
-    at_load.traps = enabled_traps();
-    enable_traps(0);
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &at_load.blocked);
-}
-
-__attribute__((constructor)) static void after_runtime_starts(void)
-{
-    gompi_remove_runtime_handlers();
-    pthread_sigmask(SIG_SETMASK, &at_load.blocked, NULL);
-    enable_traps(at_load.traps);
-}
-
-/* Go raises the soft limit to one below the hard one, which breaks programs that use select. */
-void gompi_restore_file_limit(void)
-{
-    struct rlimit now;
-
-    if (getrlimit(RLIMIT_NOFILE, &now) == 0 && now.rlim_cur == at_load.files.rlim_max - 1)
-        setrlimit(RLIMIT_NOFILE, &at_load.files);
-}
-
 word gompi_settle(const word *args)
 {
     static char line[64 << 10];
 
     (void)args;
-    gompi_adopt_handlers();
     /* Ranks share their output, and whole lines do not mix. An unbuffered stream, whose buffer is
      * one byte, stays so. The new buffer makes glibc forget that the old one had room. */
     if (__fbufsize(stdout) != 1 && !__flbf(stdout)) {

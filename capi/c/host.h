@@ -3,6 +3,7 @@
 #ifndef GOMPI_HOST_H
 #define GOMPI_HOST_H
 
+#include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -59,7 +60,7 @@ struct go_function {
 struct suspension {
     struct suspension *next, **link;
     struct frame *frame;
-    bool signals_held;
+    void *left_stack_at;
 };
 
 /* Something that Go asks of C, from behind either door. */
@@ -77,6 +78,9 @@ struct host {
     struct go_function **stubs; /* by function; null while the direct door is closed */
     struct go_function *report; /* for the error of one of them */
     word goroutine_slot;        /* an offset in thread-local storage */
+
+    struct go_function **queries; /* by function: the stubs that a forked child may call, and nulls */
+    const char *library_version;
 
     int rank;     /* in MPI_COMM_WORLD, or -1 */
     int launcher; /* the PMI socket, or -1 */
@@ -117,23 +121,42 @@ word gompi_locate(const word *args);
 /* guest.c */
 struct manners {
     unsigned long traps, flags;
-    bool signals_held;
+    void *left_stack_at;
     bool first_call; /* of this thread */
 };
 struct manners gompi_before_go(void);
 void gompi_after_go(struct manners before);
-void gompi_restore_file_limit(void);
 word gompi_settle(const word *args);
 
 /* signals.c */
 void gompi_prepare_signal_stack(void);
-void gompi_note_handlers(void);
-void gompi_remove_runtime_handlers(void);
 void gompi_adopt_handlers(void);
-bool gompi_hold_signals(void);
-bool gompi_release_signals(void);
+void gompi_run_handler(int number, siginfo_t *info, void *context);
+void gompi_call_handler(int number, siginfo_t *info, void *context);
+/* Where this thread left its stack for a goroutine's, or null. The function sets it, and returns what it was. */
+extern PER_THREAD void *gompi_left_stack_at;
+void *gompi_leave_stack(void *at);
+
+/* sigframe.c */
+void gompi_deliver(int number, siginfo_t *info, void *context);
+
+/* start.c */
+extern bool gompi_started;
+extern const char gompi_library_version[];
+void gompi_start_runtime(void);
+/* Answers a call that needs no runtime, and reports whether this was one. */
+bool gompi_answer_early(const struct frame *call);
+
+/* fork.c */
+extern bool gompi_forked;
+int gompi_answer_child(struct frame *frame);
+_Noreturn void gompi_refuse_forked_child(void);
+
+/* threads.c */
+int gompi_create_thread(pthread_t *thread, void *(*body)(void *), void *argument);
 
 /* faults.c */
+const char *gompi_function_name(const struct frame *call);
 void gompi_watch_for_faults(void);
 _Noreturn void gompi_refuse_interruption(void);
 

@@ -8,8 +8,6 @@
 #include <limits.h>
 #include <linux/futex.h>
 #include <linux/membarrier.h>
-#include <pthread.h>
-#include <stdio.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -26,7 +24,6 @@ int gompi_inside;
 static bool *first_thread; /* the address of its gompi_biased */
 static int state;
 static unsigned next_ticket, first_ticket;
-static bool forked;
 static PER_THREAD bool engaged; /* from asking for the lock until it is released */
 
 static void sleep_while(void *futex, int value, unsigned mask)
@@ -110,20 +107,12 @@ static void revoke_bias(void)
 
 void gompi_wake_revoker(void) { wake(&gompi_inside, FUTEX_BITSET_MATCH_ANY); }
 
-static _Noreturn void refuse_forked_child(void)
-{
-    fflush(stdout);
-    fputs("gompi: MPI was called in a forked child, which has none of the library's threads. "
-          "Call MPI only in the parent, or exec the child.\n", stderr);
-    _exit(1);
-}
-
 bool gompi_holds_engine(void) { return engaged || (gompi_biased && gompi_inside); }
 
 void gompi_lock_slow(bool may_overtake)
 {
-    if (forked)
-        refuse_forked_child();
+    if (gompi_forked) /* the holder may not have come along, and the child's calls only read */
+        return;
     if (gompi_holds_engine())
         gompi_refuse_interruption();
     POKE(engaged, true);
@@ -147,15 +136,3 @@ void gompi_unlock_slow(void)
     POKE(engaged, false);
     POKE(gompi_biased, alone);
 }
-
-/* Taking the bias away sends the child's calls down the slow path, where they are refused. */
-static void note_fork(void)
-{
-    forked = true;
-    gompi_biased = false;
-    first_thread = NULL;
-    gompi_host.launcher = -1;
-    gompi_host.pmix_abort = NULL;
-}
-
-__attribute__((constructor)) static void watch_for_forks(void) { pthread_atfork(NULL, NULL, note_fork); }

@@ -1,5 +1,5 @@
 /* Naming the library's threads, so that people and the deadlock detector can tell them from the
- * program's. The linker sends the library's own calls of pthread_create here, the runtime's included. */
+ * program's. The linker sends the runtime's calls of pthread_create here. */
 
 #include <errno.h>
 #include <pthread.h>
@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "host.h"
+#include "runtime.h"
 
 /* The runtime's second thread is its monitor, which wakes every 20 microseconds for a while after any
  * call into Go. Nothing here needs it so soon, and with many ranks it takes a third of start-up. The
@@ -22,8 +23,6 @@ struct start {
     void *argument;
     unsigned long slack_ns;
 };
-
-int __real_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument);
 
 static int own_threads; /* never more than there are */
 
@@ -75,6 +74,7 @@ static void *run_named(void *heap)
 
     is_own = true;
     free(heap);
+    gompi_left_stack_at = __builtin_frame_address(0);
     prctl(PR_SET_NAME, "gompi-runtime");
     prctl(PR_SET_TIMERSLACK, start.slack_ns);
     void *result = start.body(start.argument);
@@ -82,15 +82,36 @@ static void *run_named(void *heap)
     return result;
 }
 
-int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument)
+static struct start *new_start(void *(*body)(void *), void *argument)
 {
     static _Atomic int created;
     struct start *start = malloc(sizeof *start);
 
     if (start == NULL)
-        return EAGAIN;
-    *start = (struct start){body, argument, ++created == monitor_thread ? monitor_slack_ns : usual_slack_ns};
-    int failure = __real_pthread_create(thread, attributes, run_named, start);
+        gompi_lack_memory("the system refused memory for a thread. Raise ulimit -v or ulimit -d.");
+    *start = (struct start){body, argument, gompi_started && ++created == monitor_thread ? monitor_slack_ns : usual_slack_ns};
+    return start;
+}
+
+int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*body)(void *), void *argument)
+{
+    gompi_need_thread(thread, attributes, run_named, new_start(body, argument));
+    __atomic_add_fetch(&own_threads, 1, __ATOMIC_SEQ_CST);
+    return 0;
+}
+
+/* For a thread that the library can do without. It may run the program's callbacks. */
+int gompi_create_thread(pthread_t *thread, void *(*body)(void *), void *argument)
+{
+    enum { ROOM_FOR_CALLBACKS = 7 << 20 };
+    struct start *start = new_start(body, argument);
+    pthread_attr_t attributes;
+    size_t size;
+
+    pthread_attr_init(&attributes);
+    pthread_attr_getstacksize(&attributes, &size);
+    pthread_attr_setstacksize(&attributes, size + ROOM_FOR_CALLBACKS);
+    int failure = __real_pthread_create(thread, &attributes, run_named, start);
     if (failure)
         free(start);
     else
@@ -120,11 +141,14 @@ static void *exit_after_last_thread(void *unused)
     return unused;
 }
 
-/* After pthread_exit in main, a process ends with its last thread. The runtime's never end. */
+/* After pthread_exit in main, a process ends with its last thread. The runtime's never end, and
+ * another thread may yet start them. */
 static void on_main_thread_exit(void *unused)
 {
     pthread_t thread;
-    __wrap_pthread_create(&thread, NULL, exit_after_last_thread, unused);
+
+    if (!gompi_forked)
+        gompi_create_thread(&thread, exit_after_last_thread, unused);
 }
 
 static void forget_threads(void)
@@ -133,11 +157,20 @@ static void forget_threads(void)
     starting = (pthread_mutex_t)PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 }
 
+static pthread_key_t main_thread;
+
+/* In a child, the thread that forked is the main one. */
+static void note_main_thread(void)
+{
+    if (syscall(SYS_gettid) == getpid())
+        pthread_setspecific(main_thread, &main_thread);
+}
+
 __attribute__((constructor)) static void watch_main_thread(void)
 {
-    static pthread_key_t key;
-
     pthread_atfork(NULL, NULL, forget_threads);
-    if (syscall(SYS_gettid) == getpid() && pthread_key_create(&key, on_main_thread_exit) == 0)
-        pthread_setspecific(key, &key);
+    if (pthread_key_create(&main_thread, on_main_thread_exit) != 0)
+        return;
+    note_main_thread();
+    pthread_atfork(NULL, NULL, note_main_thread);
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 
+	"gompi/internal/goenv"
 	"gompi/internal/settings"
 	"gompi/internal/tree"
 	"gompi/shmem/topology"
@@ -15,7 +16,10 @@ Prints gompi's version and ABIs, the CPUs that a job may use, the kernels and tr
 would be chosen, and every GOMPI_* setting with its value. It fails if a setting is wrong.
 `
 
-func main() { os.Exit(run(os.Args[1:])) }
+func main() {
+	goenv.Restore()
+	os.Exit(run(os.Args[1:]))
+}
 
 func run(args []string) int {
 	switch {

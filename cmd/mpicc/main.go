@@ -7,10 +7,12 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"gompi/internal/goenv"
 	"gompi/internal/tree"
 )
 
 func main() {
+	goenv.Restore()
 	name := filepath.Base(os.Args[0])
 	if err := run(name, os.Args[1:]); err != nil {
 		fmt.Fprintf(os.Stderr, "%s: %v\n", name, err)

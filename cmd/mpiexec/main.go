@@ -3,7 +3,11 @@ package main
 import (
 	"os"
 
+	"gompi/internal/goenv"
 	"gompi/launch"
 )
 
-func main() { os.Exit(launch.Main(os.Args, os.Environ())) }
+func main() {
+	goenv.Restore()
+	os.Exit(launch.Main(os.Args, os.Environ()))
+}

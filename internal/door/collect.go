@@ -16,6 +16,8 @@ import (
 const (
 	// The heap is collected when it has doubled, and grown by at least this much.
 	leastGrowth = 2 << 20
+	// mostSpare is how many free bytes the heap keeps, besides as many as it uses.
+	mostSpare = 16 << 20
 	// smallHeap is the size below which a few huge pages would show in a rank's memory.
 	smallHeap = 64 << 20
 	// Measuring the heap costs as much as several calls, and little is allocated in this time.
@@ -23,6 +25,8 @@ const (
 	// Even the clock costs a sixth of a trip through the door, so only one call in so many reads it.
 	callsPerLook = 4
 )
+
+const used, free = "/memory/classes/heap/objects:bytes", "/memory/classes/heap/free:bytes"
 
 var collector struct {
 	calls       uint
@@ -59,7 +63,7 @@ func collectSlow() {
 	}
 	collector.nextMeasure = now + measureEvery
 	addProcessors()
-	size := heapSize()
+	size := heapBytes(used)
 	if size < collector.survived+max(collector.survived, leastGrowth) {
 		return
 	}
@@ -70,9 +74,9 @@ func collectSlow() {
 	if size < smallHeap {
 		offThread(collectWithGoal)
 	} else {
-		offThread(runtime.GC)
+		offThread(collect)
 	}
-	collector.survived = heapSize()
+	collector.survived = heapBytes(used)
 }
 
 // EmptyAtCollection has a cache emptied before each collection, so that it keeps no garbage alive.
@@ -86,18 +90,26 @@ func offThread(f func()) {
 	finished.Wait()
 }
 
+// collect also gives spare pages back to the system, in place of the runtime; see capi/scavenger.go.
+func collect() {
+	runtime.GC()
+	if heapBytes(free) > heapBytes(used)+mostSpare {
+		debug.FreeOSMemory()
+	}
+}
+
 // collectWithGoal keeps the runtime from asking for huge pages for its own tables, as it does after
 // a collection with no heap goal. It looks at the goal after GC has returned, but before it lets the
 // world be stopped again, which is what ReadMemStats waits for.
 func collectWithGoal() {
 	debug.SetGCPercent(100)
-	runtime.GC()
+	collect()
 	runtime.ReadMemStats(new(runtime.MemStats))
 	debug.SetGCPercent(-1)
 }
 
-func heapSize() uint64 {
-	sample := []metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}}
+func heapBytes(metric string) uint64 {
+	sample := []metrics.Sample{{Name: metric}}
 	metrics.Read(sample)
 	return sample[0].Value.Uint64()
 }
@@ -110,7 +122,7 @@ func Outlive(handle int, object any) {
 	}
 }
 
-// addProcessors undoes the runtime's choice of one P for a rank that is bound to one CPU. A thread
+// addProcessors gives the runtime more than the one P with which it starts. A thread
 // keeps its P when it returns to C, and the next would wait for the runtime to take it away.
 func addProcessors() {
 	const enough = 8

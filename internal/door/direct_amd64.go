@@ -6,8 +6,8 @@ import "gompi/internal/mem"
 
 // What C calls, kept here for the collector to see.
 var (
-	stubs  []func(*Frame) error
-	failed func(*Frame) Outcome
+	stubs, queries []func(*Frame) error
+	failed         func(*Frame) Outcome
 )
 
 // OpenDirect opens the direct door, which is in capi/c/direct.h. It leads to the stub with the
@@ -16,6 +16,13 @@ func OpenDirect(byFunction []func(*Frame) error, report func(*Frame) Outcome) {
 	stubs, failed = byFunction, report
 	host.goroutineSlot = goroutineSlot()
 	host.stubs, host.report = mem.Of(&stubs[0]), *mem.At[mem.Addr](mem.Of(&failed))
+}
+
+// OpenToChildren names the stubs that a forked child may call, by function. They run as behind the
+// direct door, but cannot leave it.
+func OpenToChildren(byFunction []func(*Frame) error) {
+	queries = byFunction
+	host.goroutineSlot, host.queries = goroutineSlot(), mem.Of(&queries[0])
 }
 
 // goroutineSlot returns where in thread-local storage a shared library's runtime keeps its g.

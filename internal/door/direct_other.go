@@ -6,6 +6,9 @@ package door
 // processors and releases of Go that it was tested on.
 func OpenDirect([]func(*Frame) error, func(*Frame) Outcome) {}
 
+// OpenToChildren does nothing either.
+func OpenToChildren([]func(*Frame) error) {}
+
 func behindDirectDoor() bool { return false }
 
 func callOnThisStack(uintptr, Words) uintptr { panic("there is no direct door") }

@@ -18,6 +18,9 @@ type hostState struct {
 	report        mem.Addr
 	goroutineSlot uintptr
 
+	queries        mem.Addr
+	libraryVersion mem.Addr
+
 	rank      int32
 	launcher  int32
 	pmixAbort mem.Addr

@@ -7,8 +7,7 @@ import (
 	"gompi/internal/mem"
 )
 
-// Environ returns the program's environment as it is now. Package os has only a copy from when the
-// library was loaded.
+// Environ returns the program's environment as it is now. Package os has none of it.
 func Environ() (variables []string) {
 	if !attached() {
 		return os.Environ()
@@ -32,6 +31,9 @@ func Getenv() func(name string) string {
 		return ""
 	}
 }
+
+// LibraryVersion returns the text of MPI_Get_library_version, which C gives until the runtime has started.
+func LibraryVersion() string { return mem.String(host.libraryVersion) }
 
 // Settle tells C that the process has become a rank, and how to report an abort: on the launcher's
 // descriptor unless that is -1, or by a function unless that is 0. Standard output becomes line-buffered.

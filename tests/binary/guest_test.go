@@ -41,6 +41,11 @@ func goRoot(t *testing.T) string {
 	return strings.TrimSpace(run(t, "", "go", "env", "GOROOT"))
 }
 
-func TestATightAddressSpaceIsExplained(t *testing.T) {
-	harness.Expect(t, 1, `gompi: .* Raise ulimit -v\.`, `ulimit -v 600000; LD_PRELOAD=$1 env true`, harness.Built(t, "lib/libgompi.so"))
+func TestGosVariablesReachOnlyTheProgram(t *testing.T) {
+	const variables = "GOCACHE=off GODEBUG=cgocheck=2,gctrace=1,inittrace=1 GOGC=1 GOMAXPROCS=100000 GOMEMLIMIT=4G GOTRACEBACK=crash"
+	show := `echo $(env | grep -E '^GO(CACHE|DEBUG|GC|MAXPROCS|MEMLIMIT|TRACEBACK|MPI_HIDDEN.*)=' | sort)`
+	harness.Expect(t, 0, variables+"\na job of 2\n"+variables+"\ngompi .*",
+		`export $2; printf '#!/bin/sh\n%s\n' "$3" >show; chmod +x show
+		 mpiexec -n 2 "$1" ./show && GOMPI_CC=./show mpicc && gompi-info --version`,
+		harness.Compile(t, "mpicc", "testdata/surroundings.c"), variables, show)
 }

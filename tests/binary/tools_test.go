@@ -1,6 +1,6 @@
 //go:build tools
 
-// These tests need g++, gdb, and gcc's OpenMP and AddressSanitizer libraries.
+// These tests need g++, gdb, libgc, and gcc's OpenMP and AddressSanitizer libraries.
 
 package binary
 
@@ -28,6 +28,11 @@ func TestAddressSanitizer(t *testing.T) {
 		harness.Expect(t, 1, `(?s).*MPI_Send: cannot access memory at 0x10000.*AddressSanitizer: SEGV on unknown address 0x0*10000.*`,
 			`mpiexec -n 2 "$1" send`, harness.Compile(t, "mpicc", "testdata/mistakes.c", sanitize, "-pthread", "-lm"))
 	})
+}
+
+func TestBoehmsCollector(t *testing.T) {
+	program := harness.Compile(t, "mpicc", "testdata/boehm.c", "-pthread", "-lgc")
+	harness.Expect(t, 0, passed, `mpiexec -n 2 "$1" && GOMPI_DIRECT=0 mpiexec -n 2 "$1"`, program)
 }
 
 func TestDebugger(t *testing.T) {

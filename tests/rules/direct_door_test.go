@@ -17,7 +17,7 @@ import (
 
 var (
 	// What the direct door calls.
-	roots = regexp.MustCompile(`^gompi/capi/binding\.(hotStub\w+|reportDirect)$`)
+	roots = regexp.MustCompile(`^gompi/capi/binding\.(hotStub\w+|reportDirect|` + childStubs() + `)$`)
 
 	// The ways out of the direct door, whose other branch is for the ordinary one.
 	exits = regexp.MustCompile(`^gompi/internal/door\.(Ordinary|Block|callHost)$`)
@@ -30,6 +30,15 @@ var (
 		`panic(Bounds|divide|shift|wrap|dottype[EI]|unsafeslice\w*|rangestate)` +
 		`)(\.abi0)?$`)
 )
+
+// childStubs returns a pattern for the stubs that a forked child runs, which keep the same rules.
+func childStubs() string {
+	source, err := os.ReadFile("../../capi/binding/fork.go")
+	if err != nil {
+		panic(err)
+	}
+	return strings.Join(regexp.MustCompile(`stub[A-Z]\w+`).FindAllString(string(source), -1), "|")
+}
 
 // Code behind the door counts on 32 KiB of stack in all.
 const largestFrame = 8 << 10

@@ -20,12 +20,10 @@ static rlim_t file_limit(void) {
     return files.rlim_cur;
 }
 
-/* Go's runtime meddles with the limit as it is loaded, so the test starts again with a low one. */
+/* Go's runtime meddles with the limit as it starts, so the test starts again with a low one. */
 static void restart_with_few_files(char **argv) {
     struct rlimit files;
-    int initialized;
     if (getenv("RESTARTED")) return;
-    MPI_Initialized(&initialized);
     getrlimit(RLIMIT_NOFILE, &files);
     files.rlim_cur = few_files;
     setrlimit(RLIMIT_NOFILE, &files);

@@ -1,0 +1,10 @@
+/* Takes Go's constructor out of the list that the loader runs, for start.c to call. */
+SECTIONS
+{
+    .gompi_runtime : {
+        HIDDEN(gompi_runtime_constructor = .);
+        KEEP(*/go.o(.init_array))
+        ASSERT(. == gompi_runtime_constructor + 8, "Go's object file does not have exactly one constructor");
+    }
+}
+INSERT BEFORE .dynamic;

@@ -1,0 +1,50 @@
+package binary
+
+import (
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"gompi/tests/harness"
+)
+
+// A job either runs, or each process that fails says so in one line, of which some name the limit.
+func TestALimitIsMetOrNamed(t *testing.T) {
+	program := harness.Compile(t, "mpicc", "../../examples/hello.c")
+	for _, limits := range []string{
+		"-u 1", "-u 3", "-u 6", "-u 12", "-n 5", "-n 6", "-n 8", "-n 12", "-v 30000", "-v 80000", "-v 150000",
+		"-d 5000", "-d 30000", "-d 45000", "-d 60000", "-f 1",
+	} {
+		t.Run(limits, func(t *testing.T) {
+			t.Parallel()
+			for _, command := range []string{`$limited "$1"`, `$limited mpiexec -n 2 "$1"`, `mpiexec -n 2 $limited "$1"`} {
+				script := `printf 'ulimit $LIMITS && exec "$@"' >limit; export LIMITS=$2; limited="$3 bash ./limit"; ` + command
+				output, err := harness.Shell(t, script, program, limits, withoutPrivileges(limits)).CombinedOutput()
+				lines := regexp.MustCompile(`^((gompi|mpiexec): .*\n)+$`)
+				if err != nil && !(lines.Match(output) && strings.Contains(string(output), "ulimit "+limits[:2])) {
+					t.Errorf("%s gave %v and\n%s", command, err, output)
+				}
+			}
+		})
+	}
+}
+
+// withoutPrivileges returns a prefix for a command. The limit on processes does not hold for root's real user ID.
+func withoutPrivileges(limits string) string {
+	if flag, count, _ := strings.Cut(limits, " "); flag == "-u" && os.Geteuid() == 0 {
+		return "setpriv --ruid=6543" + count + " --bounding-set=-sys_resource,-sys_admin env SHELLOPTS=privileged"
+	}
+	return ""
+}
+
+func TestJobsRunUnderLimits(t *testing.T) {
+	program := harness.Compile(t, "mpicc", "testdata/surroundings.c")
+	for _, limits := range []string{"-v 500000", "-s 1048576 -v 4194304", "-s 128", "-d 100000", "-n 20"} {
+		harness.Expect(t, 0, "a job of 2", `ulimit $2; mpiexec -n 2 "$1"`, program, limits)
+	}
+}
+
+func TestAProgramThatNeverCallsMPIPaysNothing(t *testing.T) {
+	harness.Expect(t, 0, "Threads:\t1", `ulimit -v 30000; LD_PRELOAD=$1 grep Threads /proc/self/status`, harness.Built(t, "lib/libgompi.so"))
+}
