@@ -8,7 +8,12 @@ import (
 )
 
 // DeadlockHeadline opens the report of a deadlock.
-const DeadlockHeadline = "deadlock: every rank is blocked in MPI, and nothing can complete"
+func (s *Snapshot) DeadlockHeadline() string {
+	if s.InDoubt {
+		return "possible deadlock: every rank is blocked in MPI, but a signal could change that, so the job runs on"
+	}
+	return "deadlock: every rank is blocked in MPI, and nothing can complete"
+}
 
 // Lines puts the snapshot into words: what the ranks wait for, a cycle among them, and the messages
 // that nearly fit.

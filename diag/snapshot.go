@@ -10,7 +10,11 @@ import (
 const Any = -1
 
 // A Snapshot says what each rank of a job on one host is doing.
-type Snapshot struct{ Statements []Statement }
+type Snapshot struct {
+	Statements []Statement
+	// InDoubt says that a signal could end the deadlock that this shows.
+	InDoubt bool
+}
 
 // A Statement is one rank's account of itself.
 type Statement struct {

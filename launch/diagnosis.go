@@ -37,8 +37,10 @@ func (r *rank) Report(record []byte) {
 	case err != nil:
 		l.fail(statusFailed, "%v sent a report that cannot be read: %v", r, err)
 	case report.Deadlock != nil && !l.ended:
-		sayLines(r.job.prefix()+diag.DeadlockHeadline, report.Deadlock.Lines(l.siteNamer()))
-		l.failSilently(diag.StatusDeadlock)
+		sayLines(r.job.prefix()+report.Deadlock.DeadlockHeadline(), report.Deadlock.Lines(l.siteNamer()))
+		if !report.Deadlock.InDoubt {
+			l.failSilently(diag.StatusDeadlock)
+		}
 	case report.Finding != nil:
 		r.found(report.Finding)
 	case report.Profile != nil:

@@ -19,6 +19,8 @@ type Vigil struct {
 	// Spell numbers the stretches in which nothing has happened to the member, from 1. Beats counts
 	// the times that it found itself still in one, and is stored after Spell.
 	Spell, Beats atomic.Uint64
+	// Waker is a signal that could end the spell, or 0. It is stored before Spell.
+	Waker atomic.Int32
 	// Answered is the last question to which the answer is complete.
 	Asked, Answered atomic.Uint64
 

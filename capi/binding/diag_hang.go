@@ -174,8 +174,11 @@ func (witness) Idle() {
 }
 
 func (witness) Deadlocked(snapshot *diag.Snapshot) {
-	if !tellLauncher(diag.Report{Deadlock: snapshot}) {
-		printLines(append([]string{diag.DeadlockHeadline}, snapshot.Lines(diag.Plain)...))
+	if tellLauncher(diag.Report{Deadlock: snapshot}) {
+		return
+	}
+	printLines(append([]string{snapshot.DeadlockHeadline()}, snapshot.Lines(diag.Plain)...))
+	if !snapshot.InDoubt {
 		door.Abort(diag.StatusDeadlock, "ending the job for its deadlock")
 	}
 }

@@ -14,5 +14,8 @@
 // Whatever is in doubt just does not beat: a rank that computes, is stopped, or is in a callback or a
 // system call. No clock decides anything but how soon the report comes.
 //
+// One doubt is too common for silence: a handler for a signal such as SIGTERM, beside a parked thread
+// that it might wake. Such a rank beats, and the report is printed once, but the job runs on.
+//
 // Like every Go package of gompi, it is internal and may change in any release.
 package watch

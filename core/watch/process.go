@@ -13,26 +13,33 @@ import (
 // libraryThread is the name of the threads that the library starts; see capi/c/threads.c.
 const libraryThread = "gompi-runtime"
 
-// inspect looks for anything but a message that could set the process going. If there is nothing,
-// it returns a description of the program's threads, which changes when one that is not among the
-// sleepers runs.
-func (w *Watch) inspect(sleepers map[int]bool) (threads, doubt string) {
+// A stillness describes a process in which nothing runs.
+type stillness struct {
+	// threads changes when a thread that is not among the sleepers runs.
+	threads string
+	// waker is a signal whose handler could wake a parked thread, or 0.
+	waker unix.Signal
+}
+
+// inspect looks for anything but a message that could set the process going.
+func (w *Watch) inspect(sleepers map[int]bool) (s stillness, doubt string) {
 	switch e := w.messages; {
 	case e.MetOtherJobs():
-		return "", "it knows processes of another job"
+		return s, "it knows processes of another job"
 	case e.Spans():
-		return "", "the job has ranks on other hosts"
+		return s, "the job has ranks on other hosts"
 	case e.Progress.Serving():
-		return "", "the library is at work in the background"
+		return s, "the library is at work in the background"
 	}
 	return inspectProcess("/proc/self", sleepers)
 }
 
-func inspectProcess(folder string, sleepers map[int]bool) (threads, doubt string) {
+func inspectProcess(folder string, sleepers map[int]bool) (s stillness, doubt string) {
 	tasks := descriptor.ReadDir(folder + "/task")
 	if tasks == nil {
-		return "", "its threads cannot be listed"
+		return s, "its threads cannot be listed"
 	}
+	var caught signalSet // if there is a parked thread
 	for _, task := range tasks {
 		id, _ := strconv.Atoi(task)
 		path := folder + "/task/" + task
@@ -41,20 +48,22 @@ func inspectProcess(folder string, sleepers map[int]bool) (threads, doubt string
 		case field(status, "Name") == libraryThread && !sleepers[id] || strings.HasPrefix(field(status, "State"), "Z"):
 			continue
 		case status == "":
-			return "", "a thread has just ended"
+			return s, "a thread has just ended"
 		case field(status, "TracerPid") != "0":
-			return "", "a debugger is attached"
-		case awaitedSignal(status) != "":
-			return "", "it has a handler for " + awaitedSignal(status)
+			return s, "a debugger is attached"
+		case caughtSignals(status).news() != "":
+			return s, "it has a handler for " + caughtSignals(status).news()
 		case sleepers[id]:
-			threads += task + " "
+			s.threads += task + " "
 		case !parked(descriptor.ReadFile(path+"/syscall"), folder) || field(status, "voluntary_ctxt_switches") == "":
-			return "", "another thread is running, or waits for time or input"
+			return s, "another thread is running, or waits for time or input"
 		default:
-			threads += task + ":" + field(status, "voluntary_ctxt_switches") + " "
+			s.threads += task + ":" + field(status, "voluntary_ctxt_switches") + " "
+			caught = caughtSignals(status)
 		}
 	}
-	return threads, ""
+	s.waker = caught.ending(folder)
+	return s, ""
 }
 
 func field(status, name string) string {
@@ -62,21 +71,6 @@ func field(status, name string) string {
 		if key, value, _ := strings.Cut(line, ":"); key == name {
 			return strings.TrimSpace(value)
 		}
-	}
-	return ""
-}
-
-// awaitedSignal names a signal that the process catches, of those that bring news and not an end.
-func awaitedSignal(status string) string {
-	const firstRealTime = 34 // the two before it are libc's
-	caught, _ := strconv.ParseUint(field(status, "SigCgt"), 16, 64)
-	for _, s := range []unix.Signal{unix.SIGUSR1, unix.SIGUSR2, unix.SIGALRM, unix.SIGCHLD, unix.SIGIO} {
-		if caught>>(s-1)&1 != 0 {
-			return unix.SignalName(s)
-		}
-	}
-	if caught>>(firstRealTime-1) != 0 {
-		return "a real-time signal"
 	}
 	return ""
 }

@@ -30,7 +30,8 @@ type Witness interface {
 	Statement() diag.Statement
 	// Idle is called a few times a second during a long wait.
 	Idle()
-	// Deadlocked is called at most once, on one rank of the job.
+	// Deadlocked is called on one rank of the job: at most once with a snapshot that is in doubt, and
+	// once with one that is not.
 	Deadlocked(*diag.Snapshot)
 }
 
@@ -44,10 +45,11 @@ type Watch struct {
 
 	stirs    int
 	sleepers map[int]bool // the threads seen asleep in this spell; true if since the last beat
-	threads  string       // what the other threads looked like at the last beat
+	still    stillness    // what the process looked like at the last beat
 	nextBeat time.Time
 	reading  []pulse // of each member, while this rank suspects a deadlock
 	proven   bool
+	warned   bool       // of a deadlock that a signal might end
 	alarm    shmem.Bell // never rung: a sleep on it lets the other threads answer
 
 	answer answer
@@ -66,7 +68,7 @@ func Start(messages *p2p.Engine, witness Witness) {
 // Slumbered is for package progress.
 func (w *Watch) Slumbered(stirs int) {
 	if stirs != w.stirs {
-		w.stirs, w.threads = stirs, ""
+		w.stirs, w.still = stirs, stillness{}
 		clear(w.sleepers)
 	}
 	w.sleepers[unix.Gettid()] = true
@@ -84,7 +86,24 @@ func (w *Watch) Slumbered(stirs int) {
 	if w.proven || !w.messages.Settings.Deadlock || !w.allAsleep() || !w.beat() || !w.leads() || !w.deadlocked() {
 		return
 	}
-	w.proven = true
+	if wakers := w.wakers(); len(wakers) == 0 || !w.warned {
+		w.proven, w.warned = len(wakers) == 0, true
+		w.report(wakers)
+	}
+}
+
+// wakers returns, by member, the signals whose handlers could wake a parked thread.
+func (w *Watch) wakers() map[int]unix.Signal {
+	wakers := map[int]unix.Signal{}
+	for member := range w.segment.Members() {
+		if s := w.segment.Vigil(member).Waker.Load(); s != 0 && !w.segment.Left(member) {
+			wakers[member] = unix.Signal(s)
+		}
+	}
+	return wakers
+}
+
+func (w *Watch) report(wakers map[int]unix.Signal) {
 	snapshot := diag.Inquire(w.segment, patience, func() {
 		w.Asked()
 		w.alarm.Sleep(w.alarm.Arm(), time.Millisecond)
@@ -94,6 +113,10 @@ func (w *Watch) Slumbered(stirs int) {
 			s.Remark = "" // the question itself woke some thread
 		}
 	}
+	for member, s := range wakers {
+		snapshot.Statements[member].Remark = "may yet go on, if its handler for " + unix.SignalName(s) + " wakes another thread"
+	}
+	snapshot.InDoubt = len(wakers) > 0
 	w.witness.Deadlocked(snapshot)
 }
 
@@ -109,13 +132,14 @@ func (w *Watch) allAsleep() bool {
 
 // beat adds one if the rank is certainly stuck, and reports whether it did.
 func (w *Watch) beat() bool {
-	threads, doubt := w.inspect(w.sleepers)
+	still, doubt := w.inspect(w.sleepers)
 	if doubt != "" {
-		w.threads = ""
+		w.still = stillness{}
 		return false
 	}
-	if threads != w.threads {
-		w.threads = threads
+	if still != w.still {
+		w.still = still
+		w.vigil.Waker.Store(int32(still.waker))
 		w.vigil.Spell.Add(1)
 	}
 	w.vigil.Beats.Add(1)

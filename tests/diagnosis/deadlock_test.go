@@ -17,6 +17,9 @@ func TestDeadlocksAreReported(t *testing.T) {
 		"through cgo":          {"GOMPI_DIRECT=0 mpiexec -n 3 hang ring", 123, ring},
 		"over pretended hosts": {"GOMPI_HOSTS=2 mpiexec -n 3 hang ring", 123, ring},
 		"within a script":      {"mpiexec -n 3 sh -c 'hang ring; exit'", 123, ring},
+		"with a handler":       {"mpiexec -n 3 hang handler_alone", 123, ring},
+		"as in Fortran":        {"mpiexec -n 3 hang runtimes_handlers", 123, ring},
+		"as in Python":         {"cp $(which hang) python3.12; mpiexec -n 3 ./python3.12 runtimes_handlers python", 123, ring},
 		"without debug information": {"mpiexec -n 3 hang-plain ring", 123,
 			strings.Replace(ring, "@receive", "hang-plain+0x*", 1)},
 		"without mpiexec": {"hang receive_alone", 123, `gompi: deadlock: every rank is blocked in MPI, and nothing can complete
@@ -63,6 +66,20 @@ func TestCorrectProgramsAreLeftAlone(t *testing.T) {
 	}
 	scenarios["slow_file in the helper thread"] = scenario{script: "GOMPI_HOSTS=2 mpiexec -n 2 hang slow_file"}
 	play(t, scenarios)
+}
+
+func TestAnIdleServiceIsReportedOnceAndRunsOn(t *testing.T) {
+	const (
+		await = ` >pid 2>err & until [[ -s err ]]; do sleep 0.1; done; sleep 2; kill -$s $(<pid); wait $! && cat err`
+		doubt = "possible deadlock: every rank is blocked in MPI, but a signal could change that, so the job runs on\n"
+		job   = "mpiexec: " + doubt + "  ranks 0-1: MPI_Recv from rank 1 *\n  rank 1: may yet go on, if its handler for "
+		end   = " wakes another thread\n" + cycle + "*"
+	)
+	play(t, map[string]scenario{
+		"SIGTERM":         {"s=15; mpiexec -n 2 hang service $s" + await, 0, job + "SIGTERM" + end},
+		"SIGINT":          {"s=2; mpiexec -n 2 hang service $s" + await, 0, job + "SIGINT" + end},
+		"without mpiexec": {"s=1; hang service $s" + await, 0, "gompi: " + doubt + "  rank 0: MPI_Recv *\n  rank 0: *SIGHUP" + end},
+	})
 }
 
 func TestRunningJobsAreDescribed(t *testing.T) {

@@ -6,6 +6,7 @@
 #include <semaphore.h>
 #include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/ptrace.h>
@@ -175,6 +176,35 @@ static void handled(void) {
     ring();
 }
 
+/* The last rank has a thread that sends "stop" to all once a signal has come. The second argument is its number. */
+static void *stop_all(void *unused) {
+    park(unused);
+    for (int to = 0; to < size; to++) send(to, 7, MPI_COMM_WORLD);
+    return unused;
+}
+
+static void service(void) {
+    if (rank < size - 1) return receive(size - 1, 7, MPI_COMM_WORLD);
+    signal(atoi(arguments[2]), open_gate);
+    pthread_t thread = start(stop_all);
+    printf("%d\n", (int)getpid());
+    receive(rank, 7, MPI_COMM_WORLD);
+    pthread_join(thread, NULL);
+}
+
+static void handler_alone(void) {
+    signal(SIGTERM, open_gate);
+    ring();
+}
+
+/* The handlers of gfortran's runtime, or with a second argument that of Python's. */
+static void runtimes_handlers(void) {
+    signal(SIGILL, open_gate);
+    signal(arguments[2] ? SIGINT : SIGQUIT, open_gate);
+    start(park);
+    ring();
+}
+
 static sem_t *shared_gate;
 
 static void *wait_for_child(void *unused) {
@@ -334,6 +364,9 @@ int main(int argc, char **argv) {
     CASE(slow_relay);
     CASE(debugged);
     CASE(handled);
+    CASE(service);
+    CASE(handler_alone);
+    CASE(runtimes_handlers);
     CASE(many_calls);
     CASE(receive_alone);
     MPI_Finalize(); /* @finalize */
