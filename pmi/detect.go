@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"gompi/internal/descriptor"
 )
 
 // findSocket returns the socket that PMI_FD names, or -1 for a job of one process.
@@ -81,8 +83,8 @@ func startedWithPMIx(getenv func(string) string) bool {
 // launcher's daemon, unless it was started as the rank that this process takes itself for.
 func nearestPMIx(getenv func(string) string) (library string, isRank bool) {
 	for _, dir := range ancestors() {
-		maps, _ := os.ReadFile(dir + "/maps")
-		for line := range strings.Lines(string(maps)) {
+		maps := descriptor.ReadFile(dir + "/maps")
+		for line := range strings.Lines(maps) {
 			if strings.Contains(line, "/libpmix.so") {
 				return strings.TrimSpace(line[strings.Index(line, "/"):]),
 					startedWith(dir, "PMIX_NAMESPACE="+getenv("PMIX_NAMESPACE")) && startedWith(dir, "PMIX_RANK="+getenv("PMIX_RANK"))
@@ -107,14 +109,14 @@ func ancestors() iter.Seq2[int, string] {
 
 // startedWith reports whether the process with a folder in /proc had NAME=value in its first environment.
 func startedWith(dir, assignment string) bool {
-	environ, _ := os.ReadFile(dir + "/environ")
-	return slices.Contains(strings.Split(string(environ), "\x00"), assignment)
+	environ := descriptor.ReadFile(dir + "/environ")
+	return slices.Contains(strings.Split(environ, "\x00"), assignment)
 }
 
 // procNumber returns the number on the labelled line of a file in /proc, or 0.
 func procNumber(path, label string, base int) int {
-	text, _ := os.ReadFile(path)
-	for line := range strings.Lines(string(text)) {
+	text := descriptor.ReadFile(path)
+	for line := range strings.Lines(text) {
 		if digits, ok := strings.CutPrefix(line, label); ok {
 			n, _ := strconv.ParseInt(strings.TrimSpace(digits), base, 0)
 			return int(n)

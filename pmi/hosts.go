@@ -3,8 +3,8 @@ package pmi
 import (
 	"encoding/binary"
 	"errors"
-	"os"
 
+	"gompi/internal/descriptor"
 	"gompi/internal/hostname"
 )
 
@@ -18,8 +18,8 @@ func (c *Client) Hosts() ([]int, error) {
 		return numberInOrder(hosts), nil
 	}
 	// Names alone can clash, and containers share the kernel's id.
-	boot, _ := os.ReadFile("/proc/sys/kernel/random/boot_id")
-	return c.compareHosts(hostname.Here() + " " + string(boot))
+	boot := descriptor.ReadFile("/proc/sys/kernel/random/boot_id")
+	return c.compareHosts(hostname.Here() + " " + boot)
 }
 
 // compareHosts is Hosts for a launcher that does not say. Rank 0 reads where each rank is and tells

@@ -10,11 +10,13 @@ import (
 	"strings"
 
 	"golang.org/x/sys/unix"
+
+	"gompi/internal/descriptor"
 )
 
 // A pmi1 is the rank's end of PMI-1.
 type pmi1 struct {
-	fd         int
+	socket     *descriptor.Held
 	job        string // the launcher's name for it
 	rank, size int
 	unread     []byte
@@ -32,7 +34,7 @@ func connectPMI1(getenv func(string) string) (*Client, error) {
 			getenv("PMI_RANK"), getenv("PMI_SIZE"))
 	}
 	unix.CloseOnExec(fd)
-	return greet(&pmi1{fd: fd, rank: rank, size: int(size)})
+	return greet(&pmi1{socket: descriptor.Hold(fd), rank: rank, size: int(size)})
 }
 
 const initRequest = "cmd=init pmi_version=1 pmi_subversion=1"
@@ -40,7 +42,7 @@ const initRequest = "cmd=init pmi_version=1 pmi_subversion=1"
 // greet learns about the job. gompi's launcher says everything in its first reply; others must be asked.
 func greet(p *pmi1) (*Client, error) {
 	greeting, err := p.call(initRequest, "response_to_init")
-	c := &Client{Rank: p.rank, Size: p.size, FD: p.fd, protocol: p}
+	c := &Client{Rank: p.rank, Size: p.size, FD: p.socket.Number(), protocol: p}
 	c.Ours = greeting.field("launcher") == "gompi"
 	c.Parent = unescape(greeting.field("parent"))
 	ask := func(request, answer string) message {
@@ -118,7 +120,7 @@ func (p *pmi1) BarrierWhile(work func()) error {
 	err := p.send(request)
 	for ready := 0; err == nil && ready <= 0 && len(p.unread) == 0; {
 		work()
-		ready, _ = unix.Poll([]unix.PollFd{{Fd: int32(p.fd), Events: unix.POLLIN}}, 0)
+		ready, _ = unix.Poll([]unix.PollFd{{Fd: int32(p.socket.Number()), Events: unix.POLLIN}}, 0)
 	}
 	_, err = p.answer(request, "barrier_out", err)
 	return err
@@ -128,6 +130,13 @@ func (p *pmi1) BarrierWhile(work func()) error {
 func (p *pmi1) Finalize() error {
 	_, err := p.call("cmd=finalize", "finalize_ack")
 	return err
+}
+
+// Close hangs up on a launcher that was adopted.
+func (c *Client) Close() {
+	if p, err := c.ours(); err == nil {
+		_ = p.socket.Close() // every request has been answered
+	}
 }
 
 func (p *pmi1) Rejoin() error {
@@ -145,7 +154,7 @@ func (p *pmi1) answer(request, answer string, sendErr error) (reply message, err
 		reply, err = p.receive()
 	}
 	if err != nil {
-		return "", fmt.Errorf("lost the connection to the launcher: %w", err)
+		return "", fmt.Errorf("lost the connection to the launcher: %w", descriptor.Explain(err))
 	}
 	if reply.field("cmd") != answer || reply.number("rc", 0) != 0 {
 		return "", fmt.Errorf("the launcher answered %q to %q", reply, request)
@@ -155,7 +164,7 @@ func (p *pmi1) answer(request, answer string, sendErr error) (reply message, err
 
 func (p *pmi1) send(request string) error {
 	for line := []byte(request + "\n"); len(line) > 0; {
-		n, err := unix.SendmsgN(p.fd, line, nil, nil, unix.MSG_NOSIGNAL)
+		n, err := unix.SendmsgN(p.socket.Number(), line, nil, nil, unix.MSG_NOSIGNAL)
 		if err == nil {
 			line = line[n:]
 		} else if !p.retry(err, unix.POLLOUT) {
@@ -172,7 +181,7 @@ func (p *pmi1) receive() (message, error) {
 			p.unread = rest
 			return message(line), nil
 		}
-		switch n, err := unix.Read(p.fd, chunk[:]); {
+		switch n, err := unix.Read(p.socket.Number(), chunk[:]); {
 		case n > 0:
 			p.unread = append(p.unread, chunk[:n]...)
 		case err == nil:
@@ -187,7 +196,7 @@ func (p *pmi1) receive() (message, error) {
 // retry reports whether a failed transfer is worth repeating, and waits until it is.
 func (p *pmi1) retry(err error, event int16) bool {
 	if errors.Is(err, unix.EAGAIN) {
-		_, err = unix.Poll([]unix.PollFd{{Fd: int32(p.fd), Events: event}}, -1)
+		_, err = unix.Poll([]unix.PollFd{{Fd: int32(p.socket.Number()), Events: event}}, -1)
 	}
 	return err == nil || errors.Is(err, unix.EINTR)
 }

@@ -4,6 +4,8 @@ import (
 	"errors"
 	"strconv"
 	"strings"
+
+	"gompi/internal/descriptor"
 )
 
 // A Program is some ranks of a job that all run the same command.
@@ -19,7 +21,7 @@ type Program struct {
 const SpawnerName = "gompi-spawner"
 
 // Adopt opens a session with a launcher that the caller has started for itself, in order to spawn.
-func Adopt(fd int) (*Client, error) { return greet(&pmi1{fd: fd, size: 1}) }
+func Adopt(fd int) (*Client, error) { return greet(&pmi1{socket: descriptor.Hold(fd), size: 1}) }
 
 // Spawn has the launcher start another job, whose ranks find port in Client.Parent. PMI-1's own
 // command for this cannot carry every argument, so this one is gompi's, and needs Client.Ours.

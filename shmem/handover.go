@@ -76,7 +76,10 @@ func receiveDescriptor(conn int, job uint64) (int, error) {
 	}
 	control := make([]byte, unix.CmsgSpace(4))
 	err := uninterrupted(func() error {
-		_, n, _, _, err := unix.Recvmsg(conn, make([]byte, 1), control, unix.MSG_CMSG_CLOEXEC)
+		_, n, flags, _, err := unix.Recvmsg(conn, make([]byte, 1), control, unix.MSG_CMSG_CLOEXEC)
+		if flags&unix.MSG_CTRUNC != 0 {
+			return unix.EMFILE
+		}
 		if err == nil {
 			control = control[:n]
 		}

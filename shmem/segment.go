@@ -51,7 +51,7 @@ func Create(job uint64, cards []Card, g Geometry) (*Segment, error) {
 	}
 	s := layOut(fd, len(cards), g)
 	if errno := s.extend(s.size); errno != 0 {
-		return nil, errors.Join(fmt.Errorf("sizing %d bytes of shared memory: %w", s.size, errno), s.file.Close())
+		return nil, errors.Join(fmt.Errorf("sizing %d KiB of shared memory: %w; raise `ulimit -f`", s.size>>10, errno), s.file.Close())
 	}
 	if err := s.mapAll(len(cards)); err != nil {
 		return nil, err

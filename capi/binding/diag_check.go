@@ -48,7 +48,7 @@ func (a *auditor) report(f diag.Finding) {
 	}
 	if f.Severity == diag.Fatal {
 		if told {
-			time.Sleep(time.Minute) // mpiexec ends the job, and has the last word
+			door.Pause(time.Minute) // mpiexec ends the job, and has the last word
 		}
 		door.Abort(1, "ending the job, which cannot run on")
 	}

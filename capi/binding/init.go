@@ -8,6 +8,7 @@ import (
 	"gompi/capi/abi"
 	"gompi/core/errs"
 	"gompi/core/session"
+	"gompi/internal/descriptor"
 	"gompi/internal/door"
 	"gompi/internal/mem"
 	"gompi/pmi"
@@ -35,6 +36,7 @@ func joinJob() error {
 	if process != nil {
 		return nil
 	}
+	defer descriptor.Reserve()() // for PMIx too
 	launcher, err := pmi.Connect(door.Getenv())
 	if err != nil {
 		return errs.New(errs.Other, "%s", err.Error())

@@ -1,5 +1,6 @@
 /* Ending the job. This takes no lock and runs no Go, so it works from a signal handler. */
 
+#include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -11,6 +12,7 @@
 
 #include "entry.h"
 
+int gompi_launcher_mark;
 static int exit_status;
 static char last_words[4096];
 
@@ -63,7 +65,7 @@ static void finish(int signal_number)
     if (write(STDERR_FILENO, last_words, strlen(last_words)) < 0) {
         /* There is nowhere else to say it. */
     }
-    if (gompi_host.launcher >= 0) {
+    if (gompi_host.launcher >= 0 && fcntl(gompi_host.launcher, F_GETSIG) == gompi_launcher_mark) {
         int length = snprintf(command, sizeof command, "cmd=abort exitcode=%d\n", exit_status);
         let_output_be_read();
         send(gompi_host.launcher, command, (size_t)length, MSG_NOSIGNAL);

@@ -1,5 +1,6 @@
 /* Keeping Go's runtime and the program out of each other's way. signals.c has the rest. */
 
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdio_ext.h>
@@ -106,6 +107,7 @@ word gompi_settle(const word *args)
     static char line[64 << 10];
 
     (void)args;
+    gompi_launcher_mark = fcntl(gompi_host.launcher, F_GETSIG);
     /* Ranks share their output, and whole lines do not mix. An unbuffered stream, whose buffer is
      * one byte, stays so. The new buffer makes glibc forget that the old one had room. */
     if (__fbufsize(stdout) != 1 && !__flbf(stdout)) {

@@ -161,6 +161,7 @@ void gompi_watch_for_faults(void);
 _Noreturn void gompi_refuse_interruption(void);
 
 /* abort.c */
+extern int gompi_launcher_mark; /* tells the socket from a file that got its number; see package descriptor */
 _Noreturn void gompi_abort(int status, const char *message);
 
 #pragma GCC visibility pop

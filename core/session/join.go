@@ -7,6 +7,7 @@ import (
 
 	"gompi/core/p2p"
 	"gompi/fabric"
+	"gompi/internal/door"
 	"gompi/internal/mem"
 	"gompi/pmi"
 	"gompi/shmem"
@@ -105,7 +106,7 @@ func follow(launcher *pmi.Client, own shmem.Card, leader int) (*shmem.Segment, e
 // the first failure that it hears of, and that should be the cause.
 func yieldBlame(err error) error {
 	if err != nil {
-		time.Sleep(time.Second)
+		door.Pause(time.Second)
 	}
 	return err
 }

@@ -9,6 +9,7 @@ import (
 
 	"gompi/core/errs"
 	"gompi/fabric"
+	"gompi/internal/descriptor"
 	"gompi/internal/door"
 	"gompi/internal/hostname"
 	"gompi/pmi"
@@ -55,6 +56,7 @@ func survey(launcher *pmi.Client, hosts []int, interfaces []fabric.Interface) (s
 
 // announceEndpoint opens the provider, and puts its address where the next barrier will show it.
 func announceEndpoint(launcher *pmi.Client, hosts []int, open OpenProvider) (fabric.Provider, error) {
+	descriptor.Reserve() // for good, as a provider opens sockets at any time
 	provider, err := open(func(interfaces []fabric.Interface) (int, error) { return chooseInterface(launcher, hosts, interfaces) })
 	if err != nil {
 		return nil, fmt.Errorf("the job spans hosts, but %w", err)

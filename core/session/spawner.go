@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"gompi/internal/descriptor"
 	"gompi/internal/door"
 	"gompi/internal/tree"
 	"gompi/pmi"
@@ -32,9 +33,10 @@ func startSpawner() (client *pmi.Client, err error) {
 	if err != nil {
 		return nil, err
 	}
+	defer descriptor.Reserve()()
 	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
-		return nil, err
+		return nil, descriptor.Explain(err)
 	}
 	_, err = syscall.ForkExec(t.Bin(tree.Prefix), []string{pmi.SpawnerName},
 		&syscall.ProcAttr{Env: door.Environ(), Files: []uintptr{uintptr(pair[1]), 1, 2}})
@@ -51,7 +53,7 @@ func startSpawner() (client *pmi.Client, err error) {
 func (r *Rank) dismissSpawner() {
 	if r.spawner != nil {
 		_ = r.spawner.Finalize() // if it has gone, so have they
-		_ = unix.Close(r.spawner.FD)
+		r.spawner.Close()
 		r.spawner = nil
 	}
 }

@@ -50,10 +50,15 @@ func unreserve() {
 func New(call func() (int, error)) (int, error) {
 	defer Reserve()()
 	number, err := call()
+	return number, Explain(err)
+}
+
+// Explain adds its remedy, if it has one, to the error of a system call.
+func Explain(err error) error {
 	if errno, ok := errors.AsType[unix.Errno](err); ok && Remedy(errno) != "" {
-		err = fmt.Errorf("%w%s", err, Remedy(errno))
+		return fmt.Errorf("%w%s", err, Remedy(errno))
 	}
-	return number, err
+	return err
 }
 
 // Remedy returns the words to put after an error number that concerns descriptors, or else "".

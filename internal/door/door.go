@@ -1,7 +1,9 @@
 package door
 
 import (
+	"errors"
 	"sync/atomic"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -33,6 +35,12 @@ func Block(trap, a1, a2, a3, a4, a5, a6 uintptr) (uintptr, unix.Errno) {
 		return ^uintptr(0), unix.Errno(-r)
 	}
 	return r, 0
+}
+
+// Pause is time.Sleep without the runtime's timers; see package descriptor. The engine stays held.
+func Pause(d time.Duration) {
+	for rest := unix.NsecToTimespec(int64(d)); errors.Is(unix.Nanosleep(&rest, &rest), unix.EINTR); {
+	}
 }
 
 // Call calls one of the program's functions, with the engine released, so that it may call MPI.
