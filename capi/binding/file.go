@@ -42,14 +42,14 @@ func anyFileArg(handle word) (scoped, error) {
 }
 
 // mpiFileOpen raises its errors on MPI_FILE_NULL, and not on the communicator.
-func mpiFileOpen(c *comm.Comm, name text, amode int, infoHandle word) (*file.File, error) {
+func mpiFileOpen(c *comm.Comm, name text, amode int, infoHandle word, missing nullOut) (*file.File, error) {
 	path, nameErr := name.get("filename")
 	mode, modeErr := accessModes.arg(amode)
 	if modeErr != nil && tolerance.UnknownModeBits.Tolerated() {
 		modeErr = nil
 	}
 	hints, hintsErr := hintsArg(infoHandle)
-	f, err := process.Files.Open(c, path, mode, hints, cmp.Or(nameErr, modeErr, hintsErr))
+	f, err := process.Files.Open(c, path, mode, hints, cmp.Or[error](nameErr, modeErr, hintsErr, missing))
 	if err != nil {
 		return nil, raise(&nullFile, err)
 	}

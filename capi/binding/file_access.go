@@ -35,6 +35,16 @@ func (a accessForm) together(offset int, lazy lazyBuffer) file.Access {
 	return access
 }
 
+// A nullOut is the error of a null pointer for a call's result, or nil. A collective binding that takes
+// one can tell the other ranks, and must then fail.
+type nullOut error
+
+// startTogether starts a collective access, in which a rank takes part even if it has no place for the request.
+func startTogether(f *file.File, access file.Access, missing nullOut) (*request.Request, error) {
+	access.Invalid = firstError(access.Invalid, missing)
+	return f.Start(access)
+}
+
 // takeFrom stores how an access ended, and returns its error.
 func (s status) takeFrom(ended request.Status) error {
 	s.set(&ended)
@@ -69,8 +79,8 @@ func mpiFileReadAll(f *file.File, b lazyBuffer, s status) error {
 	return s.takeFrom(f.Do(fileRead.together(0, b)))
 }
 
-func mpiFileIreadAll(f *file.File, b lazyBuffer) (*request.Request, error) {
-	return f.Start(fileRead.together(0, b))
+func mpiFileIreadAll(f *file.File, b lazyBuffer, missing nullOut) (*request.Request, error) {
+	return startTogether(f, fileRead.together(0, b), missing)
 }
 
 func mpiFileReadAllBegin(f *file.File, b lazyBuffer) error {
@@ -85,8 +95,8 @@ func mpiFileReadAtAll(f *file.File, offset int, b lazyBuffer, s status) error {
 	return s.takeFrom(f.Do(fileReadAt.together(offset, b)))
 }
 
-func mpiFileIreadAtAll(f *file.File, offset int, b lazyBuffer) (*request.Request, error) {
-	return f.Start(fileReadAt.together(offset, b))
+func mpiFileIreadAtAll(f *file.File, offset int, b lazyBuffer, missing nullOut) (*request.Request, error) {
+	return startTogether(f, fileReadAt.together(offset, b), missing)
 }
 
 func mpiFileReadAtAllBegin(f *file.File, offset int, b lazyBuffer) error {
@@ -137,8 +147,8 @@ func mpiFileWriteAll(f *file.File, b lazyBuffer, s status) error {
 	return s.takeFrom(f.Do(fileWrite.together(0, b)))
 }
 
-func mpiFileIwriteAll(f *file.File, b lazyBuffer) (*request.Request, error) {
-	return f.Start(fileWrite.together(0, b))
+func mpiFileIwriteAll(f *file.File, b lazyBuffer, missing nullOut) (*request.Request, error) {
+	return startTogether(f, fileWrite.together(0, b), missing)
 }
 
 func mpiFileWriteAllBegin(f *file.File, b lazyBuffer) error {
@@ -153,8 +163,8 @@ func mpiFileWriteAtAll(f *file.File, offset int, b lazyBuffer, s status) error {
 	return s.takeFrom(f.Do(fileWriteAt.together(offset, b)))
 }
 
-func mpiFileIwriteAtAll(f *file.File, offset int, b lazyBuffer) (*request.Request, error) {
-	return f.Start(fileWriteAt.together(offset, b))
+func mpiFileIwriteAtAll(f *file.File, offset int, b lazyBuffer, missing nullOut) (*request.Request, error) {
+	return startTogether(f, fileWriteAt.together(offset, b), missing)
 }
 
 func mpiFileWriteAtAllBegin(f *file.File, offset int, b lazyBuffer) error {

@@ -272,10 +272,14 @@ func stubFileIreadAll(f *frame) (err error) {
 		return err
 	}
 	a1 := lazyBufferArg(f.Args[1], f.Args[2], f.Args[3])
+	var missing nullOut
 	if f.Args[4] == 0 {
-		return raise(a0, nullArg("request"))
+		missing = nullArg("request")
 	}
-	a4, err := mpiFileIreadAll(a0, a1)
+	a4, err := mpiFileIreadAll(a0, a1, missing)
+	if missing != nil {
+		return raise(a0, err)
+	}
 	err = firstError(err, requests.out(f.Args[4], a4))
 	if err != nil {
 		return raise(a0, err)
@@ -317,10 +321,14 @@ func stubFileIreadAtAll(f *frame) (err error) {
 	}
 	a1 := intArg(f.Args[1])
 	a2 := lazyBufferArg(f.Args[2], f.Args[3], f.Args[4])
+	var missing nullOut
 	if f.Args[5] == 0 {
-		return raise(a0, nullArg("request"))
+		missing = nullArg("request")
 	}
-	a5, err := mpiFileIreadAtAll(a0, a1, a2)
+	a5, err := mpiFileIreadAtAll(a0, a1, a2, missing)
+	if missing != nil {
+		return raise(a0, err)
+	}
 	err = firstError(err, requests.out(f.Args[5], a5))
 	if err != nil {
 		return raise(a0, err)
@@ -383,10 +391,14 @@ func stubFileIwriteAll(f *frame) (err error) {
 		return err
 	}
 	a1 := lazyBufferArg(f.Args[1], f.Args[2], f.Args[3])
+	var missing nullOut
 	if f.Args[4] == 0 {
-		return raise(a0, nullArg("request"))
+		missing = nullArg("request")
 	}
-	a4, err := mpiFileIwriteAll(a0, a1)
+	a4, err := mpiFileIwriteAll(a0, a1, missing)
+	if missing != nil {
+		return raise(a0, err)
+	}
 	err = firstError(err, requests.out(f.Args[4], a4))
 	if err != nil {
 		return raise(a0, err)
@@ -428,10 +440,14 @@ func stubFileIwriteAtAll(f *frame) (err error) {
 	}
 	a1 := intArg(f.Args[1])
 	a2 := lazyBufferArg(f.Args[2], f.Args[3], f.Args[4])
+	var missing nullOut
 	if f.Args[5] == 0 {
-		return raise(a0, nullArg("request"))
+		missing = nullArg("request")
 	}
-	a5, err := mpiFileIwriteAtAll(a0, a1, a2)
+	a5, err := mpiFileIwriteAtAll(a0, a1, a2, missing)
+	if missing != nil {
+		return raise(a0, err)
+	}
 	err = firstError(err, requests.out(f.Args[5], a5))
 	if err != nil {
 		return raise(a0, err)
@@ -473,10 +489,14 @@ func stubFileOpen(f *frame) (err error) {
 	a1 := lazyStringArg(f.Args[1])
 	a2 := intArg(f.Args[2])
 	a3 := intArg(f.Args[3])
+	var missing nullOut
 	if f.Args[4] == 0 {
-		return raise(a0, nullArg("fh"))
+		missing = nullArg("fh")
 	}
-	a4, err := mpiFileOpen(a0, a1, a2, a3)
+	a4, err := mpiFileOpen(a0, a1, a2, a3, missing)
+	if missing != nil {
+		return raise(a0, err)
+	}
 	err = firstError(err, files.out(f.Args[4], a4))
 	if err != nil {
 		return raise(a0, err)

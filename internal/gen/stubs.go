@@ -130,8 +130,15 @@ func (s *stub) checkPointer(p *table.Param) {
 	case p.Array || !pointer:
 		return
 	}
+	if p.Mode == table.Out && s.takesNullOut() {
+		s.line("var missing nullOut\nif %s {\nmissing = nullArg(%q)\n}", condition, p.Name)
+		return
+	}
 	s.line("if %s {\nreturn %s\n}", condition, s.raised(fmt.Sprintf("nullArg(%q)", p.Name)))
 }
+
+// takesNullOut reports whether the binding runs even if the pointer for its one result is null.
+func (s *stub) takesNullOut() bool { return slices.Contains(s.source.binding(s.Function).params, "nullOut") }
 
 // checkLength refuses an array that a 64-bit count makes longer than any copy of it could be.
 func (s *stub) checkLength(p *table.Param) {
@@ -233,6 +240,9 @@ func (s *stub) call() error {
 			args = append(args, variable(p))
 		}
 	}
+	if s.takesNullOut() {
+		args = append(args, "missing")
+	}
 	if len(args) != len(binding.params) || len(results) != binding.results {
 		return fmt.Errorf("its row calls for %d arguments and %d results besides an error, not %d and %d",
 			len(args), len(results), len(binding.params), binding.results)
@@ -253,6 +263,9 @@ func (s *stub) call() error {
 
 // deliver stores results even beside an error: MPI_Waitany's index says which request failed.
 func (s *stub) deliver() {
+	if s.takesNullOut() {
+		s.line("if missing != nil {\nreturn %s\n}", s.raised("err"))
+	}
 	for _, p := range s.Arguments {
 		if p.Mode != table.Out {
 			continue

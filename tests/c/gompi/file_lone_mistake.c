@@ -57,6 +57,30 @@ static void ordered_accesses(MPI_File file) {
     view_in_turn(file, MPI_COMM_WORLD, 1, "native");
 }
 
+/* Finishes a nonblocking access for whose request the culprit gave no place. */
+static void finish(int code, MPI_Request *request) {
+    FAILS(code, SLIP(MPI_ERR_ARG, MPI_SUCCESS));
+    if (!culprit) FAILS(MPI_Wait(request, MPI_STATUS_IGNORE), MPI_ERR_ARG);
+}
+
+static void null_results(MPI_File file) {
+    MPI_Request request;
+    MPI_File other;
+    finish(MPI_File_iwrite_all(file, data, 1, MPI_INT, SLIP(NULL, &request)), &request);
+    finish(MPI_File_iwrite_at_all(file, 0, data, 1, MPI_INT, SLIP(NULL, &request)), &request);
+    finish(MPI_File_iread_all(file, data, 1, MPI_INT, SLIP(NULL, &request)), &request);
+    finish(MPI_File_iread_at_all(file, 0, data, 1, MPI_INT, SLIP(NULL, &request)), &request);
+    FAILS(MPI_File_open(MPI_COMM_WORLD, "other", SCRATCH, MPI_INFO_NULL, SLIP(NULL, &other)), MPI_ERR_ARG);
+    CHECK(access("other", F_OK) != 0);
+}
+
+static void close_without_end(void) {
+    MPI_File file = open_file(MPI_COMM_WORLD);
+    OK(MPI_File_write_at_all_begin(file, 0, data, COUNT, MPI_INT));
+    if (!culprit) OK(MPI_File_write_at_all_end(file, data, MPI_STATUS_IGNORE));
+    OK(MPI_File_close(&file));
+}
+
 static void forgotten_end(MPI_File file) {
     OK(MPI_File_write_at_all_begin(file, 0, data, COUNT, MPI_INT));
     if (!culprit) OK(MPI_File_write_at_all_end(file, data, MPI_STATUS_IGNORE));
@@ -95,7 +119,7 @@ static void management(MPI_File file) {
 }
 
 int main(void) {
-    void (*const parts[])(MPI_File) = {accesses, ordered_accesses, forgotten_end, atomic_accesses, management};
+    void (*const parts[])(MPI_File) = {accesses, ordered_accesses, null_results, forgotten_end, atomic_accesses, management};
     check_start();
     for (int turn = 0; turn < 2; turn++) {
         culprit = world_rank == turn * (world_size - 1);
@@ -106,6 +130,7 @@ int main(void) {
             check_in_step(file);
         }
         OK(MPI_File_close(&file));
+        close_without_end();
     }
     return check_finish();
 }
