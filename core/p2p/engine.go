@@ -96,7 +96,8 @@ func NewEngine(segment *shmem.Segment, network *Network, rank int, s *settings.S
 	}
 	member, _ := e.Member(group.Proc(rank))
 	e.inbox, e.peers = segment.Inbox(member), make([]*Peer, e.jobSize)
-	e.Space = segment.NewSpace(member, s.ShareBuffers)
+	// Sharing replaces the pages under a buffer, which a provider of libfabric may have pinned.
+	e.Space = segment.NewSpace(member, s.ShareBuffers && network == nil)
 	if segment.Crowded() {
 		patience.Spins = 0
 	}
