@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"gompi/internal/descriptor"
 	"gompi/launch/stdio"
 	"gompi/pmi"
 	"gompi/shmem/topology"
@@ -163,6 +164,15 @@ func sender(control []byte) int {
 // that has gone is dealt with when it is reaped.
 func (r *rank) Reply(line string) {
 	_ = unix.Send(r.socket, []byte(line), unix.MSG_NOSIGNAL|unix.MSG_DONTWAIT)
+}
+
+// ReplyWithFile implements pmi.Handler.
+func (r *rank) ReplyWithFile(line string, fd int) error {
+	err := descriptor.Send(r.socket, []byte(line), fd)
+	if r.socket < 0 || errors.Is(err, unix.EPIPE) || errors.Is(err, unix.ECONNRESET) {
+		return nil
+	}
+	return err
 }
 
 // Spawn implements pmi.Handler.

@@ -20,6 +20,7 @@ type pmi1 struct {
 	job        string // the launcher's name for it
 	rank, size int
 	unread     []byte
+	file       int // the descriptor that came with a reply, or 0
 }
 
 func connectPMI1(getenv func(string) string) (*Client, error) {
@@ -181,9 +182,9 @@ func (p *pmi1) receive() (message, error) {
 			p.unread = rest
 			return message(line), nil
 		}
-		switch n, err := unix.Read(p.socket.Number(), chunk[:]); {
+		switch n, file, err := descriptor.Receive(p.socket.Number(), chunk[:]); {
 		case n > 0:
-			p.unread = append(p.unread, chunk[:n]...)
+			p.unread, p.file = append(p.unread, chunk[:n]...), max(p.file, file)
 		case err == nil:
 			return "", io.ErrUnexpectedEOF
 		case !p.retry(err, unix.POLLIN):

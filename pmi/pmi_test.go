@@ -36,9 +36,10 @@ type recorder struct {
 	programs []Program
 }
 
-func (r *recorder) Reply(line string) { r.reply(line) }
-func (r *recorder) Report([]byte)     {}
-func (r *recorder) Abort(int)         {}
+func (r *recorder) Reply(line string)               { r.reply(line) }
+func (r *recorder) Report([]byte)                   {}
+func (r *recorder) Abort(int)                       {}
+func (r *recorder) ReplyWithFile(string, int) error { return errors.ErrUnsupported }
 func (r *recorder) Spawn(programs []Program, parent string) error {
 	r.programs = programs
 	return errors.New("no room for " + parent)

@@ -6,7 +6,7 @@ import (
 	"fmt"
 )
 
-// A Server is the launcher's side of one job on one host. It does no input or output of its own.
+// A Server is the launcher's side of one job on one host. It reads and writes no socket itself.
 type Server struct {
 	Job          string
 	Size         int
@@ -20,6 +20,7 @@ type Server struct {
 // A Handler is what the launcher does for one rank.
 type Handler interface {
 	Reply(line string)
+	ReplyWithFile(line string, fd int) error
 	Abort(status int)
 	Report(record []byte)
 	Spawn(programs []Program, parent string) error
@@ -104,7 +105,7 @@ func (s *Session) serve(request message) error {
 	case "get":
 		s.get(request.field("key"))
 	case "barrier_in":
-		s.enterBarrier()
+		s.enterBarrier(request.field("memory") != "")
 	case "start_job":
 		if err := s.handler.Spawn(decodePrograms(request), unescape(request.field("parent"))); err != nil {
 			s.reply("start_job_result fault=%s", escape(err.Error()))
@@ -134,13 +135,17 @@ func (s *Session) get(key string) {
 	}
 }
 
-func (s *Session) enterBarrier() {
+func (s *Session) enterBarrier(withMemory bool) {
 	server := s.server
 	if server.waiting = append(server.waiting, s); len(server.waiting) < server.Size {
 		return
 	}
-	for _, session := range server.waiting {
-		session.reply("barrier_out")
+	if withMemory {
+		server.leaveBarrierWithMemory()
+	} else {
+		for _, session := range server.waiting {
+			session.reply("barrier_out")
+		}
 	}
 	server.waiting = nil
 }

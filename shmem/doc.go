@@ -6,16 +6,15 @@
 // A job has one memfd on each host, called the segment. The file is sparse, so only what is used
 // costs memory, and it vanishes with the last process that holds it.
 //
-//	header | a Card for each member | member 0's home | member 1's home | ... | heap
+//	header | a Card for each member | a porch for each | where each pair's rings are | heap
 //
-// A member's home holds all that it receives in, and is placed on its NUMA node:
-//
-//	porch: bell, doorbells, guest table, vigil | ring from member 0 | ring from member 1 | ...
+// A porch has a member's bell, doorbells, guest table and vigil. It is placed on the member's NUMA node,
+// and so are the rings in which the member receives; pairs.go says where those are.
 //
 // # Rules
 //
-// Each word has one writer at a time, apart from bells, doorbells, the guest table, a vigil's
-// questions and the heap's end, which change by atomic operations alone. A writer fills its data and
+// Each word has one writer at a time, apart from bells, doorbells, the guest table, the places of rings,
+// a vigil's questions and the heap's end, which change by atomic operations alone. A writer fills its data and
 // then publishes one word with StoreRelease; a reader loads that word before it looks at the data.
 //
 // A sender publishes and then reads whether the receiver sleeps or has stopped watching the ring,

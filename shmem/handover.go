@@ -10,8 +10,8 @@ import (
 	"gompi/internal/descriptor"
 )
 
-// A Handover gives a segment to the other members. It is a Unix socket in the abstract namespace,
-// which leaves no file behind; since anyone on the host can reach that, both ends check the user.
+// A Handover gives a segment to the other members, under a launcher that cannot. It is a Unix socket in the
+// abstract namespace, which leaves no file behind; since anyone on the host can reach that, both ends check the user.
 type Handover struct{ fd int }
 
 func handoverAddress(job uint64) *unix.SockaddrUnix {
@@ -41,7 +41,7 @@ func (h *Handover) Serve(s *Segment) error {
 			return fmt.Errorf("accepting a rank's connection: %w", err)
 		}
 		if SameUser(conn) {
-			err = unix.Sendmsg(conn, []byte{0}, unix.UnixRights(s.FD()), nil, unix.MSG_NOSIGNAL)
+			err = descriptor.Send(conn, []byte{0}, s.FD())
 			waiting--
 		}
 		if err := errors.Join(err, unix.Close(conn)); err != nil {
@@ -60,7 +60,7 @@ func Fetch(job uint64) (*Segment, error) {
 	if err != nil {
 		return nil, fmt.Errorf("opening a Unix socket: %w", err)
 	}
-	fd, err := descriptor.New(func() (int, error) { return receiveDescriptor(conn, job) })
+	fd, err := receiveDescriptor(conn, job)
 	if err := errors.Join(err, unix.Close(conn)); err != nil {
 		return nil, fmt.Errorf("fetching shared memory from this host's first rank: %w", err)
 	}
@@ -68,35 +68,24 @@ func Fetch(job uint64) (*Segment, error) {
 }
 
 func receiveDescriptor(conn int, job uint64) (int, error) {
-	if err := uninterrupted(func() error { return unix.Connect(conn, handoverAddress(job)) }); err != nil {
+	switch err := uninterrupted(func() error { return unix.Connect(conn, handoverAddress(job)) }); {
+	case errors.Is(err, unix.ECONNREFUSED):
+		return 0, fmt.Errorf("%w; unless it has died, it is in another network namespace: start the job with gompi's mpiexec, "+
+			"or put a host's ranks in one namespace, as docker run --network=host does", err)
+	case err != nil:
 		return 0, err
-	}
-	if !SameUser(conn) {
+	case !SameUser(conn):
 		return 0, errors.New("it belongs to another user")
 	}
-	control := make([]byte, unix.CmsgSpace(4))
-	err := uninterrupted(func() error {
-		_, n, flags, _, err := unix.Recvmsg(conn, make([]byte, 1), control, unix.MSG_CMSG_CLOEXEC)
-		if flags&unix.MSG_CTRUNC != 0 {
-			return unix.EMFILE
-		}
-		if err == nil {
-			control = control[:n]
-		}
+	var fd int
+	err := uninterrupted(func() (err error) {
+		_, fd, err = descriptor.Receive(conn, make([]byte, 1))
 		return err
 	})
-	if err != nil {
-		return 0, err
+	if err == nil && fd == 0 {
+		err = errors.New("it sent none")
 	}
-	messages, err := unix.ParseSocketControlMessage(control)
-	if err != nil || len(messages) != 1 {
-		return 0, errors.New("it sent none")
-	}
-	fds, err := unix.ParseUnixRights(&messages[0])
-	if err != nil || len(fds) != 1 {
-		return 0, errors.New("it sent none")
-	}
-	return fds[0], nil
+	return fd, descriptor.Explain(err)
 }
 
 // SameUser reports whether the other end of a Unix socket belongs to the same user as this process.

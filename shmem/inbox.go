@@ -129,9 +129,9 @@ func (in *Inbox) ring(slot int) *Receiver {
 		return r
 	}
 	s := in.segment
-	base, shared := s.ringBase(in.member, slot), noTrade()
+	base, shared := mem.Addr(0), noTrade()
 	if guest := slot - s.Members(); guest < 0 {
-		shared = s.tradeOf(in.member, slot)
+		base, shared = s.ringBase(in.member, slot), s.tradeOf(in.member, slot)
 	} else {
 		block, errno := s.Map(int(in.porch.guests[guest].Load()), s.header.geometry.size())
 		if errno != 0 {

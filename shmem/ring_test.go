@@ -153,7 +153,6 @@ func TestRingsAreQueues(t *testing.T) {
 	}
 }
 
-
 func TestUnusedRingsTakeNoMemory(t *testing.T) {
 	const members = 40
 	s := newSegment(t, members, GeometryFor(members))

@@ -13,7 +13,7 @@ import (
 )
 
 // magic changes with the layout, so that jobs of different releases refuse each other.
-const magic = 0x676f6d7069_000003
+const magic = 0x676f6d7069_000004
 
 type header struct {
 	magic    uint64
@@ -32,9 +32,9 @@ type Segment struct {
 	size     int // up to the heap
 	header   *header
 	cards    []Card
-	homes    int // the offset of the first home
-	homeSize int
-	rings    int // the offset of the first ring within a home
+	porches  int // the offset of the first
+	prepared int // the offset of a small job's rings
+	pairs    pairs
 }
 
 // NewJob returns a number that tells a job from all others.
@@ -42,16 +42,22 @@ func NewJob() uint64 { return rand.Uint64() }
 
 // Create makes the segment of a job whose members on this host have these cards.
 func Create(job uint64, cards []Card, g Geometry) (*Segment, error) {
-	if len(cards) > MaxMembers {
-		return nil, fmt.Errorf("%d ranks on one host; the limit is %d", len(cards), MaxMembers)
-	}
 	fd, err := descriptor.Memory("gompi")
 	if err != nil {
 		return nil, fmt.Errorf("creating shared memory: %w", err)
 	}
+	return CreateIn(fd, job, cards, g)
+}
+
+// CreateIn is Create in an empty memfd. It owns the descriptor, even if it fails.
+func CreateIn(fd int, job uint64, cards []Card, g Geometry) (*Segment, error) {
+	if len(cards) > MaxMembers {
+		return nil, errors.Join(fmt.Errorf("%d ranks on one host; the limit is %d", len(cards), MaxMembers), unix.Close(fd))
+	}
+	g = g.fitting(len(cards))
 	s := layOut(fd, len(cards), g)
 	if errno := s.extend(s.size); errno != 0 {
-		return nil, errors.Join(fmt.Errorf("sizing %d KiB of shared memory: %w; raise `ulimit -f`", s.size>>10, errno), s.file.Close())
+		return nil, errors.Join(fmt.Errorf("sizing %d KiB of shared memory: %w%s", s.size>>10, errno, remedy(errno)), s.file.Close())
 	}
 	if err := s.mapAll(len(cards)); err != nil {
 		return nil, err
@@ -61,7 +67,11 @@ func Create(job uint64, cards []Card, g Geometry) (*Segment, error) {
 	s.header.heapEnd.Store(int64(s.size))
 	copy(s.cards, cards)
 	for member := range cards {
-		prefer(s.home(member), s.homeSize, int(cards[member].Place.Memory))
+		node := int(cards[member].Place.Memory)
+		prefer(mem.Of(s.porch(member)), porchSize, node)
+		for from := 0; from < len(cards) && len(cards) <= mostPrepared; from++ {
+			prefer(s.ringBase(member, from), g.size(), node)
+		}
 	}
 	return s, nil
 }
@@ -70,7 +80,7 @@ func Create(job uint64, cards []Card, g Geometry) (*Segment, error) {
 func Open(fd int) (*Segment, error) {
 	page, errno := mem.MapFile(fd, 0, mem.PageSize)
 	if errno != 0 {
-		return nil, errors.Join(fmt.Errorf("mapping shared memory: %w", errno), unix.Close(fd))
+		return nil, errors.Join(fmt.Errorf("mapping shared memory: %w%s", errno, remedy(errno)), unix.Close(fd))
 	}
 	defer mem.Unmap(page, mem.PageSize)
 	h := mem.At[header](page)
@@ -84,30 +94,39 @@ func Open(fd int) (*Segment, error) {
 	return s, nil
 }
 
+var porchSize = mem.RoundUp(mem.SizeOf[porch](), mem.PageSize)
+
 func layOut(fd, members int, g Geometry) *Segment {
-	s := &Segment{file: descriptor.Hold(fd)}
-	s.homes = mem.RoundUp(mem.SizeOf[header]()+members*mem.SizeOf[Card](), mem.PageSize)
-	s.rings = mem.RoundUp(mem.SizeOf[porch](), mem.PageSize)
-	s.homeSize = s.rings + members*g.size()
-	s.size = s.homes + members*s.homeSize
+	s := &Segment{file: descriptor.Hold(fd), pairs: pairs{mapped: map[int]Block{}}}
+	s.porches = mem.RoundUp(mem.SizeOf[header]()+members*mem.SizeOf[Card](), mem.PageSize)
+	s.prepared = s.porches + members*porchSize + mem.RoundUp(pairCount(members)*mem.SizeOf[atomic.Int64](), mem.PageSize)
+	if s.size = s.prepared; members <= mostPrepared {
+		s.size += pairCount(members) * 2 * g.size()
+	}
 	return s
 }
 
 func (s *Segment) mapAll(members int) error {
 	base, errno := mem.MapFile(s.FD(), 0, s.size)
 	if errno != 0 {
-		err := fmt.Errorf("mapping %d MiB of shared memory: %w; raise `ulimit -v`", s.size>>20, errno)
+		err := fmt.Errorf("mapping %d MiB of shared memory: %w%s", s.size>>20, errno, remedy(errno))
 		return errors.Join(err, s.file.Close())
 	}
-	// A core dump would touch every page of every ring. Without the advice it is only larger.
-	_ = unix.Madvise(mem.Bytes(base, s.size), unix.MADV_DONTDUMP)
+	leaveOutOfDumps(base, s.size)
 	s.base, s.header = base, mem.At[header](base)
 	s.cards = mem.Slice[Card](base.Add(mem.SizeOf[header]()), members)
+	s.pairs.offsets = mem.Slice[atomic.Int64](base.Add(s.porches+members*porchSize), pairCount(members))
 	return nil
+}
+
+// leaveOutOfDumps keeps a core dump from touching every page of every ring. Without the advice it is only larger.
+func leaveOutOfDumps(addr mem.Addr, size int) {
+	_ = unix.Madvise(mem.Bytes(addr, size), unix.MADV_DONTDUMP)
 }
 
 // Close unmaps the segment. Blocks of its heap stay mapped until they are released.
 func (s *Segment) Close() error {
+	s.pairs.unmap()
 	mem.Unmap(s.base, s.size)
 	return s.file.Close()
 }
@@ -130,10 +149,9 @@ func (s *Segment) Rationed() bool { return rationed(s.cards) }
 // Card returns what a member said of itself.
 func (s *Segment) Card(member int) *Card { return &s.cards[member] }
 
-func (s *Segment) home(member int) mem.Addr { return s.base.Add(s.homes + member*s.homeSize) }
+// Bell returns a member's.
+func (s *Segment) Bell(member int) *Bell { return &s.porch(member).bell }
 
-func (s *Segment) porch(member int) *porch { return mem.At[porch](s.home(member)) }
-
-func (s *Segment) ringBase(member, slot int) mem.Addr {
-	return s.home(member).Add(s.rings + slot*s.header.geometry.size())
+func (s *Segment) porch(member int) *porch {
+	return mem.At[porch](s.base.Add(s.porches + member*porchSize))
 }

@@ -2,6 +2,7 @@ package shmem
 
 import (
 	"os"
+	"strings"
 	"testing"
 
 	"golang.org/x/sys/unix"
@@ -34,8 +35,8 @@ func TestHandoverSharesTheSegment(t *testing.T) {
 	if handover.Close() != nil || other.Close() != nil {
 		t.Error("closing failed")
 	}
-	if _, err := Fetch(s.Job()); err == nil {
-		t.Error("a closed handover still answers")
+	if _, err := Fetch(s.Job()); err == nil || !strings.Contains(err.Error(), "network namespace: start the job with gompi's mpiexec") {
+		t.Errorf("a handover that is out of reach gave %v", err)
 	}
 }
 
@@ -70,28 +71,32 @@ func TestHeapBlocksAreSharedAndGivenBack(t *testing.T) {
 	}
 }
 
-func TestHomesPreferTheirOwnersNode(t *testing.T) {
+func TestRingsPreferTheirReceiversNode(t *testing.T) {
 	const mpolFAddr = 2
 	place := topology.Here()
 	place.Memory = int32(topology.Read(topology.System, topology.Allowed()).Nodes[0].Memory)
 	nowhere := place
 	nowhere.Memory = topology.Several
-	s, err := Create(NewJob(), []Card{{Place: nowhere}, {Place: place}}, tiny)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for member, want := range []int32{0, mpolPreferred} {
-		mode := memtest.Alloc(t, 4)
-		_, _, errno := unix.Syscall6(unix.SYS_GET_MEMPOLICY, uintptr(mode), 0, 0, uintptr(s.ringBase(member, 1)), mpolFAddr, 0)
-		if errno == unix.ENOSYS || errno == unix.EPERM {
-			want = 0 // the kernel has no policies for us, and Create must have worked all the same
+	for _, members := range []int{2, mostPrepared + 1} {
+		cards := make([]Card, members)
+		cards[0].Place, cards[1].Place = nowhere, place
+		s, err := Create(NewJob(), cards, tiny)
+		if err != nil {
+			t.Fatal(err)
 		}
-		if got := *mem.At[int32](mode); got != want {
-			t.Errorf("member %d's home has policy %d (%v), want %d", member, got, errno, want)
+		for member, want := range []int32{0, mpolPreferred} {
+			mode := memtest.Alloc(t, 4)
+			_, _, errno := unix.Syscall6(unix.SYS_GET_MEMPOLICY, uintptr(mode), 0, 0, uintptr(s.ringBase(member, 1-member)), mpolFAddr, 0)
+			if errno == unix.ENOSYS || errno == unix.EPERM {
+				want = 0 // the kernel has no policies for us, and Create must have worked all the same
+			}
+			if got := *mem.At[int32](mode); got != want {
+				t.Errorf("member %d of %d receives under policy %d (%v), want %d", member, members, got, errno, want)
+			}
 		}
-	}
-	if err := s.Close(); err != nil {
-		t.Error(err)
+		if err := s.Close(); err != nil {
+			t.Error(err)
+		}
 	}
 }
 

@@ -100,7 +100,7 @@ func (t *Team) newBoard(block shmem.Block, sizes boardSizes) *board {
 		b.seats = append(b.seats, mem.At[seat](block.Addr.Add(sizes.seatAt(rank))))
 		b.closes = append(b.closes, uint8(closes(rank, t.size)))
 		if rank != b.me {
-			b.bells = append(b.bells, messages.Peer(t.channel.Peers.Proc(rank)).Bell())
+			b.bells = append(b.bells, messages.BellOf(t.channel.Peers.Proc(rank)))
 		}
 	}
 	b.mates = t.mates()

@@ -99,10 +99,13 @@ func (e *Engine) HostOf(proc group.Proc) int {
 }
 
 // Wake rouses a local peer after a change to shared memory that it may be waiting for.
-func (p *Peer) Wake() { p.Bell().Ring() }
+func (p *Peer) Wake() { p.out.Bell().Ring() }
 
-// Bell returns what Wake rings.
-func (p *Peer) Bell() *shmem.Bell { return p.out.Bell() }
+// BellOf returns what Wake would ring for a rank on this host, without making the peer and its rings.
+func (e *Engine) BellOf(proc group.Proc) *shmem.Bell {
+	member, _ := e.Member(proc)
+	return e.Segment.Bell(member)
+}
 
 // sender returns the peer that writes a ring.
 func (e *Engine) sender(r *shmem.Receiver) *Peer {

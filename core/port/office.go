@@ -133,7 +133,7 @@ func (o *Office) Connect(name string, timeout time.Duration, mine comm.Introduct
 	case errors.Is(err, errOutOfReach):
 		return theirs, errs.New(errs.Port, "%s", err.Error())
 	}
-	return theirs, errs.New(errs.Port, "the port %s is closed, or on another host (%s)", name, err.Error())
+	return theirs, errs.New(errs.Port, "the port %s is closed, on another host, or in another network namespace (%s)", name, err.Error())
 }
 
 // Join swaps introductions over a connected socket of the program's, and leaves nothing in it. If

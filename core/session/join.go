@@ -19,7 +19,7 @@ const cardKey, handoverKey = "gompi-card", "gompi-handover"
 // join returns this host's segment of the job that the launcher started, or of a job of one rank,
 // and the network if the job spans hosts.
 //
-// Every rank publishes its card. After the launcher's one barrier, each host's first rank reads its
+// Every rank publishes its card. After the launcher's barrier, each host's first rank reads its
 // neighbours' cards, makes the segment and hands it out, so a host starts in time linear in its ranks.
 func join(launcher *pmi.Client, open OpenProvider) (*shmem.Segment, *p2p.Network, error) {
 	rank, size := 0, 1
@@ -33,6 +33,10 @@ func join(launcher *pmi.Client, open OpenProvider) (*shmem.Segment, *p2p.Network
 		return segment, nil, err
 	}
 	shmem.AdmitSiblings()
+	if launcher.Ours {
+		segment, err := share(launcher, card)
+		return segment, nil, err
+	}
 	hosts, err := launcher.Hosts()
 	if err != nil {
 		return nil, nil, err
@@ -56,6 +60,31 @@ func join(launcher *pmi.Client, open OpenProvider) (*shmem.Segment, *p2p.Network
 	return segment, &p2p.Network{Endpoint: endpoint, Hosts: hosts}, err
 }
 
+// share is for gompi's launcher, which gives all ranks the segment's file itself.
+func share(launcher *pmi.Client, own shmem.Card) (segment *shmem.Segment, err error) {
+	if err := launcher.Put(cardKey, string(mem.View(&own))); err != nil {
+		return nil, err
+	}
+	fd, err := launcher.BarrierWithMemory()
+	if err != nil {
+		return nil, err
+	}
+	if launcher.Rank != 0 {
+		if err := launcher.Barrier(); err != nil {
+			return nil, err
+		}
+		return shmem.Open(fd)
+	}
+	cards, err := collectCards(launcher, own, make([]int, launcher.Size))
+	if err == nil {
+		segment, err = shmem.CreateIn(fd, shmem.NewJob(), cards, shmem.GeometryFor(len(cards)))
+	}
+	if err != nil {
+		return nil, err
+	}
+	return segment, launcher.Barrier()
+}
+
 func lead(launcher *pmi.Client, own shmem.Card, hosts []int) (segment *shmem.Segment, err error) {
 	// The number of rank 0's handover is also that of the job.
 	job := shmem.NewJob()
@@ -72,6 +101,18 @@ func lead(launcher *pmi.Client, own shmem.Card, hosts []int) (segment *shmem.Seg
 			return nil, err
 		}
 	}
+	cards, err := collectCards(launcher, own, hosts)
+	if err != nil {
+		return nil, err
+	}
+	if segment, err = shmem.Create(job, cards, shmem.GeometryFor(len(cards))); err != nil {
+		return nil, err
+	}
+	return segment, yieldBlame(handover.Serve(segment))
+}
+
+// collectCards is for a host's first rank.
+func collectCards(launcher *pmi.Client, own shmem.Card, hosts []int) ([]shmem.Card, error) {
 	own.Quota = topology.Quota(topology.System)
 	cards := []shmem.Card{own}
 	for rank := launcher.Rank + 1; rank < launcher.Size; rank++ {
@@ -84,10 +125,7 @@ func lead(launcher *pmi.Client, own shmem.Card, hosts []int) (segment *shmem.Seg
 		}
 		cards = append(cards, card)
 	}
-	if segment, err = shmem.Create(job, cards, shmem.GeometryFor(len(cards))); err != nil {
-		return nil, err
-	}
-	return segment, yieldBlame(handover.Serve(segment))
+	return cards, nil
 }
 
 func follow(launcher *pmi.Client, own shmem.Card, leader int) (*shmem.Segment, error) {

@@ -15,7 +15,7 @@ func TestALimitIsMetOrNamed(t *testing.T) {
 	program := harness.Compile(t, "mpicc", "../../examples/hello.c")
 	run(t, "", "chmod", "a+rx", filepath.Dir(program), filepath.Dir(filepath.Dir(program)))
 	for _, limits := range []string{
-		"-u 1", "-u 3", "-u 6", "-u 12", "-n 12", "-v 30000", "-v 80000", "-v 150000",
+		"-u 1", "-u 3", "-u 6", "-u 12", "-n 5", "-n 6", "-n 8", "-n 12", "-v 30000", "-v 80000", "-v 150000",
 		"-d 5000", "-d 30000", "-d 45000", "-d 60000", "-f 1",
 	} {
 		t.Run(limits, func(t *testing.T) {
@@ -45,6 +45,13 @@ func TestJobsRunUnderLimits(t *testing.T) {
 	for _, limits := range []string{"-v 500000", "-s 1048576 -v 4194304", "-s 128", "-d 100000", "-n 20"} {
 		harness.Expect(t, 0, "a job of 2", `ulimit $2; mpiexec -n 2 "$1"`, program, limits)
 	}
+}
+
+func TestSharedMemoryFollowsThePeersInUse(t *testing.T) {
+	program := harness.Compile(t, "mpicc", "testdata/peers.c")
+	harness.Expect(t, 0, passed, `ulimit -f 1048576 -v 2097152; mpiexec -n 64 "$1" all`, program)
+	harness.Expect(t, 0, passed, `ulimit -f 200000; mpiexec -n 64 "$1" neighbours`, program)
+	harness.Expect(t, 1, "(gompi: rank \\d+: cannot get .* raise `ulimit -f`\n|mpiexec: .*\n)+", `ulimit -f 8000; mpiexec -n 12 "$1" all`, program)
 }
 
 func TestAProgramThatNeverCallsMPIPaysNothing(t *testing.T) {

@@ -2,6 +2,7 @@ package binary
 
 import (
 	"os"
+	"os/exec"
 	"runtime"
 	"strconv"
 	"testing"
@@ -17,6 +18,12 @@ func TestJobsAmongTheirSurroundings(t *testing.T) {
 	})
 	t.Run("a container", func(t *testing.T) {
 		harness.Expect(t, 0, "a job of 3", `GOMPI_KERNEL_COPY=always "$2" mpiexec -n 3 "$1"`, program, harness.Compile(t, "mpicc", "testdata/confine.c"))
+	})
+	t.Run("a container for each rank", func(t *testing.T) {
+		if err := exec.Command("unshare", "-rnpf", "true").Run(); err != nil {
+			t.Skipf("this system allows no namespaces: %v", err)
+		}
+		harness.Expect(t, 0, "(a job of 3\n){2}", `mpiexec -n 3 unshare -rn "$1" && mpiexec -n 3 unshare -rnmipf --mount-proc "$1"`, program)
 	})
 	t.Run("the wrong launcher", func(t *testing.T) {
 		harness.Expect(t, 0, "gompi: MPI_Init: .*gompi's mpiexec.*", `! OMPI_COMM_WORLD_SIZE=2 PMIX_RANK=0 "$1"`, program)

@@ -1,0 +1,116 @@
+package shmem
+
+import (
+	"fmt"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sys/unix"
+
+	"gompi/internal/descriptor"
+	"gompi/internal/door"
+	"gompi/internal/mem"
+)
+
+// The two rings between two members lie side by side in the heap. Whichever of the two first needs
+// them takes the block, and each maps it when it first needs it. So the size of the file, a member's
+// address space and its page tables all follow the peers in use.
+
+// mostPrepared is the size up to which a job gets all its rings at the start, in the segment's one
+// mapping. They are few, and its first messages then need no system call.
+const mostPrepared = 8
+
+// pairs is where the rings are.
+type pairs struct {
+	offsets []atomic.Int64 // in the segment, by pairIndex; 0 until the block is taken
+
+	mutex  sync.Mutex // tests run members as goroutines
+	mapped map[int]Block
+	spare  Block // taken for a pair whose other member was quicker
+}
+
+func pairCount(members int) int { return members * (members + 1) / 2 }
+
+func pairIndex(a, b int) int { return pairCount(max(a, b)) + min(a, b) }
+
+// fitting returns smaller rings if limits would not let every member send to every other.
+func (g Geometry) fitting(members int) Geometry {
+	const leastBytes, leastCells = 32 << 10, 64
+	for g.Bytes > leastBytes && (2*g.size()*pairCount(members) > limit(unix.RLIMIT_FSIZE)/3*2 || 2*g.size()*members > limit(unix.RLIMIT_AS)/8) {
+		g.Cells, g.Bytes = max(g.Cells/2, leastCells), g.Bytes/2
+	}
+	return g
+}
+
+// ringBase returns the ring in which a member receives from another, or from itself. It works behind
+// either door. A message cannot do without its ring, so the job ends if the system refuses one.
+func (s *Segment) ringBase(member, from int) (base mem.Addr) {
+	size := s.header.geometry.size()
+	if s.Members() <= mostPrepared {
+		base = s.base.Add(s.prepared + 2*size*pairIndex(member, from))
+	} else {
+		door.Ordinary(func() { base = s.needPair(member, from).Addr })
+	}
+	if member > from {
+		return base.Add(size)
+	}
+	return base
+}
+
+func (s *Segment) needPair(a, b int) Block {
+	s.pairs.mutex.Lock()
+	defer s.pairs.mutex.Unlock()
+	index, size := pairIndex(a, b), s.header.geometry.size()
+	block, found := s.pairs.mapped[index]
+	if found {
+		return block
+	}
+	block, errno := s.mapPair(&s.pairs.offsets[index], 2*size)
+	if errno != 0 {
+		door.Abort(1, fmt.Sprintf("cannot get %d KiB of shared memory for the messages between ranks %d and %d: %v%s",
+			2*size>>10, s.cards[a].Rank, s.cards[b].Rank, errno, remedy(errno)))
+	}
+	// Both members say so, as either may be the first to touch a page.
+	block.Prefer(0, size, int(s.cards[min(a, b)].Place.Memory))
+	block.Prefer(size, size, int(s.cards[max(a, b)].Place.Memory))
+	leaveOutOfDumps(block.Addr, block.Size)
+	s.pairs.mapped[index] = block
+	return block
+}
+
+func (s *Segment) mapPair(offset *atomic.Int64, size int) (block Block, errno unix.Errno) {
+	if spare := &s.pairs.spare; offset.Load() == 0 {
+		if spare.Addr == 0 {
+			if *spare, errno = s.Alloc(size, -1); errno != 0 {
+				return block, errno
+			}
+		}
+		if offset.CompareAndSwap(0, int64(spare.Offset)) {
+			block, *spare = *spare, Block{}
+			return block, 0
+		}
+	}
+	return s.Map(int(offset.Load()), size)
+}
+
+func (p *pairs) unmap() {
+	for _, block := range p.mapped {
+		block.Unmap()
+	}
+	if p.spare.Addr != 0 {
+		p.spare.Unmap()
+	}
+}
+
+// remedy returns the words to put after the reason for which shared memory was refused.
+func remedy(errno unix.Errno) string {
+	switch {
+	case errno == unix.EFBIG:
+		return "; raise `ulimit -f`"
+	case errno == unix.ENOMEM && limit(unix.RLIMIT_AS) != unlimited:
+		return "; raise `ulimit -v`"
+	case errno == unix.ENOMEM && limit(unix.RLIMIT_DATA) != unlimited:
+		return "; raise `ulimit -d`"
+	}
+	return descriptor.Remedy(errno)
+}
