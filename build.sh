@@ -15,7 +15,7 @@ usage: ./build.sh                 build everything into build/
 
 environment:
        CC     the C compiler (default: gcc)
-       FC     the gfortran that builds the mpi module (default: gfortran)
+       FC     the gfortran that builds the Fortran modules (default: gfortran)
        ABIS   the ABIs to build (default: all of them); ABIS=standard is quickest
 END
 }
@@ -115,25 +115,34 @@ build_library() {
     rm -f "${library%.*}.h"
 }
 
-# The routines of mpif.h and of the mpi module are written in C.
-# build_fortran_library ABI DIRECTORY SONAME
-build_fortran_library() {
-    local abi=$1 directory=$2 soname=$3 library=$2/libgompi_fortran.so
-    remake "$library" "$(checksum capi/fortran/*.[ch] capi/c/*.h include/*.h)" \
-        run_cc -O1 -fPIC -fno-plt -fvisibility=hidden "-DABI_$abi" -Iinclude -shared capi/fortran/*.c -o "$library" \
-        -L"$directory" -lgompi "-Wl,-z,defs,-soname,$soname,-rpath,\$ORIGIN"
+# The bindings for another language are written in C, and are a library of their own.
+# build_bindings LANGUAGE ABI DIRECTORY SONAME
+build_bindings() {
+    local language=$1 abi=$2 directory=$3 soname=$4 library=$3/libgompi_$1.so source object shared parts=()
+    shared=$(checksum capi/{c,"$language"}/*.h include/*.h)
+    for source in capi/"$language"/*.c; do
+        object=$objects/$abi/$language-$(basename "$source" .c).o
+        remake "$object" "$shared $(cksum <"$source")" \
+            run_cc -O1 -fPIC -fno-plt -fvisibility=hidden "-DABI_$abi" -Iinclude -c "$source" -o "$object"
+        parts+=("$object")
+    done
+    remake "$library" "$(checksum "${parts[@]}")" \
+        run_cc -shared "${parts[@]}" -o "$library" -L"$directory" -lgompi "-Wl,-z,defs,-soname,$soname,-rpath,\$ORIGIN"
 }
 
 build_mpifort() {
     if ! command -v "${FC%% *}" >/dev/null; then
-        echo "build.sh: $FC is not installed, so mpifort and the mpi module are left out"
+        echo "build.sh: $FC is not installed, so mpifort and its modules are left out"
         return
     fi
-    build_fortran_library standard build/lib libgompi_fortran.so.1
+    build_bindings fortran standard build/lib libgompi_fortran.so.1
     link build/lib libgompi_fortran.so libgompi_fortran.so.1
-    # shellcheck disable=SC2086 # FC may have several words
-    remake build/include/mpi.mod "$(checksum capi/fortran/*.f90 include/mpif.h)" \
-        $FC -fsyntax-only -Iinclude -Jbuild/include capi/fortran/mpi.f90
+    local module
+    for module in mpi mpi_f08; do
+        # shellcheck disable=SC2086 # FC may have several words
+        remake build/include/$module.mod "$(checksum capi/fortran/*.f90 include/mpif.h)" \
+            $FC -fsyntax-only -Iinclude -Jbuild/include capi/fortran/$module.f90
+    done
     link build/bin mpicc mpifort mpif77 mpif90
 }
 
@@ -145,15 +154,19 @@ build_standard() {
 
 build_mpich() {
     build_library mpich build/lib/mpich/libgompi.so libmpi.so.12
-    link build/lib/mpich libgompi.so libmpi{,ch}{,cxx}.so.12
-    build_fortran_library mpich build/lib/mpich libmpifort.so.12
+    link build/lib/mpich libgompi.so libmpi{,ch}.so.12
+    build_bindings cxx mpich build/lib/mpich libmpicxx.so.12
+    link build/lib/mpich libgompi_cxx.so libmpi{,ch}cxx.so.12
+    build_bindings fortran mpich build/lib/mpich libmpifort.so.12
     link build/lib/mpich libgompi_fortran.so libmpi{,ch}fort.so.12
 }
 
 build_openmpi() {
     build_library openmpi build/lib/openmpi/libgompi.so libmpi.so.40
-    link build/lib/openmpi libgompi.so libmpi{,_cxx}.so.40
-    build_fortran_library openmpi build/lib/openmpi libmpi_mpifh.so.40
+    link build/lib/openmpi libgompi.so libmpi.so.40
+    build_bindings cxx openmpi build/lib/openmpi libmpi_cxx.so.40
+    link build/lib/openmpi libgompi_cxx.so libmpi_cxx.so.40
+    build_bindings fortran openmpi build/lib/openmpi libmpi_mpifh.so.40
     link build/lib/openmpi libgompi_fortran.so libmpi_{mpifh,usempi_ignore_tkr,usempif08}.so.40
 }
 

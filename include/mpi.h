@@ -1999,10 +1999,24 @@ static __inline__ int MPI_Status_f2c(const MPI_Fint *f_status, MPI_Status *c_sta
     return MPI_SUCCESS;
 }
 
+/* A status of mpi_f08 is laid out as C's. */
+typedef MPI_Status MPI_F08_status;
+
+#define MPI_Status_f082f MPI_Status_c2f
+#define MPI_Status_f2f08 MPI_Status_f2c
+#define MPI_Status_f082c MPI_Status_c2f08
+
+static __inline__ int MPI_Status_c2f08(const MPI_Status *c_status, MPI_F08_status *f08_status)
+{
+    return MPI_Status_c2f(c_status, (MPI_Fint *)f08_status);
+}
+
 extern MPI_Fint mpi_fortran_status_ignore_[] __attribute__((weak));
 extern MPI_Fint mpi_fortran_statuses_ignore_[] __attribute__((weak));
 #define MPI_F_STATUS_IGNORE   (&mpi_fortran_status_ignore_[0])
 #define MPI_F_STATUSES_IGNORE (&mpi_fortran_statuses_ignore_[0])
+#define MPI_F08_STATUS_IGNORE   ((MPI_F08_status *)MPI_F_STATUS_IGNORE)
+#define MPI_F08_STATUSES_IGNORE ((MPI_F08_status *)MPI_F_STATUSES_IGNORE)
 
 #ifdef __cplusplus
 }

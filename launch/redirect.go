@@ -84,6 +84,9 @@ func replacement(t tree.Tree, name string) string {
 	if name == standardLibrary {
 		return filepath.Join(t.Lib(), name)
 	}
+	if stem, _, hasCompiler := strings.Cut(name, "_"); hasCompiler && strings.HasSuffix(name, ".so.12") {
+		name = stem + ".so.12" // Cray's, such as libmpi_gnu_123.so.12
+	}
 	for _, folder := range vendorFolders {
 		if path := filepath.Join(t.Lib(), folder, name); strings.HasPrefix(name, "libmpi") && exists(path) {
 			return path

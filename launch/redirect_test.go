@@ -11,11 +11,13 @@ import (
 
 // The libraries here are stand-ins that say whose they are.
 const buildLibraries = `set -e
-mkdir -p "$TREE/lib/openmpi" "$TREE/other"; cd "$TREE"
+mkdir -p "$TREE/lib/openmpi" "$TREE/lib/mpich" "$TREE/other"; cd "$TREE"
 library() { echo "const char *whose(void) { return \"$1\"; }" | gcc -xc -shared -fPIC - -Wl,-soname,"$2" -o "$3/$2"; }
 library theirs libmpi.so.40 other
 library theirs libmpi.so.20 other
 library ours libmpi.so.40 lib/openmpi
+library C libmpi.so.12 lib/mpich
+library Fortran libmpifort.so.12 lib/mpich
 library ours libmpi_abi.so.1 lib
 library standard libmpi.so lib
 mv lib/openmpi/{libmpi.so.40,libgompi.so}; ln -s libgompi.so lib/openmpi/libmpi.so.40
@@ -61,6 +63,7 @@ func TestRedirection(t *testing.T) {
 		"absolute dlopen":   {`mpiexec -n 1 loader "$TREE/other/libmpi.so.40.30.4"`, 0, "ours"},
 		"no version":        {"mpiexec -n 1 loader libmpi.so", 0, "standard"},
 		"no version, late":  {"mpiexec -n 1 loader libmpi.so.40 libmpi.so", 0, "ours\nours"},
+		"Cray's names":      {"mpiexec -n 1 loader libmpi_gnu_123.so.12 libmpifort_gnu_91.so.12", 0, "C\nFortran"},
 		"no path":           {"mpiexec -n 1 pathless", 0, "ours"},
 		"prefix":            {"gompi-exec linked", 0, "ours"},
 		"no audit":          {"export GOMPI_REDIRECT=0; mpiexec -n 1 linked; mpiexec -n 1 sh -c 'runpath; echo $LD_AUDIT$LD_PRELOAD.'", 0, "ours\nours\n\\."},

@@ -1,9 +1,13 @@
 # shellcheck shell=bash
 # The conformance suite passes on gompi when Debian's MPICH and Open MPI compile it, and gompi's
-# constants, layouts and symbols are those of their headers and libraries.
+# constants, layouts and symbols are those of their headers and libraries. The symbols are also
+# compared with current versions, from conda-forge.
 source .ci/common.sh
 
-debian libmpich-dev mpich libopenmpi-dev openmpi-bin
+debian g++ libmpich-dev mpich libopenmpi-dev openmpi-bin
+CURRENT_MPICH=$(conda_forge mpich=5.0.2)
+CURRENT_OPENMPI=$(conda_forge openmpi=5.0.11)
+export CURRENT_MPICH CURRENT_OPENMPI
 go test -count=1 -run Vendors ./tests/binary
 go test -count=1 -run VendorsPlace ./launch -hydra mpiexec.hydra
 

@@ -94,11 +94,23 @@ const (
 
 // Error handlers.
 const (
-	ErrhandlerNull = 0x14000000
-	ErrorsAreFatal = 0x54000000
-	ErrorsAbort    = 0x54000003
-	ErrorsReturn   = 0x54000001
+	ErrhandlerNull            = 0x14000000
+	ErrorsAreFatal            = 0x54000000
+	ErrorsAbort               = 0x54000003
+	ErrorsReturn              = 0x54000001
+	MpixErrorsThrowExceptions = 0x54000002
 )
+
+// ErrorHandlers lists the constants above.
+func ErrorHandlers() []Named {
+	return []Named{
+		{"MPI_ERRHANDLER_NULL", ErrhandlerNull},
+		{"MPI_ERRORS_ARE_FATAL", ErrorsAreFatal},
+		{"MPI_ERRORS_ABORT", ErrorsAbort},
+		{"MPI_ERRORS_RETURN", ErrorsReturn},
+		{"MPIX_ERRORS_THROW_EXCEPTIONS", MpixErrorsThrowExceptions},
+	}
+}
 
 // Requests.
 const (

@@ -94,96 +94,111 @@ var (
 
 // Error handlers.
 var (
-	ErrhandlerNull = object(27)
-	ErrorsAreFatal = object(28)
-	ErrorsAbort    = object(29)
-	ErrorsReturn   = object(30)
+	ErrhandlerNull            = object(27)
+	ErrorsAreFatal            = object(28)
+	ErrorsAbort               = object(29)
+	ErrorsReturn              = object(30)
+	MpixErrorsThrowExceptions = object(31)
 )
+
+// ErrorHandlers lists the constants above.
+func ErrorHandlers() []Named {
+	return []Named{
+		{"MPI_ERRHANDLER_NULL", ErrhandlerNull},
+		{"MPI_ERRORS_ARE_FATAL", ErrorsAreFatal},
+		{"MPI_ERRORS_ABORT", ErrorsAbort},
+		{"MPI_ERRORS_RETURN", ErrorsReturn},
+		{"MPIX_ERRORS_THROW_EXCEPTIONS", MpixErrorsThrowExceptions},
+	}
+}
 
 // Requests.
 var (
-	RequestNull = object(31)
+	RequestNull = object(32)
 )
 
 // Datatypes.
 var (
-	DatatypeNull         = object(32)
-	Aint                 = object(33)
-	Count                = object(34)
-	Offset               = object(35)
-	Packed               = object(36)
-	Short                = object(37)
-	Int                  = object(38)
-	Long                 = object(39)
-	LongLong             = object(40)
-	LongLongInt          = object(40)
-	UnsignedShort        = object(41)
-	Unsigned             = object(42)
-	UnsignedLong         = object(43)
-	UnsignedLongLong     = object(44)
-	Float                = object(45)
-	CFloatComplex        = object(46)
-	CComplex             = object(46)
-	CxxFloatComplex      = object(47)
-	Double               = object(48)
-	CDoubleComplex       = object(49)
-	CxxDoubleComplex     = object(50)
-	Logical              = object(51)
-	Integer              = object(52)
-	Real                 = object(53)
-	Complex              = object(54)
-	DoublePrecision      = object(55)
-	DoubleComplex        = object(56)
-	Character            = object(57)
-	LongDouble           = object(58)
-	CLongDoubleComplex   = object(59)
-	CxxLongDoubleComplex = object(60)
-	FloatInt             = object(61)
-	DoubleInt            = object(62)
-	LongInt              = object(63)
-	TwoInt               = object(64)
-	ShortInt             = object(65)
-	LongDoubleInt        = object(66)
-	TwoReal              = object(67)
-	TwoDoublePrecision   = object(68)
-	TwoInteger           = object(69)
-	CBool                = object(70)
-	CxxBool              = object(71)
-	Wchar                = object(72)
-	Int8T                = object(73)
-	Uint8T               = object(74)
-	Char                 = object(75)
-	SignedChar           = object(76)
-	UnsignedChar         = object(77)
-	Byte                 = object(78)
-	Int16T               = object(79)
-	Uint16T              = object(80)
-	Int32T               = object(81)
-	Uint32T              = object(82)
-	Int64T               = object(83)
-	Uint64T              = object(84)
-	Logical1             = object(85)
-	Integer1             = object(86)
-	Logical2             = object(87)
-	Integer2             = object(88)
-	Real2                = 714
-	Logical4             = object(89)
-	Integer4             = object(90)
-	Real4                = object(91)
-	Complex4             = 723
-	Logical8             = object(92)
-	Integer8             = object(93)
-	Real8                = object(94)
-	Complex8             = object(95)
-	Logical16            = 736
-	Integer16            = 737
-	Real16               = object(96)
-	Complex16            = object(97)
-	Complex32            = object(98)
-	Lb                   = object(99)
-	Ub                   = object(100)
-	TwoComplex           = object(101)
-	TwoDoubleComplex     = object(102)
+	DatatypeNull             = object(33)
+	Aint                     = object(34)
+	Count                    = object(35)
+	Offset                   = object(36)
+	Packed                   = object(37)
+	Short                    = object(38)
+	Int                      = object(39)
+	Long                     = object(40)
+	LongLong                 = object(41)
+	LongLongInt              = object(41)
+	UnsignedShort            = object(42)
+	Unsigned                 = object(43)
+	UnsignedLong             = object(44)
+	UnsignedLongLong         = object(45)
+	Float                    = object(46)
+	CFloatComplex            = object(47)
+	CComplex                 = object(47)
+	CxxFloatComplex          = object(48)
+	Double                   = object(49)
+	CDoubleComplex           = object(50)
+	CxxDoubleComplex         = object(51)
+	Logical                  = object(52)
+	Integer                  = object(53)
+	Real                     = object(54)
+	Complex                  = object(55)
+	DoublePrecision          = object(56)
+	DoubleComplex            = object(57)
+	Character                = object(58)
+	LongDouble               = object(59)
+	CLongDoubleComplex       = object(60)
+	CxxLongDoubleComplex     = object(61)
+	FloatInt                 = object(62)
+	DoubleInt                = object(63)
+	LongInt                  = object(64)
+	TwoInt                   = object(65)
+	ShortInt                 = object(66)
+	LongDoubleInt            = object(67)
+	TwoReal                  = object(68)
+	TwoDoublePrecision       = object(69)
+	TwoInteger               = object(70)
+	CBool                    = object(71)
+	CxxBool                  = object(72)
+	Wchar                    = object(73)
+	Int8T                    = object(74)
+	Uint8T                   = object(75)
+	Char                     = object(76)
+	SignedChar               = object(77)
+	UnsignedChar             = object(78)
+	Byte                     = object(79)
+	Int16T                   = object(80)
+	Uint16T                  = object(81)
+	Int32T                   = object(82)
+	Uint32T                  = object(83)
+	Int64T                   = object(84)
+	Uint64T                  = object(85)
+	Logical1                 = object(86)
+	Integer1                 = object(87)
+	Logical2                 = object(88)
+	Integer2                 = object(89)
+	Real2                    = object(90)
+	Logical4                 = object(91)
+	Integer4                 = object(92)
+	Real4                    = object(93)
+	Complex4                 = object(94)
+	Logical8                 = object(95)
+	Integer8                 = object(96)
+	Real8                    = object(97)
+	Complex8                 = object(98)
+	Logical16                = 736
+	Integer16                = object(99)
+	Real16                   = object(100)
+	Complex16                = object(101)
+	Complex32                = object(102)
+	Lb                       = object(103)
+	Ub                       = object(104)
+	MpixCFloat16             = object(105)
+	TwoComplex               = object(106)
+	TwoDoubleComplex         = object(107)
+	MpixCShortFloatComplex   = object(108)
+	MpixCxxShortFloatComplex = object(109)
 )
 
 // Datatypes lists the constants above.
@@ -248,20 +263,26 @@ func Datatypes() []Named {
 		{"MPI_INTEGER1", Integer1},
 		{"MPI_LOGICAL2", Logical2},
 		{"MPI_INTEGER2", Integer2},
+		{"MPI_REAL2", Real2},
 		{"MPI_LOGICAL4", Logical4},
 		{"MPI_INTEGER4", Integer4},
 		{"MPI_REAL4", Real4},
+		{"MPI_COMPLEX4", Complex4},
 		{"MPI_LOGICAL8", Logical8},
 		{"MPI_INTEGER8", Integer8},
 		{"MPI_REAL8", Real8},
 		{"MPI_COMPLEX8", Complex8},
+		{"MPI_INTEGER16", Integer16},
 		{"MPI_REAL16", Real16},
 		{"MPI_COMPLEX16", Complex16},
 		{"MPI_COMPLEX32", Complex32},
 		{"MPI_LB", Lb},
 		{"MPI_UB", Ub},
+		{"MPIX_C_FLOAT16", MpixCFloat16},
 		{"MPI_2COMPLEX", TwoComplex},
 		{"MPI_2DOUBLE_COMPLEX", TwoDoubleComplex},
+		{"MPIX_C_SHORT_FLOAT_COMPLEX", MpixCShortFloatComplex},
+		{"MPIX_CXX_SHORT_FLOAT_COMPLEX", MpixCxxShortFloatComplex},
 	}
 }
 
@@ -716,6 +737,7 @@ var numbered = [][2]int{
 	{ErrorsAreFatal, 1},
 	{ErrorsAbort, 3},
 	{ErrorsReturn, 2},
+	{MpixErrorsThrowExceptions, 4},
 	{RequestNull, 0},
 	{DatatypeNull, 0},
 	{Aint, 66},
@@ -774,18 +796,24 @@ var numbered = [][2]int{
 	{Integer1, 8},
 	{Logical2, 30},
 	{Integer2, 9},
+	{Real2, 28},
 	{Logical4, 31},
 	{Integer4, 10},
 	{Real4, 14},
+	{Complex4, 73},
 	{Logical8, 32},
 	{Integer8, 11},
 	{Real8, 15},
 	{Complex8, 19},
+	{Integer16, 12},
 	{Real16, 16},
 	{Complex16, 20},
 	{Complex32, 21},
 	{Lb, 4},
 	{Ub, 3},
+	{MpixCFloat16, 74},
 	{TwoComplex, 26},
 	{TwoDoubleComplex, 27},
+	{MpixCShortFloatComplex, 75},
+	{MpixCxxShortFloatComplex, 76},
 }

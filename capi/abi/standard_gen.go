@@ -100,6 +100,16 @@ const (
 	ErrorsReturn   = 323
 )
 
+// ErrorHandlers lists the constants above.
+func ErrorHandlers() []Named {
+	return []Named{
+		{"MPI_ERRHANDLER_NULL", ErrhandlerNull},
+		{"MPI_ERRORS_ARE_FATAL", ErrorsAreFatal},
+		{"MPI_ERRORS_ABORT", ErrorsAbort},
+		{"MPI_ERRORS_RETURN", ErrorsReturn},
+	}
+}
+
 // Requests.
 const (
 	RequestNull = 384

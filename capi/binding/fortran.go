@@ -7,8 +7,8 @@ import (
 	"gompi/internal/mem"
 )
 
-func mpiOpCreateFortran(function callback, commutative bool) (*op.Op, error) {
-	return createOp(false, userFunction{callback: function, fortran: true}, commutative)
+func mpiOpCreateFortran(large largeCounts, function callback, commutative bool) (*op.Op, error) {
+	return createOp(large, userFunction{callback: function, fortran: true}, commutative)
 }
 
 func mpiCommCreateErrhandlerFortran(f callback) (*errs.Handler, error) {

@@ -243,7 +243,7 @@ func stubOpCreateFortran(f *frame) (err error) {
 	if f.Args[2] == 0 {
 		return nullArg("op")
 	}
-	a2, err := mpiOpCreateFortran(a0, a1)
+	a2, err := mpiOpCreateFortran(largeCounts(f.Large()), a0, a1)
 	err = firstError(err, ops.out(f.Args[2], a2))
 	if err != nil {
 		return err
@@ -473,6 +473,86 @@ func stubTypeUbFortran(f *frame) (err error) {
 	}
 	a1 := mpiTypeUbFortran(a0)
 	err = firstError(err, intOut(f.Args[1], a1, narrow))
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func stubMpixSectionCopy(f *frame) (err error) {
+	if phase != running {
+		return notRunning()
+	}
+	a1, err := lengthArg(f.Args[1], "n")
+	if err != nil {
+		return err
+	}
+	a0 := addressArg(f.Args[0])
+	if f.Args[2] == 0 && a1 > 0 {
+		return nullArg("shape")
+	}
+	a2 := intArray(f.Args[2], length(a1), wide)
+	a3 := flagArg(f.Args[3])
+	a4 := intArg(f.Args[4])
+	if f.Args[5] == 0 {
+		return nullArg("copy")
+	}
+	a5, err := mpixSectionCopy(a0, a2, a3, a4)
+	addressOut(f.Args[5], a5)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func stubMpixSectionRefuse(f *frame) (err error) {
+	if phase != running {
+		return notRunning()
+	}
+	a0 := intArg(f.Args[0])
+	err = mpixSectionRefuse(a0)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func stubMpixSectionReturn(f *frame) (err error) {
+	if phase != running {
+		return notRunning()
+	}
+	a0 := addressArg(f.Args[0])
+	if f.Args[1] == 0 {
+		return nullArg("request")
+	}
+	a1 := requests.ref(f.Args[1])
+	err = mpixSectionReturn(a0, a1)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func stubMpixSectionType(f *frame) (err error) {
+	if phase != running {
+		return notRunning()
+	}
+	a0, err := lengthArg(f.Args[0], "n")
+	if err != nil {
+		return err
+	}
+	if f.Args[1] == 0 && a0 > 0 {
+		return nullArg("shape")
+	}
+	a1 := intArray(f.Args[1], length(a0), wide)
+	a2 := intArg(f.Args[2])
+	a3 := intArg(f.Args[3])
+	a4 := intArg(f.Args[4])
+	if f.Args[5] == 0 {
+		return nullArg("newtype")
+	}
+	a5, err := mpixSectionType(a1, a2, a3, a4)
+	err = firstError(err, datatypes.out(f.Args[5], a5))
 	if err != nil {
 		return err
 	}

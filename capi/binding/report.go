@@ -29,7 +29,7 @@ func report(f *frame, err error) door.Outcome {
 	}
 	outcome := door.Outcome(uint32(result))
 	switch handler := handlerOf(on); {
-	case handler == errs.Return:
+	case handler == errs.Return, handler == throwing && handler.Function == 0:
 	case handler.Function == 0:
 		door.Abort(exitStatus(code), fmt.Sprintf("%s: %s: %v", name, codeName(code), err))
 	default:
@@ -55,10 +55,11 @@ func ownerless() any {
 }
 
 func functionName(f *frame) string {
+	name := strings.TrimSuffix(functions[f.Function()].name, "_fortran")
 	if f.Large() {
-		return functions[f.Function()].name + "_c"
+		return name + "_c"
 	}
-	return strings.TrimSuffix(functions[f.Function()].name, "_fortran")
+	return name
 }
 
 // exitStatus is the error's class, as with other libraries, if a shell can tell that from a signal.

@@ -3,11 +3,11 @@
 package binding
 
 var rowTexts = [len(functions)]string{
-	"abi in:logical_size:int ref:logical_true:address ref:logical_false:address out:is_set:flag", // MPI_Abi_get_fortran_booleans
+	"abi in:logical_size:int ref:logical_true:boolean ref:logical_false:boolean out:is_set:flag", // MPI_Abi_get_fortran_booleans
 	"abi out:info:info",                       // MPI_Abi_get_fortran_info
 	"abi out:info:info",                       // MPI_Abi_get_info
 	"abi out:abi_major:int out:abi_minor:int", // MPI_Abi_get_version
-	"abi in:logical_size:int ref:logical_true:address ref:logical_false:address", // MPI_Abi_set_fortran_booleans
+	"abi in:logical_size:int ref:logical_true:boolean ref:logical_false:boolean", // MPI_Abi_set_fortran_booleans
 	"abi in:info:info",                // MPI_Abi_set_fortran_info
 	"attr in:comm:comm in:keyval:int", // MPI_Attr_delete
 	"attr in:comm:comm in:keyval:int ref:attribute_val:address out:flag:flag",                                                      // MPI_Attr_get
@@ -68,7 +68,7 @@ var rowTexts = [len(functions)]string{
 	"coll in:sendbuf:address in:sendcounts:large[] in:sdispls:displacement[] in:sendtype:datatype ref:recvbuf:address in:recvcounts:large[] in:rdispls:displacement[] in:recvtype:datatype in:comm:comm out:request:request",               // MPI_Ineighbor_alltoallv
 	"coll in:sendbuf:address in:sendcounts:large[] in:sdispls:aint[] in:sendtypes:datatype[] ref:recvbuf:address in:recvcounts:large[] in:rdispls:aint[] in:recvtypes:datatype[] in:comm:comm out:request:request",                         // MPI_Ineighbor_alltoallw
 	"coll in:sendbuf:address ref:recvbuf:address in:count:count in:datatype:datatype in:op:op in:root:root in:comm:comm out:request:request",                                                                                               // MPI_Ireduce
-	"coll in:sendbuf:address ref:recvbuf:address in:recvcounts:large[] in:datatype:committed in:op:op in:comm:comm out:request:request",                                                                                                    // MPI_Ireduce_scatter
+	"coll in:sendbuf:elements ref:recvbuf:elements in:recvcounts:large[] in:datatype:committed in:op:op in:comm:comm out:request:request",                                                                                                  // MPI_Ireduce_scatter
 	"coll in:sendbuf:address ref:recvbuf:address in:recvcount:count in:datatype:datatype in:op:op in:comm:comm out:request:request",                                                                                                        // MPI_Ireduce_scatter_block
 	"coll in:sendbuf:address ref:recvbuf:address in:count:count in:datatype:datatype in:op:op in:comm:comm out:request:request",                                                                                                            // MPI_Iscan
 	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:root:root in:comm:comm out:request:request",                                                            // MPI_Iscatter
@@ -85,10 +85,10 @@ var rowTexts = [len(functions)]string{
 	"coll in:sendbuf:address in:sendcounts:large[] in:sdispls:aint[] in:sendtypes:datatype[] ref:recvbuf:address in:recvcounts:large[] in:rdispls:aint[] in:recvtypes:datatype[] in:comm:comm in:info:hints out:request:request",           // MPI_Neighbor_alltoallw_init
 	"coll in:sendbuf:address ref:recvbuf:address in:count:count in:datatype:datatype in:op:op in:root:root in:comm:comm",                                                                                                                   // MPI_Reduce
 	"coll in:sendbuf:address ref:recvbuf:address in:count:count in:datatype:datatype in:op:op in:root:root in:comm:comm in:info:hints out:request:request",                                                                                 // MPI_Reduce_init
-	"coll in:sendbuf:address ref:recvbuf:address in:recvcounts:large[] in:datatype:committed in:op:op in:comm:comm",                                                                                                                        // MPI_Reduce_scatter
+	"coll in:sendbuf:elements ref:recvbuf:elements in:recvcounts:large[] in:datatype:committed in:op:op in:comm:comm",                                                                                                                      // MPI_Reduce_scatter
 	"coll in:sendbuf:address ref:recvbuf:address in:recvcount:count in:datatype:datatype in:op:op in:comm:comm",                                                                                                                            // MPI_Reduce_scatter_block
 	"coll in:sendbuf:address ref:recvbuf:address in:recvcount:count in:datatype:datatype in:op:op in:comm:comm in:info:hints out:request:request",                                                                                          // MPI_Reduce_scatter_block_init
-	"coll in:sendbuf:address ref:recvbuf:address in:recvcounts:large[] in:datatype:committed in:op:op in:comm:comm in:info:hints out:request:request",                                                                                      // MPI_Reduce_scatter_init
+	"coll in:sendbuf:elements ref:recvbuf:elements in:recvcounts:large[] in:datatype:committed in:op:op in:comm:comm in:info:hints out:request:request",                                                                                    // MPI_Reduce_scatter_init
 	"coll in:sendbuf:address ref:recvbuf:address in:count:count in:datatype:datatype in:op:op in:comm:comm",                                                                                                                                // MPI_Scan
 	"coll in:sendbuf:address ref:recvbuf:address in:count:count in:datatype:datatype in:op:op in:comm:comm in:info:hints out:request:request",                                                                                              // MPI_Scan_init
 	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:root:root in:comm:comm",                                                                                // MPI_Scatter
@@ -119,11 +119,13 @@ var rowTexts = [len(functions)]string{
 	"comm in:local_comm:comm in:local_leader:int in:peer_comm:lazycomm in:remote_leader:int in:tag:int out:newintercomm:comm",                                                         // MPI_Intercomm_create
 	"comm in:local_group:group in:local_leader:int in:remote_group:lazygroup in:remote_leader:int in:stringtag:string in:info:hints in:errhandler:firsthandler out:newintercomm:comm", // MPI_Intercomm_create_from_groups
 	"comm in:intercomm:comm in:high:flag out:newintracomm:comm",                                                                                                                       // MPI_Intercomm_merge
-	"datatype in:location:address out:address:aint",                                                                                                                                   // MPI_Get_address
-	"datatype in:inbuf:address in:incount:count in:datatype:datatype ref:outbuf:address in:outsize:large ref:position:large in:comm:comm",                                             // MPI_Pack
-	"datatype in:datarep:string in:inbuf:address in:incount:count in:datatype:datatype ref:outbuf:address in:outsize:extent ref:position:extent",                                      // MPI_Pack_external
-	"datatype in:datarep:string in:incount:count in:datatype:datatype out:size:extent",                                                                                                // MPI_Pack_external_size
-	"datatype in:incount:count in:datatype:datatype in:comm:comm out:size:optional",                                                                                                   // MPI_Pack_size
+	"cxx in:thrower:comm_errhandler",                // MPIX_Errhandler_set_thrower
+	"cxx in:op:op in:user_fn:user_function",         // MPIX_Op_set_function
+	"datatype in:location:address out:address:aint", // MPI_Get_address
+	"datatype in:inbuf:address in:incount:count in:datatype:datatype ref:outbuf:elements in:outsize:large ref:position:large in:comm:comm",        // MPI_Pack
+	"datatype in:datarep:string in:inbuf:address in:incount:count in:datatype:datatype ref:outbuf:elements in:outsize:extent ref:position:extent", // MPI_Pack_external
+	"datatype in:datarep:string in:incount:count in:datatype:datatype out:size:extent",                                                            // MPI_Pack_external_size
+	"datatype in:incount:count in:datatype:datatype in:comm:comm out:size:optional",                                                               // MPI_Pack_size
 	"datatype ref:datatype:datatype",                                   // MPI_Type_commit
 	"datatype in:count:count in:oldtype:datatype out:newtype:datatype", // MPI_Type_contiguous
 	"datatype in:size:int in:rank:int in:ndims:length in:array_of_gsizes:large[] in:array_of_distribs:int[] in:array_of_dargs:int[] in:array_of_psizes:int[] in:order:order in:oldtype:datatype out:newtype:datatype", // MPI_Type_create_darray
@@ -143,20 +145,20 @@ var rowTexts = [len(functions)]string{
 	"datatype in:datatype:datatype in:max_integers:length64 in:max_addresses:length64 in:max_large_counts:length64 in:max_datatypes:length64 ref:array_of_integers:int[] ref:array_of_addresses:aint[] ref:array_of_large_counts:int64[] ref:array_of_datatypes:datatype[]", // MPI_Type_get_contents_c
 	"datatype in:datatype:datatype out:num_integers:int out:num_addresses:int out:num_datatypes:int out:combiner:combiner",                                                                                                                                                  // MPI_Type_get_envelope
 	"datatype in:datatype:datatype out:num_integers:int64 out:num_addresses:int64 out:num_large_counts:int64 out:num_datatypes:int64 out:combiner:combiner",                                                                                                                 // MPI_Type_get_envelope_c
-	"datatype in:datatype:datatype out:lb:extent out:extent:extent",                                                                              // MPI_Type_get_extent
-	"datatype in:datatype:datatype out:lb:int64 out:extent:int64",                                                                                // MPI_Type_get_extent_x
-	"datatype in:datatype:lazydatatype ref:type_name:string out:resultlen:int",                                                                   // MPI_Type_get_name
-	"datatype in:datatype:datatype out:true_lb:extent out:true_extent:extent",                                                                    // MPI_Type_get_true_extent
-	"datatype in:datatype:datatype out:true_lb:int64 out:true_extent:int64",                                                                      // MPI_Type_get_true_extent_x
-	"datatype in:value_type:datatype in:index_type:datatype out:pair_type:datatype",                                                              // MPI_Type_get_value_index
-	"datatype in:count:count in:array_of_blocklengths:large[] in:array_of_displacements:large[] in:oldtype:datatype out:newtype:datatype",        // MPI_Type_indexed
-	"datatype in:typeclass:typeclass in:size:int out:datatype:datatype",                                                                          // MPI_Type_match_size
-	"datatype in:datatype:datatype in:type_name:label",                                                                                           // MPI_Type_set_name
-	"datatype in:datatype:datatype out:size:optional",                                                                                            // MPI_Type_size
-	"datatype in:datatype:datatype out:size:optional64",                                                                                          // MPI_Type_size_x
-	"datatype in:count:count in:blocklength:count in:stride:large in:oldtype:datatype out:newtype:datatype",                                      // MPI_Type_vector
-	"datatype in:inbuf:address in:insize:large ref:position:large ref:outbuf:address in:outcount:count in:datatype:datatype in:comm:comm",        // MPI_Unpack
-	"datatype in:datarep:string in:inbuf:address in:insize:extent ref:position:extent ref:outbuf:address in:outcount:count in:datatype:datatype", // MPI_Unpack_external
+	"datatype in:datatype:datatype out:lb:extent out:extent:extent",                                                                               // MPI_Type_get_extent
+	"datatype in:datatype:datatype out:lb:int64 out:extent:int64",                                                                                 // MPI_Type_get_extent_x
+	"datatype in:datatype:lazydatatype ref:type_name:string out:resultlen:int",                                                                    // MPI_Type_get_name
+	"datatype in:datatype:datatype out:true_lb:extent out:true_extent:extent",                                                                     // MPI_Type_get_true_extent
+	"datatype in:datatype:datatype out:true_lb:int64 out:true_extent:int64",                                                                       // MPI_Type_get_true_extent_x
+	"datatype in:value_type:datatype in:index_type:datatype out:pair_type:datatype",                                                               // MPI_Type_get_value_index
+	"datatype in:count:count in:array_of_blocklengths:large[] in:array_of_displacements:large[] in:oldtype:datatype out:newtype:datatype",         // MPI_Type_indexed
+	"datatype in:typeclass:typeclass in:size:int out:datatype:datatype",                                                                           // MPI_Type_match_size
+	"datatype in:datatype:datatype in:type_name:label",                                                                                            // MPI_Type_set_name
+	"datatype in:datatype:datatype out:size:optional",                                                                                             // MPI_Type_size
+	"datatype in:datatype:datatype out:size:optional64",                                                                                           // MPI_Type_size_x
+	"datatype in:count:count in:blocklength:count in:stride:large in:oldtype:datatype out:newtype:datatype",                                       // MPI_Type_vector
+	"datatype in:inbuf:elements in:insize:large ref:position:large ref:outbuf:address in:outcount:count in:datatype:datatype in:comm:comm",        // MPI_Unpack
+	"datatype in:datarep:string in:inbuf:elements in:insize:extent ref:position:extent ref:outbuf:address in:outcount:count in:datatype:datatype", // MPI_Unpack_external
 	"dynamic in:port_name:string", // MPI_Close_port
 	"dynamic in:port_name:lazystring in:info:lazyinfo in:root:root in:comm:comm out:newcomm:comm", // MPI_Comm_accept
 	"dynamic in:port_name:lazystring in:info:lazyinfo in:root:root in:comm:comm out:newcomm:comm", // MPI_Comm_connect
@@ -279,9 +281,13 @@ var rowTexts = [len(functions)]string{
 	"fortran in:datatype:datatype out:displacement:int",                                                                                                                            // MPI_Type_lb_fortran
 	"fortran in:count:count in:array_of_blocklengths:int[] in:array_of_displacements:int[] in:array_of_types:datatype[] out:newtype:datatype",                                      // MPI_Type_struct_fortran
 	"fortran in:datatype:datatype out:displacement:int",                                                                                                                            // MPI_Type_ub_fortran
-	"group in:group1:group in:group2:group out:result:relation",                                                                                                                    // MPI_Group_compare
-	"group in:group1:group in:group2:group out:newgroup:group",                                                                                                                     // MPI_Group_difference
-	"group in:group:group in:n:length in:ranks:int[] out:newgroup:group",                                                                                                           // MPI_Group_excl
+	"fortran in:first:address in:n:length in:shape:int64[] in:written:flag in:owner:aint out:copy:address",                                                                         // MPIX_Section_copy
+	"fortran in:owner:aint",                       // MPIX_Section_refuse
+	"fortran in:copy:address ref:request:request", // MPIX_Section_return
+	"fortran in:n:length in:shape:int64[] in:count:int64 in:datatype:lazydatatype in:owner:aint out:newtype:datatype", // MPIX_Section_type
+	"group in:group1:group in:group2:group out:result:relation",                                                       // MPI_Group_compare
+	"group in:group1:group in:group2:group out:newgroup:group",                                                        // MPI_Group_difference
+	"group in:group:group in:n:length in:ranks:int[] out:newgroup:group",                                              // MPI_Group_excl
 	"group free:group:group", // MPI_Group_free
 	"group in:group:group in:n:length in:ranks:int[] out:newgroup:group",                 // MPI_Group_incl
 	"group in:group1:group in:group2:group out:newgroup:group",                           // MPI_Group_intersection
@@ -308,11 +314,11 @@ var rowTexts = [len(functions)]string{
 	"op in:inbuf:address ref:inoutbuf:address in:count:count in:datatype:datatype in:op:op",                           // MPI_Reduce_local
 	"p2p in:buf:address in:count:count in:datatype:datatype in:dest:dest in:tag:tag in:comm:comm",                     // MPI_Bsend
 	"p2p in:buf:address in:count:count in:datatype:datatype in:dest:dest in:tag:tag in:comm:comm out:request:request", // MPI_Bsend_init
-	"p2p ref:buffer:address in:size:large",           // MPI_Buffer_attach
+	"p2p ref:buffer:region in:size:large",            // MPI_Buffer_attach
 	"p2p out:buffer_addr:detached out:size:optional", // MPI_Buffer_detach
 	"p2p",                     // MPI_Buffer_flush
 	"p2p out:request:request", // MPI_Buffer_iflush
-	"p2p in:comm:comm ref:buffer:address in:size:large",           // MPI_Comm_attach_buffer
+	"p2p in:comm:comm ref:buffer:region in:size:large",            // MPI_Comm_attach_buffer
 	"p2p in:comm:comm out:buffer_addr:detached out:size:optional", // MPI_Comm_detach_buffer
 	"p2p in:comm:comm",                     // MPI_Comm_flush_buffer
 	"p2p in:comm:comm out:request:request", // MPI_Comm_iflush_buffer
@@ -332,9 +338,9 @@ var rowTexts = [len(functions)]string{
 	"p2p in:partition:int in:request:request",                              // MPI_Pready
 	"p2p in:length:length in:array_of_partitions:int[] in:request:request", // MPI_Pready_list
 	"p2p in:partition_low:int in:partition_high:int in:request:request",    // MPI_Pready_range
-	"p2p ref:buf:address in:partitions:length in:count:count in:datatype:committed in:dest:dest in:tag:tag in:comm:comm in:info:hints out:request:request",                                                                     // MPI_Precv_init
+	"p2p ref:buf:region in:partitions:length in:count:count in:datatype:committed in:dest:dest in:tag:tag in:comm:comm in:info:hints out:request:request",                                                                      // MPI_Precv_init
 	"p2p in:source:source in:tag:anytag in:comm:comm ref:status:status",                                                                                                                                                        // MPI_Probe
-	"p2p in:buf:address in:partitions:length in:count:count in:datatype:committed in:dest:dest in:tag:tag in:comm:comm in:info:hints out:request:request",                                                                      // MPI_Psend_init
+	"p2p in:buf:region in:partitions:length in:count:count in:datatype:committed in:dest:dest in:tag:tag in:comm:comm in:info:hints out:request:request",                                                                       // MPI_Psend_init
 	"p2p ref:buf:address in:count:count in:datatype:datatype in:source:source in:tag:anytag in:comm:comm ref:status:status",                                                                                                    // MPI_Recv
 	"p2p ref:buf:address in:count:count in:datatype:datatype in:source:source in:tag:anytag in:comm:comm out:request:request",                                                                                                  // MPI_Recv_init
 	"p2p in:buf:address in:count:count in:datatype:datatype in:dest:dest in:tag:tag in:comm:comm",                                                                                                                              // MPI_Rsend
@@ -343,7 +349,7 @@ var rowTexts = [len(functions)]string{
 	"p2p in:buf:address in:count:count in:datatype:datatype in:dest:dest in:tag:tag in:comm:comm out:request:request",                                                                                                          // MPI_Send_init
 	"p2p in:sendbuf:address in:sendcount:count in:sendtype:datatype in:dest:dest in:sendtag:tag ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:source:source in:recvtag:anytag in:comm:comm ref:status:status", // MPI_Sendrecv
 	"p2p ref:buf:address in:count:count in:datatype:datatype in:dest:dest in:sendtag:tag in:source:source in:recvtag:anytag in:comm:comm ref:status:status",                                                                    // MPI_Sendrecv_replace
-	"p2p in:session:session ref:buffer:address in:size:large",                                                                                                                                                                  // MPI_Session_attach_buffer
+	"p2p in:session:session ref:buffer:region in:size:large",                                                                                                                                                                   // MPI_Session_attach_buffer
 	"p2p in:session:session out:buffer_addr:detached out:size:optional",                                                                                                                                                        // MPI_Session_detach_buffer
 	"p2p in:session:session",                     // MPI_Session_flush_buffer
 	"p2p in:session:session out:request:request", // MPI_Session_iflush_buffer
@@ -381,25 +387,25 @@ var rowTexts = [len(functions)]string{
 	"rma in:origin_addr:address in:origin_count:count in:origin_datatype:datatype in:target_rank:target in:target_disp:aint in:target_count:count in:target_datatype:committed in:win:win out:request:request",                                                                                    // MPI_Rput
 	"rma in:size:aint in:disp_unit:displacement in:info:hints in:comm:comm out:baseptr:address out:win:win",                                                                                                                                                                                       // MPI_Win_allocate
 	"rma in:size:aint in:disp_unit:displacement in:info:hints in:comm:comm out:baseptr:address out:win:win",                                                                                                                                                                                       // MPI_Win_allocate_shared
-	"rma in:win:win ref:base:address in:size:aint", // MPI_Win_attach
+	"rma in:win:win ref:base:region in:size:aint", // MPI_Win_attach
 	"rma in:win:win", // MPI_Win_complete
-	"rma ref:base:address in:size:aint in:disp_unit:displacement in:info:hints in:comm:comm out:win:win", // MPI_Win_create
-	"rma in:info:hints in:comm:comm out:win:win",                                                         // MPI_Win_create_dynamic
-	"rma in:win:win in:base:address",                                                                     // MPI_Win_detach
-	"rma in:assert:assert in:win:win",                                                                    // MPI_Win_fence
-	"rma in:rank:target in:win:win",                                                                      // MPI_Win_flush
-	"rma in:win:win",                                                                                     // MPI_Win_flush_all
-	"rma in:rank:target in:win:win",                                                                      // MPI_Win_flush_local
-	"rma in:win:win",                                                                                     // MPI_Win_flush_local_all
-	"rma free:win:win",                                                                                   // MPI_Win_free
-	"rma in:win:win out:group:group",                                                                     // MPI_Win_get_group
-	"rma in:win:win out:info_used:info",                                                                  // MPI_Win_get_info
-	"rma in:win:lazywin ref:win_name:string out:resultlen:int",                                           // MPI_Win_get_name
-	"rma in:lock_type:locktype in:rank:target in:assert:assert in:win:win",                               // MPI_Win_lock
-	"rma in:assert:assert in:win:win",                                                                    // MPI_Win_lock_all
-	"rma in:group:group in:assert:assert in:win:win",                                                     // MPI_Win_post
-	"rma in:win:win in:info:hints",                                                                       // MPI_Win_set_info
-	"rma in:win:win in:win_name:label",                                                                   // MPI_Win_set_name
+	"rma ref:base:region in:size:aint in:disp_unit:displacement in:info:hints in:comm:comm out:win:win", // MPI_Win_create
+	"rma in:info:hints in:comm:comm out:win:win",                                                        // MPI_Win_create_dynamic
+	"rma in:win:win in:base:address",                                                                    // MPI_Win_detach
+	"rma in:assert:assert in:win:win",                                                                   // MPI_Win_fence
+	"rma in:rank:target in:win:win",                                                                     // MPI_Win_flush
+	"rma in:win:win",                                                                                    // MPI_Win_flush_all
+	"rma in:rank:target in:win:win",                                                                     // MPI_Win_flush_local
+	"rma in:win:win",                                                                                    // MPI_Win_flush_local_all
+	"rma free:win:win",                                                                                  // MPI_Win_free
+	"rma in:win:win out:group:group",                                                                    // MPI_Win_get_group
+	"rma in:win:win out:info_used:info",                                                                 // MPI_Win_get_info
+	"rma in:win:lazywin ref:win_name:string out:resultlen:int",                                          // MPI_Win_get_name
+	"rma in:lock_type:locktype in:rank:target in:assert:assert in:win:win",                              // MPI_Win_lock
+	"rma in:assert:assert in:win:win",                                                                   // MPI_Win_lock_all
+	"rma in:group:group in:assert:assert in:win:win",                                                    // MPI_Win_post
+	"rma in:win:win in:info:hints",                                                                      // MPI_Win_set_info
+	"rma in:win:win in:win_name:label",                                                                  // MPI_Win_set_name
 	"rma in:win:win in:rank:target out:size:aint out:disp_unit:displacement out:baseptr:address", // MPI_Win_shared_query
 	"rma in:group:group in:assert:assert in:win:win",                                             // MPI_Win_start
 	"rma in:win:win",                // MPI_Win_sync
@@ -505,4 +511,14 @@ var rowTexts = [len(functions)]string{
 	"topo in:comm:comm in:rank:int out:nneighbors:int",                                                                                                                                                             // MPI_Graph_neighbors_count
 	"topo in:comm:comm out:nnodes:int out:nedges:int",                                                                                                                                                              // MPI_Graphdims_get
 	"topo in:comm:comm out:status:topology",                                                                                                                                                                        // MPI_Topo_test
+	"vendor in:session:session in:info:hints",                                                                                                                                                                      // MPI_Session_set_info
+	"vendor in:comm:comm in:num_to_ack:length out:num_acked:int",                                                                                                                                                   // MPIX_Comm_ack_failed
+	"vendor in:comm:comm ref:flag:int",                                                                                                                                                                             // MPIX_Comm_agree
+	"vendor in:comm:comm",                                                                                                                                                                                          // MPIX_Comm_failure_ack
+	"vendor in:comm:comm out:failedgrp:group",                                                                                                                                                                      // MPIX_Comm_failure_get_acked
+	"vendor in:comm:comm out:failedgrp:group",                                                                                                                                                                      // MPIX_Comm_get_failed
+	"vendor in:comm:comm ref:flag:int out:request:request",                                                                                                                                                         // MPIX_Comm_iagree
+	"vendor in:comm:comm out:flag:flag",                                                                                                                                                                            // MPIX_Comm_is_revoked
+	"vendor in:comm:comm",                                                                                                                                                                                          // MPIX_Comm_revoke
+	"vendor in:comm:comm out:newcomm:comm",                                                                                                                                                                         // MPIX_Comm_shrink
 }

@@ -2466,9 +2466,26 @@ int PMPI_Intercomm_merge(MPI_Comm intercomm, int high, MPI_Comm *newintracomm)
 }
 PROFILED(MPI_Intercomm_merge);
 
+int PMPIX_Errhandler_set_thrower(MPI_Comm_errhandler_function *thrower)
+{
+    FRAME(116, 0, 1);
+    frame.args[0] = (word)thrower;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPIX_Errhandler_set_thrower);
+
+int PMPIX_Op_set_function(MPI_Op op, MPI_User_function *user_fn)
+{
+    FRAME(117, 0, 2);
+    frame.args[0] = (word)op;
+    frame.args[1] = (word)user_fn;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPIX_Op_set_function);
+
 int PMPI_Get_address(const void *location, MPI_Aint *address)
 {
-    FRAME(116, 0, 2);
+    FRAME(118, 0, 2);
     frame.args[0] = (word)location;
     frame.args[1] = (word)address;
     return gompi_direct(&frame);
@@ -2477,7 +2494,7 @@ PROFILED(MPI_Get_address);
 
 int PMPI_Pack(const void *inbuf, int incount, MPI_Datatype datatype, void *outbuf, int outsize, int *position, MPI_Comm comm)
 {
-    FRAME(117, 0, 7);
+    FRAME(119, 0, 7);
     frame.args[0] = (word)inbuf;
     frame.args[1] = (word)incount;
     frame.args[2] = (word)datatype;
@@ -2491,7 +2508,7 @@ PROFILED(MPI_Pack);
 
 int PMPI_Pack_c(const void *inbuf, MPI_Count incount, MPI_Datatype datatype, void *outbuf, MPI_Count outsize, MPI_Count *position, MPI_Comm comm)
 {
-    FRAME(117, 1, 7);
+    FRAME(119, 1, 7);
     frame.args[0] = (word)inbuf;
     frame.args[1] = (word)incount;
     frame.args[2] = (word)datatype;
@@ -2505,7 +2522,7 @@ PROFILED(MPI_Pack_c);
 
 int PMPI_Pack_external(const char *datarep, const void *inbuf, int incount, MPI_Datatype datatype, void *outbuf, MPI_Aint outsize, MPI_Aint *position)
 {
-    FRAME(118, 0, 7);
+    FRAME(120, 0, 7);
     frame.args[0] = (word)datarep;
     frame.args[1] = (word)inbuf;
     frame.args[2] = (word)incount;
@@ -2519,7 +2536,7 @@ PROFILED(MPI_Pack_external);
 
 int PMPI_Pack_external_c(const char *datarep, const void *inbuf, MPI_Count incount, MPI_Datatype datatype, void *outbuf, MPI_Count outsize, MPI_Count *position)
 {
-    FRAME(118, 1, 7);
+    FRAME(120, 1, 7);
     frame.args[0] = (word)datarep;
     frame.args[1] = (word)inbuf;
     frame.args[2] = (word)incount;
@@ -2533,7 +2550,7 @@ PROFILED(MPI_Pack_external_c);
 
 int PMPI_Pack_external_size(const char *datarep, int incount, MPI_Datatype datatype, MPI_Aint *size)
 {
-    FRAME(119, 0, 4);
+    FRAME(121, 0, 4);
     frame.args[0] = (word)datarep;
     frame.args[1] = (word)incount;
     frame.args[2] = (word)datatype;
@@ -2544,7 +2561,7 @@ PROFILED(MPI_Pack_external_size);
 
 int PMPI_Pack_external_size_c(const char *datarep, MPI_Count incount, MPI_Datatype datatype, MPI_Count *size)
 {
-    FRAME(119, 1, 4);
+    FRAME(121, 1, 4);
     frame.args[0] = (word)datarep;
     frame.args[1] = (word)incount;
     frame.args[2] = (word)datatype;
@@ -2555,7 +2572,7 @@ PROFILED(MPI_Pack_external_size_c);
 
 int PMPI_Pack_size(int incount, MPI_Datatype datatype, MPI_Comm comm, int *size)
 {
-    FRAME(120, 0, 4);
+    FRAME(122, 0, 4);
     frame.args[0] = (word)incount;
     frame.args[1] = (word)datatype;
     frame.args[2] = (word)comm;
@@ -2566,7 +2583,7 @@ PROFILED(MPI_Pack_size);
 
 int PMPI_Pack_size_c(MPI_Count incount, MPI_Datatype datatype, MPI_Comm comm, MPI_Count *size)
 {
-    FRAME(120, 1, 4);
+    FRAME(122, 1, 4);
     frame.args[0] = (word)incount;
     frame.args[1] = (word)datatype;
     frame.args[2] = (word)comm;
@@ -2577,7 +2594,7 @@ PROFILED(MPI_Pack_size_c);
 
 int PMPI_Type_commit(MPI_Datatype *datatype)
 {
-    FRAME(121, 0, 1);
+    FRAME(123, 0, 1);
     frame.args[0] = (word)datatype;
     return gompi_direct(&frame);
 }
@@ -2585,7 +2602,7 @@ PROFILED(MPI_Type_commit);
 
 int PMPI_Type_contiguous(int count, MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
-    FRAME(122, 0, 3);
+    FRAME(124, 0, 3);
     frame.args[0] = (word)count;
     frame.args[1] = (word)oldtype;
     frame.args[2] = (word)newtype;
@@ -2595,7 +2612,7 @@ PROFILED(MPI_Type_contiguous);
 
 int PMPI_Type_contiguous_c(MPI_Count count, MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
-    FRAME(122, 1, 3);
+    FRAME(124, 1, 3);
     frame.args[0] = (word)count;
     frame.args[1] = (word)oldtype;
     frame.args[2] = (word)newtype;
@@ -2605,7 +2622,7 @@ PROFILED(MPI_Type_contiguous_c);
 
 int PMPI_Type_create_darray(int size, int rank, int ndims, const int array_of_gsizes[], const int array_of_distribs[], const int array_of_dargs[], const int array_of_psizes[], int order, MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
-    FRAME(123, 0, 10);
+    FRAME(125, 0, 10);
     frame.args[0] = (word)size;
     frame.args[1] = (word)rank;
     frame.args[2] = (word)ndims;
@@ -2622,7 +2639,7 @@ PROFILED(MPI_Type_create_darray);
 
 int PMPI_Type_create_darray_c(int size, int rank, int ndims, const MPI_Count array_of_gsizes[], const int array_of_distribs[], const int array_of_dargs[], const int array_of_psizes[], int order, MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
-    FRAME(123, 1, 10);
+    FRAME(125, 1, 10);
     frame.args[0] = (word)size;
     frame.args[1] = (word)rank;
     frame.args[2] = (word)ndims;
@@ -2639,7 +2656,7 @@ PROFILED(MPI_Type_create_darray_c);
 
 int PMPI_Type_create_f90_complex(int p, int r, MPI_Datatype *newtype)
 {
-    FRAME(124, 0, 3);
+    FRAME(126, 0, 3);
     frame.args[0] = (word)p;
     frame.args[1] = (word)r;
     frame.args[2] = (word)newtype;
@@ -2649,7 +2666,7 @@ PROFILED(MPI_Type_create_f90_complex);
 
 int PMPI_Type_create_f90_integer(int r, MPI_Datatype *newtype)
 {
-    FRAME(125, 0, 2);
+    FRAME(127, 0, 2);
     frame.args[0] = (word)r;
     frame.args[1] = (word)newtype;
     return gompi_ordinary(&frame);
@@ -2658,7 +2675,7 @@ PROFILED(MPI_Type_create_f90_integer);
 
 int PMPI_Type_create_f90_real(int p, int r, MPI_Datatype *newtype)
 {
-    FRAME(126, 0, 3);
+    FRAME(128, 0, 3);
     frame.args[0] = (word)p;
     frame.args[1] = (word)r;
     frame.args[2] = (word)newtype;
@@ -2668,7 +2685,7 @@ PROFILED(MPI_Type_create_f90_real);
 
 int PMPI_Type_create_hindexed(int count, const int array_of_blocklengths[], const MPI_Aint array_of_displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
-    FRAME(127, 0, 5);
+    FRAME(129, 0, 5);
     frame.args[0] = (word)count;
     frame.args[1] = (word)array_of_blocklengths;
     frame.args[2] = (word)array_of_displacements;
@@ -2680,7 +2697,7 @@ PROFILED(MPI_Type_create_hindexed);
 
 int PMPI_Type_create_hindexed_c(MPI_Count count, const MPI_Count array_of_blocklengths[], const MPI_Count array_of_displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
-    FRAME(127, 1, 5);
+    FRAME(129, 1, 5);
     frame.args[0] = (word)count;
     frame.args[1] = (word)array_of_blocklengths;
     frame.args[2] = (word)array_of_displacements;
@@ -2692,7 +2709,7 @@ PROFILED(MPI_Type_create_hindexed_c);
 
 int PMPI_Type_create_hindexed_block(int count, int blocklength, const MPI_Aint array_of_displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
-    FRAME(128, 0, 5);
+    FRAME(130, 0, 5);
     frame.args[0] = (word)count;
     frame.args[1] = (word)blocklength;
     frame.args[2] = (word)array_of_displacements;
@@ -2704,7 +2721,7 @@ PROFILED(MPI_Type_create_hindexed_block);
 
 int PMPI_Type_create_hindexed_block_c(MPI_Count count, MPI_Count blocklength, const MPI_Count array_of_displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
-    FRAME(128, 1, 5);
+    FRAME(130, 1, 5);
     frame.args[0] = (word)count;
     frame.args[1] = (word)blocklength;
     frame.args[2] = (word)array_of_displacements;
@@ -2716,7 +2733,7 @@ PROFILED(MPI_Type_create_hindexed_block_c);
 
 int PMPI_Type_create_hvector(int count, int blocklength, MPI_Aint stride, MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
-    FRAME(129, 0, 5);
+    FRAME(131, 0, 5);
     frame.args[0] = (word)count;
     frame.args[1] = (word)blocklength;
     frame.args[2] = (word)stride;
@@ -2728,7 +2745,7 @@ PROFILED(MPI_Type_create_hvector);
 
 int PMPI_Type_create_hvector_c(MPI_Count count, MPI_Count blocklength, MPI_Count stride, MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
-    FRAME(129, 1, 5);
+    FRAME(131, 1, 5);
     frame.args[0] = (word)count;
     frame.args[1] = (word)blocklength;
     frame.args[2] = (word)stride;
@@ -2740,7 +2757,7 @@ PROFILED(MPI_Type_create_hvector_c);
 
 int PMPI_Type_create_indexed_block(int count, int blocklength, const int array_of_displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
-    FRAME(130, 0, 5);
+    FRAME(132, 0, 5);
     frame.args[0] = (word)count;
     frame.args[1] = (word)blocklength;
     frame.args[2] = (word)array_of_displacements;
@@ -2752,7 +2769,7 @@ PROFILED(MPI_Type_create_indexed_block);
 
 int PMPI_Type_create_indexed_block_c(MPI_Count count, MPI_Count blocklength, const MPI_Count array_of_displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
-    FRAME(130, 1, 5);
+    FRAME(132, 1, 5);
     frame.args[0] = (word)count;
     frame.args[1] = (word)blocklength;
     frame.args[2] = (word)array_of_displacements;
@@ -2764,7 +2781,7 @@ PROFILED(MPI_Type_create_indexed_block_c);
 
 int PMPI_Type_create_resized(MPI_Datatype oldtype, MPI_Aint lb, MPI_Aint extent, MPI_Datatype *newtype)
 {
-    FRAME(131, 0, 4);
+    FRAME(133, 0, 4);
     frame.args[0] = (word)oldtype;
     frame.args[1] = (word)lb;
     frame.args[2] = (word)extent;
@@ -2775,7 +2792,7 @@ PROFILED(MPI_Type_create_resized);
 
 int PMPI_Type_create_resized_c(MPI_Datatype oldtype, MPI_Count lb, MPI_Count extent, MPI_Datatype *newtype)
 {
-    FRAME(131, 1, 4);
+    FRAME(133, 1, 4);
     frame.args[0] = (word)oldtype;
     frame.args[1] = (word)lb;
     frame.args[2] = (word)extent;
@@ -2786,7 +2803,7 @@ PROFILED(MPI_Type_create_resized_c);
 
 int PMPI_Type_create_struct(int count, const int array_of_blocklengths[], const MPI_Aint array_of_displacements[], const MPI_Datatype array_of_types[], MPI_Datatype *newtype)
 {
-    FRAME(132, 0, 5);
+    FRAME(134, 0, 5);
     frame.args[0] = (word)count;
     frame.args[1] = (word)array_of_blocklengths;
     frame.args[2] = (word)array_of_displacements;
@@ -2798,7 +2815,7 @@ PROFILED(MPI_Type_create_struct);
 
 int PMPI_Type_create_struct_c(MPI_Count count, const MPI_Count array_of_blocklengths[], const MPI_Count array_of_displacements[], const MPI_Datatype array_of_types[], MPI_Datatype *newtype)
 {
-    FRAME(132, 1, 5);
+    FRAME(134, 1, 5);
     frame.args[0] = (word)count;
     frame.args[1] = (word)array_of_blocklengths;
     frame.args[2] = (word)array_of_displacements;
@@ -2810,7 +2827,7 @@ PROFILED(MPI_Type_create_struct_c);
 
 int PMPI_Type_create_subarray(int ndims, const int array_of_sizes[], const int array_of_subsizes[], const int array_of_starts[], int order, MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
-    FRAME(133, 0, 7);
+    FRAME(135, 0, 7);
     frame.args[0] = (word)ndims;
     frame.args[1] = (word)array_of_sizes;
     frame.args[2] = (word)array_of_subsizes;
@@ -2824,7 +2841,7 @@ PROFILED(MPI_Type_create_subarray);
 
 int PMPI_Type_create_subarray_c(int ndims, const MPI_Count array_of_sizes[], const MPI_Count array_of_subsizes[], const MPI_Count array_of_starts[], int order, MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
-    FRAME(133, 1, 7);
+    FRAME(135, 1, 7);
     frame.args[0] = (word)ndims;
     frame.args[1] = (word)array_of_sizes;
     frame.args[2] = (word)array_of_subsizes;
@@ -2838,7 +2855,7 @@ PROFILED(MPI_Type_create_subarray_c);
 
 int PMPI_Type_dup(MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
-    FRAME(134, 0, 2);
+    FRAME(136, 0, 2);
     frame.args[0] = (word)oldtype;
     frame.args[1] = (word)newtype;
     return gompi_direct(&frame);
@@ -2847,7 +2864,7 @@ PROFILED(MPI_Type_dup);
 
 int PMPI_Type_free(MPI_Datatype *datatype)
 {
-    FRAME(135, 0, 1);
+    FRAME(137, 0, 1);
     frame.args[0] = (word)datatype;
     return gompi_direct(&frame);
 }
@@ -2855,7 +2872,7 @@ PROFILED(MPI_Type_free);
 
 int PMPI_Type_get_contents(MPI_Datatype datatype, int max_integers, int max_addresses, int max_datatypes, int array_of_integers[], MPI_Aint array_of_addresses[], MPI_Datatype array_of_datatypes[])
 {
-    FRAME(136, 0, 7);
+    FRAME(138, 0, 7);
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)max_integers;
     frame.args[2] = (word)max_addresses;
@@ -2869,7 +2886,7 @@ PROFILED(MPI_Type_get_contents);
 
 int PMPI_Type_get_contents_c(MPI_Datatype datatype, MPI_Count max_integers, MPI_Count max_addresses, MPI_Count max_large_counts, MPI_Count max_datatypes, int array_of_integers[], MPI_Aint array_of_addresses[], MPI_Count array_of_large_counts[], MPI_Datatype array_of_datatypes[])
 {
-    FRAME(137, 0, 9);
+    FRAME(139, 0, 9);
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)max_integers;
     frame.args[2] = (word)max_addresses;
@@ -2885,7 +2902,7 @@ PROFILED(MPI_Type_get_contents_c);
 
 int PMPI_Type_get_envelope(MPI_Datatype datatype, int *num_integers, int *num_addresses, int *num_datatypes, int *combiner)
 {
-    FRAME(138, 0, 5);
+    FRAME(140, 0, 5);
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)num_integers;
     frame.args[2] = (word)num_addresses;
@@ -2897,7 +2914,7 @@ PROFILED(MPI_Type_get_envelope);
 
 int PMPI_Type_get_envelope_c(MPI_Datatype datatype, MPI_Count *num_integers, MPI_Count *num_addresses, MPI_Count *num_large_counts, MPI_Count *num_datatypes, int *combiner)
 {
-    FRAME(139, 0, 6);
+    FRAME(141, 0, 6);
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)num_integers;
     frame.args[2] = (word)num_addresses;
@@ -2910,7 +2927,7 @@ PROFILED(MPI_Type_get_envelope_c);
 
 int PMPI_Type_get_extent(MPI_Datatype datatype, MPI_Aint *lb, MPI_Aint *extent)
 {
-    FRAME(140, 0, 3);
+    FRAME(142, 0, 3);
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)lb;
     frame.args[2] = (word)extent;
@@ -2920,7 +2937,7 @@ PROFILED(MPI_Type_get_extent);
 
 int PMPI_Type_get_extent_c(MPI_Datatype datatype, MPI_Count *lb, MPI_Count *extent)
 {
-    FRAME(140, 1, 3);
+    FRAME(142, 1, 3);
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)lb;
     frame.args[2] = (word)extent;
@@ -2930,7 +2947,7 @@ PROFILED(MPI_Type_get_extent_c);
 
 int PMPI_Type_get_extent_x(MPI_Datatype datatype, MPI_Count *lb, MPI_Count *extent)
 {
-    FRAME(141, 0, 3);
+    FRAME(143, 0, 3);
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)lb;
     frame.args[2] = (word)extent;
@@ -2940,7 +2957,7 @@ PROFILED(MPI_Type_get_extent_x);
 
 int PMPI_Type_get_name(MPI_Datatype datatype, char *type_name, int *resultlen)
 {
-    FRAME(142, 0, 3);
+    FRAME(144, 0, 3);
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)type_name;
     frame.args[2] = (word)resultlen;
@@ -2950,7 +2967,7 @@ PROFILED(MPI_Type_get_name);
 
 int PMPI_Type_get_true_extent(MPI_Datatype datatype, MPI_Aint *true_lb, MPI_Aint *true_extent)
 {
-    FRAME(143, 0, 3);
+    FRAME(145, 0, 3);
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)true_lb;
     frame.args[2] = (word)true_extent;
@@ -2960,7 +2977,7 @@ PROFILED(MPI_Type_get_true_extent);
 
 int PMPI_Type_get_true_extent_c(MPI_Datatype datatype, MPI_Count *true_lb, MPI_Count *true_extent)
 {
-    FRAME(143, 1, 3);
+    FRAME(145, 1, 3);
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)true_lb;
     frame.args[2] = (word)true_extent;
@@ -2970,7 +2987,7 @@ PROFILED(MPI_Type_get_true_extent_c);
 
 int PMPI_Type_get_true_extent_x(MPI_Datatype datatype, MPI_Count *true_lb, MPI_Count *true_extent)
 {
-    FRAME(144, 0, 3);
+    FRAME(146, 0, 3);
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)true_lb;
     frame.args[2] = (word)true_extent;
@@ -2980,7 +2997,7 @@ PROFILED(MPI_Type_get_true_extent_x);
 
 int PMPI_Type_get_value_index(MPI_Datatype value_type, MPI_Datatype index_type, MPI_Datatype *pair_type)
 {
-    FRAME(145, 0, 3);
+    FRAME(147, 0, 3);
     frame.args[0] = (word)value_type;
     frame.args[1] = (word)index_type;
     frame.args[2] = (word)pair_type;
@@ -2990,7 +3007,7 @@ PROFILED(MPI_Type_get_value_index);
 
 int PMPI_Type_indexed(int count, const int array_of_blocklengths[], const int array_of_displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
-    FRAME(146, 0, 5);
+    FRAME(148, 0, 5);
     frame.args[0] = (word)count;
     frame.args[1] = (word)array_of_blocklengths;
     frame.args[2] = (word)array_of_displacements;
@@ -3002,7 +3019,7 @@ PROFILED(MPI_Type_indexed);
 
 int PMPI_Type_indexed_c(MPI_Count count, const MPI_Count array_of_blocklengths[], const MPI_Count array_of_displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
-    FRAME(146, 1, 5);
+    FRAME(148, 1, 5);
     frame.args[0] = (word)count;
     frame.args[1] = (word)array_of_blocklengths;
     frame.args[2] = (word)array_of_displacements;
@@ -3014,7 +3031,7 @@ PROFILED(MPI_Type_indexed_c);
 
 int PMPI_Type_match_size(int typeclass, int size, MPI_Datatype *datatype)
 {
-    FRAME(147, 0, 3);
+    FRAME(149, 0, 3);
     frame.args[0] = (word)typeclass;
     frame.args[1] = (word)size;
     frame.args[2] = (word)datatype;
@@ -3024,7 +3041,7 @@ PROFILED(MPI_Type_match_size);
 
 int PMPI_Type_set_name(MPI_Datatype datatype, const char *type_name)
 {
-    FRAME(148, 0, 2);
+    FRAME(150, 0, 2);
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)type_name;
     return gompi_ordinary(&frame);
@@ -3033,7 +3050,7 @@ PROFILED(MPI_Type_set_name);
 
 int PMPI_Type_size(MPI_Datatype datatype, int *size)
 {
-    FRAME(149, 0, 2);
+    FRAME(151, 0, 2);
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)size;
     return gompi_direct(&frame);
@@ -3042,7 +3059,7 @@ PROFILED(MPI_Type_size);
 
 int PMPI_Type_size_c(MPI_Datatype datatype, MPI_Count *size)
 {
-    FRAME(149, 1, 2);
+    FRAME(151, 1, 2);
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)size;
     return gompi_direct(&frame);
@@ -3051,7 +3068,7 @@ PROFILED(MPI_Type_size_c);
 
 int PMPI_Type_size_x(MPI_Datatype datatype, MPI_Count *size)
 {
-    FRAME(150, 0, 2);
+    FRAME(152, 0, 2);
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)size;
     return gompi_ordinary(&frame);
@@ -3060,7 +3077,7 @@ PROFILED(MPI_Type_size_x);
 
 int PMPI_Type_vector(int count, int blocklength, int stride, MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
-    FRAME(151, 0, 5);
+    FRAME(153, 0, 5);
     frame.args[0] = (word)count;
     frame.args[1] = (word)blocklength;
     frame.args[2] = (word)stride;
@@ -3072,7 +3089,7 @@ PROFILED(MPI_Type_vector);
 
 int PMPI_Type_vector_c(MPI_Count count, MPI_Count blocklength, MPI_Count stride, MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
-    FRAME(151, 1, 5);
+    FRAME(153, 1, 5);
     frame.args[0] = (word)count;
     frame.args[1] = (word)blocklength;
     frame.args[2] = (word)stride;
@@ -3084,7 +3101,7 @@ PROFILED(MPI_Type_vector_c);
 
 int PMPI_Unpack(const void *inbuf, int insize, int *position, void *outbuf, int outcount, MPI_Datatype datatype, MPI_Comm comm)
 {
-    FRAME(152, 0, 7);
+    FRAME(154, 0, 7);
     frame.args[0] = (word)inbuf;
     frame.args[1] = (word)insize;
     frame.args[2] = (word)position;
@@ -3098,7 +3115,7 @@ PROFILED(MPI_Unpack);
 
 int PMPI_Unpack_c(const void *inbuf, MPI_Count insize, MPI_Count *position, void *outbuf, MPI_Count outcount, MPI_Datatype datatype, MPI_Comm comm)
 {
-    FRAME(152, 1, 7);
+    FRAME(154, 1, 7);
     frame.args[0] = (word)inbuf;
     frame.args[1] = (word)insize;
     frame.args[2] = (word)position;
@@ -3112,7 +3129,7 @@ PROFILED(MPI_Unpack_c);
 
 int PMPI_Unpack_external(const char *datarep, const void *inbuf, MPI_Aint insize, MPI_Aint *position, void *outbuf, int outcount, MPI_Datatype datatype)
 {
-    FRAME(153, 0, 7);
+    FRAME(155, 0, 7);
     frame.args[0] = (word)datarep;
     frame.args[1] = (word)inbuf;
     frame.args[2] = (word)insize;
@@ -3126,7 +3143,7 @@ PROFILED(MPI_Unpack_external);
 
 int PMPI_Unpack_external_c(const char *datarep, const void *inbuf, MPI_Count insize, MPI_Count *position, void *outbuf, MPI_Count outcount, MPI_Datatype datatype)
 {
-    FRAME(153, 1, 7);
+    FRAME(155, 1, 7);
     frame.args[0] = (word)datarep;
     frame.args[1] = (word)inbuf;
     frame.args[2] = (word)insize;
@@ -3140,7 +3157,7 @@ PROFILED(MPI_Unpack_external_c);
 
 int PMPI_Close_port(const char *port_name)
 {
-    FRAME(154, 0, 1);
+    FRAME(156, 0, 1);
     frame.args[0] = (word)port_name;
     return gompi_ordinary(&frame);
 }
@@ -3148,7 +3165,7 @@ PROFILED(MPI_Close_port);
 
 int PMPI_Comm_accept(const char *port_name, MPI_Info info, int root, MPI_Comm comm, MPI_Comm *newcomm)
 {
-    FRAME(155, 0, 5);
+    FRAME(157, 0, 5);
     frame.args[0] = (word)port_name;
     frame.args[1] = (word)info;
     frame.args[2] = (word)root;
@@ -3160,7 +3177,7 @@ PROFILED(MPI_Comm_accept);
 
 int PMPI_Comm_connect(const char *port_name, MPI_Info info, int root, MPI_Comm comm, MPI_Comm *newcomm)
 {
-    FRAME(156, 0, 5);
+    FRAME(158, 0, 5);
     frame.args[0] = (word)port_name;
     frame.args[1] = (word)info;
     frame.args[2] = (word)root;
@@ -3172,7 +3189,7 @@ PROFILED(MPI_Comm_connect);
 
 int PMPI_Comm_disconnect(MPI_Comm *comm)
 {
-    FRAME(157, 0, 1);
+    FRAME(159, 0, 1);
     frame.args[0] = (word)comm;
     return gompi_ordinary(&frame);
 }
@@ -3180,7 +3197,7 @@ PROFILED(MPI_Comm_disconnect);
 
 int PMPI_Comm_get_parent(MPI_Comm *parent)
 {
-    FRAME(158, 0, 1);
+    FRAME(160, 0, 1);
     frame.args[0] = (word)parent;
     return gompi_ordinary(&frame);
 }
@@ -3188,7 +3205,7 @@ PROFILED(MPI_Comm_get_parent);
 
 int PMPI_Comm_join(int fd, MPI_Comm *intercomm)
 {
-    FRAME(159, 0, 2);
+    FRAME(161, 0, 2);
     frame.args[0] = (word)fd;
     frame.args[1] = (word)intercomm;
     return gompi_ordinary(&frame);
@@ -3197,7 +3214,7 @@ PROFILED(MPI_Comm_join);
 
 int PMPI_Comm_spawn(const char *command, char **argv, int maxprocs, MPI_Info info, int root, MPI_Comm comm, MPI_Comm *intercomm, int array_of_errcodes[])
 {
-    FRAME(160, 0, 8);
+    FRAME(162, 0, 8);
     frame.args[0] = (word)command;
     frame.args[1] = (word)argv;
     frame.args[2] = (word)maxprocs;
@@ -3212,7 +3229,7 @@ PROFILED(MPI_Comm_spawn);
 
 int PMPI_Comm_spawn_multiple(int count, char **array_of_commands, char ***array_of_argv, const int array_of_maxprocs[], const MPI_Info array_of_info[], int root, MPI_Comm comm, MPI_Comm *intercomm, int array_of_errcodes[])
 {
-    FRAME(161, 0, 9);
+    FRAME(163, 0, 9);
     frame.args[0] = (word)count;
     frame.args[1] = (word)array_of_commands;
     frame.args[2] = (word)array_of_argv;
@@ -3228,7 +3245,7 @@ PROFILED(MPI_Comm_spawn_multiple);
 
 int PMPI_Lookup_name(const char *service_name, MPI_Info info, char *port_name)
 {
-    FRAME(162, 0, 3);
+    FRAME(164, 0, 3);
     frame.args[0] = (word)service_name;
     frame.args[1] = (word)info;
     frame.args[2] = (word)port_name;
@@ -3238,7 +3255,7 @@ PROFILED(MPI_Lookup_name);
 
 int PMPI_Open_port(MPI_Info info, char *port_name)
 {
-    FRAME(163, 0, 2);
+    FRAME(165, 0, 2);
     frame.args[0] = (word)info;
     frame.args[1] = (word)port_name;
     return gompi_ordinary(&frame);
@@ -3247,7 +3264,7 @@ PROFILED(MPI_Open_port);
 
 int PMPI_Publish_name(const char *service_name, MPI_Info info, const char *port_name)
 {
-    FRAME(164, 0, 3);
+    FRAME(166, 0, 3);
     frame.args[0] = (word)service_name;
     frame.args[1] = (word)info;
     frame.args[2] = (word)port_name;
@@ -3257,7 +3274,7 @@ PROFILED(MPI_Publish_name);
 
 int PMPI_Unpublish_name(const char *service_name, MPI_Info info, const char *port_name)
 {
-    FRAME(165, 0, 3);
+    FRAME(167, 0, 3);
     frame.args[0] = (word)service_name;
     frame.args[1] = (word)info;
     frame.args[2] = (word)port_name;
@@ -3267,7 +3284,7 @@ PROFILED(MPI_Unpublish_name);
 
 int PMPI_Get_hw_resource_info(MPI_Info *hw_info)
 {
-    FRAME(166, 0, 1);
+    FRAME(168, 0, 1);
     frame.args[0] = (word)hw_info;
     return gompi_ordinary(&frame);
 }
@@ -3275,7 +3292,7 @@ PROFILED(MPI_Get_hw_resource_info);
 
 int PMPI_Get_library_version(char *version, int *resultlen)
 {
-    FRAME(167, 0, 2);
+    FRAME(169, 0, 2);
     frame.args[0] = (word)version;
     frame.args[1] = (word)resultlen;
     return gompi_ordinary(&frame);
@@ -3284,7 +3301,7 @@ PROFILED(MPI_Get_library_version);
 
 int PMPI_Get_processor_name(char *name, int *resultlen)
 {
-    FRAME(168, 0, 2);
+    FRAME(170, 0, 2);
     frame.args[0] = (word)name;
     frame.args[1] = (word)resultlen;
     return gompi_ordinary(&frame);
@@ -3293,7 +3310,7 @@ PROFILED(MPI_Get_processor_name);
 
 int PMPI_Get_version(int *version, int *subversion)
 {
-    FRAME(169, 0, 2);
+    FRAME(171, 0, 2);
     frame.args[0] = (word)version;
     frame.args[1] = (word)subversion;
     return gompi_ordinary(&frame);
@@ -3302,7 +3319,7 @@ PROFILED(MPI_Get_version);
 
 int PMPI_Add_error_class(int *errorclass)
 {
-    FRAME(170, 0, 1);
+    FRAME(172, 0, 1);
     frame.args[0] = (word)errorclass;
     return gompi_ordinary(&frame);
 }
@@ -3310,7 +3327,7 @@ PROFILED(MPI_Add_error_class);
 
 int PMPI_Add_error_code(int errorclass, int *errorcode)
 {
-    FRAME(171, 0, 2);
+    FRAME(173, 0, 2);
     frame.args[0] = (word)errorclass;
     frame.args[1] = (word)errorcode;
     return gompi_ordinary(&frame);
@@ -3319,7 +3336,7 @@ PROFILED(MPI_Add_error_code);
 
 int PMPI_Add_error_string(int errorcode, const char *string)
 {
-    FRAME(172, 0, 2);
+    FRAME(174, 0, 2);
     frame.args[0] = (word)errorcode;
     frame.args[1] = (word)string;
     return gompi_ordinary(&frame);
@@ -3328,7 +3345,7 @@ PROFILED(MPI_Add_error_string);
 
 int PMPI_Comm_call_errhandler(MPI_Comm comm, int errorcode)
 {
-    FRAME(173, 0, 2);
+    FRAME(175, 0, 2);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)errorcode;
     return gompi_ordinary(&frame);
@@ -3337,7 +3354,7 @@ PROFILED(MPI_Comm_call_errhandler);
 
 int PMPI_Comm_create_errhandler(MPI_Comm_errhandler_function *comm_errhandler_fn, MPI_Errhandler *errhandler)
 {
-    FRAME(174, 0, 2);
+    FRAME(176, 0, 2);
     frame.args[0] = (word)comm_errhandler_fn;
     frame.args[1] = (word)errhandler;
     return gompi_ordinary(&frame);
@@ -3346,7 +3363,7 @@ PROFILED(MPI_Comm_create_errhandler);
 
 int PMPI_Comm_get_errhandler(MPI_Comm comm, MPI_Errhandler *errhandler)
 {
-    FRAME(175, 0, 2);
+    FRAME(177, 0, 2);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)errhandler;
     return gompi_ordinary(&frame);
@@ -3355,7 +3372,7 @@ PROFILED(MPI_Comm_get_errhandler);
 
 int PMPI_Comm_set_errhandler(MPI_Comm comm, MPI_Errhandler errhandler)
 {
-    FRAME(176, 0, 2);
+    FRAME(178, 0, 2);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)errhandler;
     return gompi_ordinary(&frame);
@@ -3364,7 +3381,7 @@ PROFILED(MPI_Comm_set_errhandler);
 
 int PMPI_Errhandler_free(MPI_Errhandler *errhandler)
 {
-    FRAME(177, 0, 1);
+    FRAME(179, 0, 1);
     frame.args[0] = (word)errhandler;
     return gompi_ordinary(&frame);
 }
@@ -3372,7 +3389,7 @@ PROFILED(MPI_Errhandler_free);
 
 int PMPI_Error_class(int errorcode, int *errorclass)
 {
-    FRAME(178, 0, 2);
+    FRAME(180, 0, 2);
     frame.args[0] = (word)errorcode;
     frame.args[1] = (word)errorclass;
     return gompi_ordinary(&frame);
@@ -3381,7 +3398,7 @@ PROFILED(MPI_Error_class);
 
 int PMPI_Error_string(int errorcode, char *string, int *resultlen)
 {
-    FRAME(179, 0, 3);
+    FRAME(181, 0, 3);
     frame.args[0] = (word)errorcode;
     frame.args[1] = (word)string;
     frame.args[2] = (word)resultlen;
@@ -3391,7 +3408,7 @@ PROFILED(MPI_Error_string);
 
 int PMPI_File_call_errhandler(MPI_File fh, int errorcode)
 {
-    FRAME(180, 0, 2);
+    FRAME(182, 0, 2);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)errorcode;
     return gompi_ordinary(&frame);
@@ -3400,7 +3417,7 @@ PROFILED(MPI_File_call_errhandler);
 
 int PMPI_File_create_errhandler(MPI_File_errhandler_function *file_errhandler_fn, MPI_Errhandler *errhandler)
 {
-    FRAME(181, 0, 2);
+    FRAME(183, 0, 2);
     frame.args[0] = (word)file_errhandler_fn;
     frame.args[1] = (word)errhandler;
     return gompi_ordinary(&frame);
@@ -3409,7 +3426,7 @@ PROFILED(MPI_File_create_errhandler);
 
 int PMPI_File_get_errhandler(MPI_File file, MPI_Errhandler *errhandler)
 {
-    FRAME(182, 0, 2);
+    FRAME(184, 0, 2);
     frame.args[0] = (word)file;
     frame.args[1] = (word)errhandler;
     return gompi_ordinary(&frame);
@@ -3418,7 +3435,7 @@ PROFILED(MPI_File_get_errhandler);
 
 int PMPI_File_set_errhandler(MPI_File file, MPI_Errhandler errhandler)
 {
-    FRAME(183, 0, 2);
+    FRAME(185, 0, 2);
     frame.args[0] = (word)file;
     frame.args[1] = (word)errhandler;
     return gompi_ordinary(&frame);
@@ -3427,7 +3444,7 @@ PROFILED(MPI_File_set_errhandler);
 
 int PMPI_Remove_error_class(int errorclass)
 {
-    FRAME(184, 0, 1);
+    FRAME(186, 0, 1);
     frame.args[0] = (word)errorclass;
     return gompi_ordinary(&frame);
 }
@@ -3435,7 +3452,7 @@ PROFILED(MPI_Remove_error_class);
 
 int PMPI_Remove_error_code(int errorcode)
 {
-    FRAME(185, 0, 1);
+    FRAME(187, 0, 1);
     frame.args[0] = (word)errorcode;
     return gompi_ordinary(&frame);
 }
@@ -3443,7 +3460,7 @@ PROFILED(MPI_Remove_error_code);
 
 int PMPI_Remove_error_string(int errorcode)
 {
-    FRAME(186, 0, 1);
+    FRAME(188, 0, 1);
     frame.args[0] = (word)errorcode;
     return gompi_ordinary(&frame);
 }
@@ -3451,7 +3468,7 @@ PROFILED(MPI_Remove_error_string);
 
 int PMPI_Session_call_errhandler(MPI_Session session, int errorcode)
 {
-    FRAME(187, 0, 2);
+    FRAME(189, 0, 2);
     frame.args[0] = (word)session;
     frame.args[1] = (word)errorcode;
     return gompi_ordinary(&frame);
@@ -3460,7 +3477,7 @@ PROFILED(MPI_Session_call_errhandler);
 
 int PMPI_Session_create_errhandler(MPI_Session_errhandler_function *session_errhandler_fn, MPI_Errhandler *errhandler)
 {
-    FRAME(188, 0, 2);
+    FRAME(190, 0, 2);
     frame.args[0] = (word)session_errhandler_fn;
     frame.args[1] = (word)errhandler;
     return gompi_ordinary(&frame);
@@ -3469,7 +3486,7 @@ PROFILED(MPI_Session_create_errhandler);
 
 int PMPI_Session_get_errhandler(MPI_Session session, MPI_Errhandler *errhandler)
 {
-    FRAME(189, 0, 2);
+    FRAME(191, 0, 2);
     frame.args[0] = (word)session;
     frame.args[1] = (word)errhandler;
     return gompi_ordinary(&frame);
@@ -3478,7 +3495,7 @@ PROFILED(MPI_Session_get_errhandler);
 
 int PMPI_Session_set_errhandler(MPI_Session session, MPI_Errhandler errhandler)
 {
-    FRAME(190, 0, 2);
+    FRAME(192, 0, 2);
     frame.args[0] = (word)session;
     frame.args[1] = (word)errhandler;
     return gompi_ordinary(&frame);
@@ -3487,7 +3504,7 @@ PROFILED(MPI_Session_set_errhandler);
 
 int PMPI_Win_call_errhandler(MPI_Win win, int errorcode)
 {
-    FRAME(191, 0, 2);
+    FRAME(193, 0, 2);
     frame.args[0] = (word)win;
     frame.args[1] = (word)errorcode;
     return gompi_ordinary(&frame);
@@ -3496,7 +3513,7 @@ PROFILED(MPI_Win_call_errhandler);
 
 int PMPI_Win_create_errhandler(MPI_Win_errhandler_function *win_errhandler_fn, MPI_Errhandler *errhandler)
 {
-    FRAME(192, 0, 2);
+    FRAME(194, 0, 2);
     frame.args[0] = (word)win_errhandler_fn;
     frame.args[1] = (word)errhandler;
     return gompi_ordinary(&frame);
@@ -3505,7 +3522,7 @@ PROFILED(MPI_Win_create_errhandler);
 
 int PMPI_Win_get_errhandler(MPI_Win win, MPI_Errhandler *errhandler)
 {
-    FRAME(193, 0, 2);
+    FRAME(195, 0, 2);
     frame.args[0] = (word)win;
     frame.args[1] = (word)errhandler;
     return gompi_ordinary(&frame);
@@ -3514,7 +3531,7 @@ PROFILED(MPI_Win_get_errhandler);
 
 int PMPI_Win_set_errhandler(MPI_Win win, MPI_Errhandler errhandler)
 {
-    FRAME(194, 0, 2);
+    FRAME(196, 0, 2);
     frame.args[0] = (word)win;
     frame.args[1] = (word)errhandler;
     return gompi_ordinary(&frame);
@@ -3523,7 +3540,7 @@ PROFILED(MPI_Win_set_errhandler);
 
 int PMPIX_Win_all_flush_all(MPI_Win win)
 {
-    FRAME(195, 0, 1);
+    FRAME(197, 0, 1);
     frame.args[0] = (word)win;
     return gompi_direct(&frame);
 }
@@ -3531,7 +3548,7 @@ PROFILED(MPIX_Win_all_flush_all);
 
 int PMPI_File_close(MPI_File *fh)
 {
-    FRAME(196, 0, 1);
+    FRAME(198, 0, 1);
     frame.args[0] = (word)fh;
     return gompi_ordinary(&frame);
 }
@@ -3539,7 +3556,7 @@ PROFILED(MPI_File_close);
 
 int PMPI_File_delete(const char *filename, MPI_Info info)
 {
-    FRAME(197, 0, 2);
+    FRAME(199, 0, 2);
     frame.args[0] = (word)filename;
     frame.args[1] = (word)info;
     return gompi_ordinary(&frame);
@@ -3548,7 +3565,7 @@ PROFILED(MPI_File_delete);
 
 int PMPI_File_get_amode(MPI_File fh, int *amode)
 {
-    FRAME(198, 0, 2);
+    FRAME(200, 0, 2);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)amode;
     return gompi_ordinary(&frame);
@@ -3557,7 +3574,7 @@ PROFILED(MPI_File_get_amode);
 
 int PMPI_File_get_atomicity(MPI_File fh, int *flag)
 {
-    FRAME(199, 0, 2);
+    FRAME(201, 0, 2);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)flag;
     return gompi_ordinary(&frame);
@@ -3566,7 +3583,7 @@ PROFILED(MPI_File_get_atomicity);
 
 int PMPI_File_get_byte_offset(MPI_File fh, MPI_Offset offset, MPI_Offset *disp)
 {
-    FRAME(200, 0, 3);
+    FRAME(202, 0, 3);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)disp;
@@ -3576,7 +3593,7 @@ PROFILED(MPI_File_get_byte_offset);
 
 int PMPI_File_get_group(MPI_File fh, MPI_Group *group)
 {
-    FRAME(201, 0, 2);
+    FRAME(203, 0, 2);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)group;
     return gompi_ordinary(&frame);
@@ -3585,7 +3602,7 @@ PROFILED(MPI_File_get_group);
 
 int PMPI_File_get_info(MPI_File fh, MPI_Info *info_used)
 {
-    FRAME(202, 0, 2);
+    FRAME(204, 0, 2);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)info_used;
     return gompi_ordinary(&frame);
@@ -3594,7 +3611,7 @@ PROFILED(MPI_File_get_info);
 
 int PMPI_File_get_position(MPI_File fh, MPI_Offset *offset)
 {
-    FRAME(203, 0, 2);
+    FRAME(205, 0, 2);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     return gompi_ordinary(&frame);
@@ -3603,7 +3620,7 @@ PROFILED(MPI_File_get_position);
 
 int PMPI_File_get_position_shared(MPI_File fh, MPI_Offset *offset)
 {
-    FRAME(204, 0, 2);
+    FRAME(206, 0, 2);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     return gompi_ordinary(&frame);
@@ -3612,7 +3629,7 @@ PROFILED(MPI_File_get_position_shared);
 
 int PMPI_File_get_size(MPI_File fh, MPI_Offset *size)
 {
-    FRAME(205, 0, 2);
+    FRAME(207, 0, 2);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)size;
     return gompi_ordinary(&frame);
@@ -3621,7 +3638,7 @@ PROFILED(MPI_File_get_size);
 
 int PMPI_File_get_type_extent(MPI_File fh, MPI_Datatype datatype, MPI_Aint *extent)
 {
-    FRAME(206, 0, 3);
+    FRAME(208, 0, 3);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)datatype;
     frame.args[2] = (word)extent;
@@ -3631,7 +3648,7 @@ PROFILED(MPI_File_get_type_extent);
 
 int PMPI_File_get_type_extent_c(MPI_File fh, MPI_Datatype datatype, MPI_Count *extent)
 {
-    FRAME(206, 1, 3);
+    FRAME(208, 1, 3);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)datatype;
     frame.args[2] = (word)extent;
@@ -3641,7 +3658,7 @@ PROFILED(MPI_File_get_type_extent_c);
 
 int PMPI_File_get_view(MPI_File fh, MPI_Offset *disp, MPI_Datatype *etype, MPI_Datatype *filetype, char *datarep)
 {
-    FRAME(207, 0, 5);
+    FRAME(209, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)disp;
     frame.args[2] = (word)etype;
@@ -3653,7 +3670,7 @@ PROFILED(MPI_File_get_view);
 
 int PMPI_File_iread(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(208, 0, 5);
+    FRAME(210, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3665,7 +3682,7 @@ PROFILED(MPI_File_iread);
 
 int PMPI_File_iread_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(208, 1, 5);
+    FRAME(210, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3677,7 +3694,7 @@ PROFILED(MPI_File_iread_c);
 
 int PMPI_File_iread_all(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(209, 0, 5);
+    FRAME(211, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3689,7 +3706,7 @@ PROFILED(MPI_File_iread_all);
 
 int PMPI_File_iread_all_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(209, 1, 5);
+    FRAME(211, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3701,7 +3718,7 @@ PROFILED(MPI_File_iread_all_c);
 
 int PMPI_File_iread_at(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(210, 0, 6);
+    FRAME(212, 0, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -3714,7 +3731,7 @@ PROFILED(MPI_File_iread_at);
 
 int PMPI_File_iread_at_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(210, 1, 6);
+    FRAME(212, 1, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -3727,7 +3744,7 @@ PROFILED(MPI_File_iread_at_c);
 
 int PMPI_File_iread_at_all(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(211, 0, 6);
+    FRAME(213, 0, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -3740,7 +3757,7 @@ PROFILED(MPI_File_iread_at_all);
 
 int PMPI_File_iread_at_all_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(211, 1, 6);
+    FRAME(213, 1, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -3753,7 +3770,7 @@ PROFILED(MPI_File_iread_at_all_c);
 
 int PMPI_File_iread_shared(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(212, 0, 5);
+    FRAME(214, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3765,7 +3782,7 @@ PROFILED(MPI_File_iread_shared);
 
 int PMPI_File_iread_shared_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(212, 1, 5);
+    FRAME(214, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3777,7 +3794,7 @@ PROFILED(MPI_File_iread_shared_c);
 
 int PMPI_File_iwrite(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(213, 0, 5);
+    FRAME(215, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3789,7 +3806,7 @@ PROFILED(MPI_File_iwrite);
 
 int PMPI_File_iwrite_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(213, 1, 5);
+    FRAME(215, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3801,7 +3818,7 @@ PROFILED(MPI_File_iwrite_c);
 
 int PMPI_File_iwrite_all(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(214, 0, 5);
+    FRAME(216, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3813,7 +3830,7 @@ PROFILED(MPI_File_iwrite_all);
 
 int PMPI_File_iwrite_all_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(214, 1, 5);
+    FRAME(216, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3825,7 +3842,7 @@ PROFILED(MPI_File_iwrite_all_c);
 
 int PMPI_File_iwrite_at(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(215, 0, 6);
+    FRAME(217, 0, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -3838,7 +3855,7 @@ PROFILED(MPI_File_iwrite_at);
 
 int PMPI_File_iwrite_at_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(215, 1, 6);
+    FRAME(217, 1, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -3851,7 +3868,7 @@ PROFILED(MPI_File_iwrite_at_c);
 
 int PMPI_File_iwrite_at_all(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(216, 0, 6);
+    FRAME(218, 0, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -3864,7 +3881,7 @@ PROFILED(MPI_File_iwrite_at_all);
 
 int PMPI_File_iwrite_at_all_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(216, 1, 6);
+    FRAME(218, 1, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -3877,7 +3894,7 @@ PROFILED(MPI_File_iwrite_at_all_c);
 
 int PMPI_File_iwrite_shared(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(217, 0, 5);
+    FRAME(219, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3889,7 +3906,7 @@ PROFILED(MPI_File_iwrite_shared);
 
 int PMPI_File_iwrite_shared_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(217, 1, 5);
+    FRAME(219, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3901,7 +3918,7 @@ PROFILED(MPI_File_iwrite_shared_c);
 
 int PMPI_File_open(MPI_Comm comm, const char *filename, int amode, MPI_Info info, MPI_File *fh)
 {
-    FRAME(218, 0, 5);
+    FRAME(220, 0, 5);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)filename;
     frame.args[2] = (word)amode;
@@ -3913,7 +3930,7 @@ PROFILED(MPI_File_open);
 
 int PMPI_File_preallocate(MPI_File fh, MPI_Offset size)
 {
-    FRAME(219, 0, 2);
+    FRAME(221, 0, 2);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)size;
     return gompi_ordinary(&frame);
@@ -3922,7 +3939,7 @@ PROFILED(MPI_File_preallocate);
 
 int PMPI_File_read(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(220, 0, 5);
+    FRAME(222, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3934,7 +3951,7 @@ PROFILED(MPI_File_read);
 
 int PMPI_File_read_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(220, 1, 5);
+    FRAME(222, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3946,7 +3963,7 @@ PROFILED(MPI_File_read_c);
 
 int PMPI_File_read_all(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(221, 0, 5);
+    FRAME(223, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3958,7 +3975,7 @@ PROFILED(MPI_File_read_all);
 
 int PMPI_File_read_all_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(221, 1, 5);
+    FRAME(223, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3970,7 +3987,7 @@ PROFILED(MPI_File_read_all_c);
 
 int PMPI_File_read_all_begin(MPI_File fh, void *buf, int count, MPI_Datatype datatype)
 {
-    FRAME(222, 0, 4);
+    FRAME(224, 0, 4);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3981,7 +3998,7 @@ PROFILED(MPI_File_read_all_begin);
 
 int PMPI_File_read_all_begin_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype)
 {
-    FRAME(222, 1, 4);
+    FRAME(224, 1, 4);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3992,7 +4009,7 @@ PROFILED(MPI_File_read_all_begin_c);
 
 int PMPI_File_read_all_end(MPI_File fh, void *buf, MPI_Status *status)
 {
-    FRAME(223, 0, 3);
+    FRAME(225, 0, 3);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)status;
@@ -4002,7 +4019,7 @@ PROFILED(MPI_File_read_all_end);
 
 int PMPI_File_read_at(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(224, 0, 6);
+    FRAME(226, 0, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -4015,7 +4032,7 @@ PROFILED(MPI_File_read_at);
 
 int PMPI_File_read_at_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(224, 1, 6);
+    FRAME(226, 1, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -4028,7 +4045,7 @@ PROFILED(MPI_File_read_at_c);
 
 int PMPI_File_read_at_all(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(225, 0, 6);
+    FRAME(227, 0, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -4041,7 +4058,7 @@ PROFILED(MPI_File_read_at_all);
 
 int PMPI_File_read_at_all_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(225, 1, 6);
+    FRAME(227, 1, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -4054,7 +4071,7 @@ PROFILED(MPI_File_read_at_all_c);
 
 int PMPI_File_read_at_all_begin(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype)
 {
-    FRAME(226, 0, 5);
+    FRAME(228, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -4066,7 +4083,7 @@ PROFILED(MPI_File_read_at_all_begin);
 
 int PMPI_File_read_at_all_begin_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype)
 {
-    FRAME(226, 1, 5);
+    FRAME(228, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -4078,7 +4095,7 @@ PROFILED(MPI_File_read_at_all_begin_c);
 
 int PMPI_File_read_at_all_end(MPI_File fh, void *buf, MPI_Status *status)
 {
-    FRAME(227, 0, 3);
+    FRAME(229, 0, 3);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)status;
@@ -4088,7 +4105,7 @@ PROFILED(MPI_File_read_at_all_end);
 
 int PMPI_File_read_ordered(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(228, 0, 5);
+    FRAME(230, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4100,7 +4117,7 @@ PROFILED(MPI_File_read_ordered);
 
 int PMPI_File_read_ordered_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(228, 1, 5);
+    FRAME(230, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4112,7 +4129,7 @@ PROFILED(MPI_File_read_ordered_c);
 
 int PMPI_File_read_ordered_begin(MPI_File fh, void *buf, int count, MPI_Datatype datatype)
 {
-    FRAME(229, 0, 4);
+    FRAME(231, 0, 4);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4123,7 +4140,7 @@ PROFILED(MPI_File_read_ordered_begin);
 
 int PMPI_File_read_ordered_begin_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype)
 {
-    FRAME(229, 1, 4);
+    FRAME(231, 1, 4);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4134,7 +4151,7 @@ PROFILED(MPI_File_read_ordered_begin_c);
 
 int PMPI_File_read_ordered_end(MPI_File fh, void *buf, MPI_Status *status)
 {
-    FRAME(230, 0, 3);
+    FRAME(232, 0, 3);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)status;
@@ -4144,7 +4161,7 @@ PROFILED(MPI_File_read_ordered_end);
 
 int PMPI_File_read_shared(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(231, 0, 5);
+    FRAME(233, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4156,7 +4173,7 @@ PROFILED(MPI_File_read_shared);
 
 int PMPI_File_read_shared_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(231, 1, 5);
+    FRAME(233, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4168,7 +4185,7 @@ PROFILED(MPI_File_read_shared_c);
 
 int PMPI_File_seek(MPI_File fh, MPI_Offset offset, int whence)
 {
-    FRAME(232, 0, 3);
+    FRAME(234, 0, 3);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)whence;
@@ -4178,7 +4195,7 @@ PROFILED(MPI_File_seek);
 
 int PMPI_File_seek_shared(MPI_File fh, MPI_Offset offset, int whence)
 {
-    FRAME(233, 0, 3);
+    FRAME(235, 0, 3);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)whence;
@@ -4188,7 +4205,7 @@ PROFILED(MPI_File_seek_shared);
 
 int PMPI_File_set_atomicity(MPI_File fh, int flag)
 {
-    FRAME(234, 0, 2);
+    FRAME(236, 0, 2);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)flag;
     return gompi_ordinary(&frame);
@@ -4197,7 +4214,7 @@ PROFILED(MPI_File_set_atomicity);
 
 int PMPI_File_set_info(MPI_File fh, MPI_Info info)
 {
-    FRAME(235, 0, 2);
+    FRAME(237, 0, 2);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)info;
     return gompi_ordinary(&frame);
@@ -4206,7 +4223,7 @@ PROFILED(MPI_File_set_info);
 
 int PMPI_File_set_size(MPI_File fh, MPI_Offset size)
 {
-    FRAME(236, 0, 2);
+    FRAME(238, 0, 2);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)size;
     return gompi_ordinary(&frame);
@@ -4215,7 +4232,7 @@ PROFILED(MPI_File_set_size);
 
 int PMPI_File_set_view(MPI_File fh, MPI_Offset disp, MPI_Datatype etype, MPI_Datatype filetype, const char *datarep, MPI_Info info)
 {
-    FRAME(237, 0, 6);
+    FRAME(239, 0, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)disp;
     frame.args[2] = (word)etype;
@@ -4228,7 +4245,7 @@ PROFILED(MPI_File_set_view);
 
 int PMPI_File_sync(MPI_File fh)
 {
-    FRAME(238, 0, 1);
+    FRAME(240, 0, 1);
     frame.args[0] = (word)fh;
     return gompi_ordinary(&frame);
 }
@@ -4236,7 +4253,7 @@ PROFILED(MPI_File_sync);
 
 int PMPI_File_write(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(239, 0, 5);
+    FRAME(241, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4248,7 +4265,7 @@ PROFILED(MPI_File_write);
 
 int PMPI_File_write_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(239, 1, 5);
+    FRAME(241, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4260,7 +4277,7 @@ PROFILED(MPI_File_write_c);
 
 int PMPI_File_write_all(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(240, 0, 5);
+    FRAME(242, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4272,7 +4289,7 @@ PROFILED(MPI_File_write_all);
 
 int PMPI_File_write_all_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(240, 1, 5);
+    FRAME(242, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4284,7 +4301,7 @@ PROFILED(MPI_File_write_all_c);
 
 int PMPI_File_write_all_begin(MPI_File fh, const void *buf, int count, MPI_Datatype datatype)
 {
-    FRAME(241, 0, 4);
+    FRAME(243, 0, 4);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4295,7 +4312,7 @@ PROFILED(MPI_File_write_all_begin);
 
 int PMPI_File_write_all_begin_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype)
 {
-    FRAME(241, 1, 4);
+    FRAME(243, 1, 4);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4306,7 +4323,7 @@ PROFILED(MPI_File_write_all_begin_c);
 
 int PMPI_File_write_all_end(MPI_File fh, const void *buf, MPI_Status *status)
 {
-    FRAME(242, 0, 3);
+    FRAME(244, 0, 3);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)status;
@@ -4316,7 +4333,7 @@ PROFILED(MPI_File_write_all_end);
 
 int PMPI_File_write_at(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(243, 0, 6);
+    FRAME(245, 0, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -4329,7 +4346,7 @@ PROFILED(MPI_File_write_at);
 
 int PMPI_File_write_at_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(243, 1, 6);
+    FRAME(245, 1, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -4342,7 +4359,7 @@ PROFILED(MPI_File_write_at_c);
 
 int PMPI_File_write_at_all(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(244, 0, 6);
+    FRAME(246, 0, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -4355,7 +4372,7 @@ PROFILED(MPI_File_write_at_all);
 
 int PMPI_File_write_at_all_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(244, 1, 6);
+    FRAME(246, 1, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -4368,7 +4385,7 @@ PROFILED(MPI_File_write_at_all_c);
 
 int PMPI_File_write_at_all_begin(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype)
 {
-    FRAME(245, 0, 5);
+    FRAME(247, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -4380,7 +4397,7 @@ PROFILED(MPI_File_write_at_all_begin);
 
 int PMPI_File_write_at_all_begin_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype)
 {
-    FRAME(245, 1, 5);
+    FRAME(247, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -4392,7 +4409,7 @@ PROFILED(MPI_File_write_at_all_begin_c);
 
 int PMPI_File_write_at_all_end(MPI_File fh, const void *buf, MPI_Status *status)
 {
-    FRAME(246, 0, 3);
+    FRAME(248, 0, 3);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)status;
@@ -4402,7 +4419,7 @@ PROFILED(MPI_File_write_at_all_end);
 
 int PMPI_File_write_ordered(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(247, 0, 5);
+    FRAME(249, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4414,7 +4431,7 @@ PROFILED(MPI_File_write_ordered);
 
 int PMPI_File_write_ordered_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(247, 1, 5);
+    FRAME(249, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4426,7 +4443,7 @@ PROFILED(MPI_File_write_ordered_c);
 
 int PMPI_File_write_ordered_begin(MPI_File fh, const void *buf, int count, MPI_Datatype datatype)
 {
-    FRAME(248, 0, 4);
+    FRAME(250, 0, 4);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4437,7 +4454,7 @@ PROFILED(MPI_File_write_ordered_begin);
 
 int PMPI_File_write_ordered_begin_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype)
 {
-    FRAME(248, 1, 4);
+    FRAME(250, 1, 4);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4448,7 +4465,7 @@ PROFILED(MPI_File_write_ordered_begin_c);
 
 int PMPI_File_write_ordered_end(MPI_File fh, const void *buf, MPI_Status *status)
 {
-    FRAME(249, 0, 3);
+    FRAME(251, 0, 3);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)status;
@@ -4458,7 +4475,7 @@ PROFILED(MPI_File_write_ordered_end);
 
 int PMPI_File_write_shared(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(250, 0, 5);
+    FRAME(252, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4470,7 +4487,7 @@ PROFILED(MPI_File_write_shared);
 
 int PMPI_File_write_shared_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(250, 1, 5);
+    FRAME(252, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4482,7 +4499,7 @@ PROFILED(MPI_File_write_shared_c);
 
 int PMPI_Register_datarep(const char *datarep, MPI_Datarep_conversion_function *read_conversion_fn, MPI_Datarep_conversion_function *write_conversion_fn, MPI_Datarep_extent_function *dtype_file_extent_fn, void *extra_state)
 {
-    FRAME(251, 0, 5);
+    FRAME(253, 0, 5);
     frame.args[0] = (word)datarep;
     frame.args[1] = (word)read_conversion_fn;
     frame.args[2] = (word)write_conversion_fn;
@@ -4494,7 +4511,7 @@ PROFILED(MPI_Register_datarep);
 
 int PMPI_Register_datarep_c(const char *datarep, MPI_Datarep_conversion_function_c *read_conversion_fn, MPI_Datarep_conversion_function_c *write_conversion_fn, MPI_Datarep_extent_function *dtype_file_extent_fn, void *extra_state)
 {
-    FRAME(251, 1, 5);
+    FRAME(253, 1, 5);
     frame.args[0] = (word)datarep;
     frame.args[1] = (word)read_conversion_fn;
     frame.args[2] = (word)write_conversion_fn;
@@ -4506,7 +4523,7 @@ PROFILED(MPI_Register_datarep_c);
 
 int PMPI_Attr_get_fortran(MPI_Comm comm, int keyval, int *attribute_val, int *flag)
 {
-    FRAME(252, 0, 4);
+    FRAME(254, 0, 4);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)keyval;
     frame.args[2] = (word)attribute_val;
@@ -4517,7 +4534,7 @@ PROFILED(MPI_Attr_get_fortran);
 
 int PMPI_Attr_put_fortran(MPI_Comm comm, int keyval, int attribute_val)
 {
-    FRAME(253, 0, 3);
+    FRAME(255, 0, 3);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)keyval;
     frame.args[2] = (word)attribute_val;
@@ -4527,7 +4544,7 @@ PROFILED(MPI_Attr_put_fortran);
 
 int PMPI_Comm_get_attr_fortran(MPI_Comm comm, int comm_keyval, MPI_Aint *attribute_val, int *flag)
 {
-    FRAME(254, 0, 4);
+    FRAME(256, 0, 4);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)comm_keyval;
     frame.args[2] = (word)attribute_val;
@@ -4538,7 +4555,7 @@ PROFILED(MPI_Comm_get_attr_fortran);
 
 int PMPI_Comm_set_attr_fortran(MPI_Comm comm, int comm_keyval, MPI_Aint attribute_val)
 {
-    FRAME(255, 0, 3);
+    FRAME(257, 0, 3);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)comm_keyval;
     frame.args[2] = (word)attribute_val;
@@ -4548,7 +4565,7 @@ PROFILED(MPI_Comm_set_attr_fortran);
 
 int PMPI_Type_get_attr_fortran(MPI_Datatype datatype, int type_keyval, MPI_Aint *attribute_val, int *flag)
 {
-    FRAME(256, 0, 4);
+    FRAME(258, 0, 4);
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)type_keyval;
     frame.args[2] = (word)attribute_val;
@@ -4559,7 +4576,7 @@ PROFILED(MPI_Type_get_attr_fortran);
 
 int PMPI_Type_set_attr_fortran(MPI_Datatype datatype, int type_keyval, MPI_Aint attribute_val)
 {
-    FRAME(257, 0, 3);
+    FRAME(259, 0, 3);
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)type_keyval;
     frame.args[2] = (word)attribute_val;
@@ -4569,7 +4586,7 @@ PROFILED(MPI_Type_set_attr_fortran);
 
 int PMPI_Win_get_attr_fortran(MPI_Win win, int win_keyval, MPI_Aint *attribute_val, int *flag)
 {
-    FRAME(258, 0, 4);
+    FRAME(260, 0, 4);
     frame.args[0] = (word)win;
     frame.args[1] = (word)win_keyval;
     frame.args[2] = (word)attribute_val;
@@ -4580,7 +4597,7 @@ PROFILED(MPI_Win_get_attr_fortran);
 
 int PMPI_Win_set_attr_fortran(MPI_Win win, int win_keyval, MPI_Aint attribute_val)
 {
-    FRAME(259, 0, 3);
+    FRAME(261, 0, 3);
     frame.args[0] = (word)win;
     frame.args[1] = (word)win_keyval;
     frame.args[2] = (word)attribute_val;
@@ -4590,7 +4607,7 @@ PROFILED(MPI_Win_set_attr_fortran);
 
 int PMPI_Comm_create_errhandler_fortran(MPI_Comm_errhandler_function *comm_errhandler_fn, MPI_Errhandler *errhandler)
 {
-    FRAME(260, 0, 2);
+    FRAME(262, 0, 2);
     frame.args[0] = (word)comm_errhandler_fn;
     frame.args[1] = (word)errhandler;
     return gompi_ordinary(&frame);
@@ -4599,7 +4616,7 @@ PROFILED(MPI_Comm_create_errhandler_fortran);
 
 int PMPI_Comm_create_keyval_fortran(MPI_Comm_copy_attr_function *comm_copy_attr_fn, MPI_Comm_delete_attr_function *comm_delete_attr_fn, int *comm_keyval, MPI_Aint extra_state)
 {
-    FRAME(261, 0, 4);
+    FRAME(263, 0, 4);
     frame.args[0] = (word)comm_copy_attr_fn;
     frame.args[1] = (word)comm_delete_attr_fn;
     frame.args[2] = (word)comm_keyval;
@@ -4610,7 +4627,7 @@ PROFILED(MPI_Comm_create_keyval_fortran);
 
 int PMPI_File_create_errhandler_fortran(MPI_File_errhandler_function *file_errhandler_fn, MPI_Errhandler *errhandler)
 {
-    FRAME(262, 0, 2);
+    FRAME(264, 0, 2);
     frame.args[0] = (word)file_errhandler_fn;
     frame.args[1] = (word)errhandler;
     return gompi_ordinary(&frame);
@@ -4619,7 +4636,7 @@ PROFILED(MPI_File_create_errhandler_fortran);
 
 int PMPI_Keyval_create_fortran(MPI_Copy_function *copy_fn, MPI_Delete_function *delete_fn, int *keyval, int extra_state)
 {
-    FRAME(263, 0, 4);
+    FRAME(265, 0, 4);
     frame.args[0] = (word)copy_fn;
     frame.args[1] = (word)delete_fn;
     frame.args[2] = (word)keyval;
@@ -4630,7 +4647,7 @@ PROFILED(MPI_Keyval_create_fortran);
 
 int PMPI_Op_create_fortran(MPI_User_function *user_fn, int commute, MPI_Op *op)
 {
-    FRAME(264, 0, 3);
+    FRAME(266, 0, 3);
     frame.args[0] = (word)user_fn;
     frame.args[1] = (word)commute;
     frame.args[2] = (word)op;
@@ -4638,9 +4655,19 @@ int PMPI_Op_create_fortran(MPI_User_function *user_fn, int commute, MPI_Op *op)
 }
 PROFILED(MPI_Op_create_fortran);
 
+int PMPI_Op_create_fortran_c(MPI_User_function_c *user_fn, int commute, MPI_Op *op)
+{
+    FRAME(266, 1, 3);
+    frame.args[0] = (word)user_fn;
+    frame.args[1] = (word)commute;
+    frame.args[2] = (word)op;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPI_Op_create_fortran_c);
+
 int PMPI_Session_create_errhandler_fortran(MPI_Session_errhandler_function *session_errhandler_fn, MPI_Errhandler *errhandler)
 {
-    FRAME(265, 0, 2);
+    FRAME(267, 0, 2);
     frame.args[0] = (word)session_errhandler_fn;
     frame.args[1] = (word)errhandler;
     return gompi_ordinary(&frame);
@@ -4649,7 +4676,7 @@ PROFILED(MPI_Session_create_errhandler_fortran);
 
 int PMPI_Type_create_keyval_fortran(MPI_Type_copy_attr_function *type_copy_attr_fn, MPI_Type_delete_attr_function *type_delete_attr_fn, int *type_keyval, MPI_Aint extra_state)
 {
-    FRAME(266, 0, 4);
+    FRAME(268, 0, 4);
     frame.args[0] = (word)type_copy_attr_fn;
     frame.args[1] = (word)type_delete_attr_fn;
     frame.args[2] = (word)type_keyval;
@@ -4660,7 +4687,7 @@ PROFILED(MPI_Type_create_keyval_fortran);
 
 int PMPI_Win_create_errhandler_fortran(MPI_Win_errhandler_function *win_errhandler_fn, MPI_Errhandler *errhandler)
 {
-    FRAME(267, 0, 2);
+    FRAME(269, 0, 2);
     frame.args[0] = (word)win_errhandler_fn;
     frame.args[1] = (word)errhandler;
     return gompi_ordinary(&frame);
@@ -4669,7 +4696,7 @@ PROFILED(MPI_Win_create_errhandler_fortran);
 
 int PMPI_Win_create_keyval_fortran(MPI_Win_copy_attr_function *win_copy_attr_fn, MPI_Win_delete_attr_function *win_delete_attr_fn, int *win_keyval, MPI_Aint extra_state)
 {
-    FRAME(268, 0, 4);
+    FRAME(270, 0, 4);
     frame.args[0] = (word)win_copy_attr_fn;
     frame.args[1] = (word)win_delete_attr_fn;
     frame.args[2] = (word)win_keyval;
@@ -4680,7 +4707,7 @@ PROFILED(MPI_Win_create_keyval_fortran);
 
 int PMPI_Address_fortran(const void *location, int *address)
 {
-    FRAME(269, 0, 2);
+    FRAME(271, 0, 2);
     frame.args[0] = (word)location;
     frame.args[1] = (word)address;
     return gompi_ordinary(&frame);
@@ -4689,7 +4716,7 @@ PROFILED(MPI_Address_fortran);
 
 int PMPI_Type_extent_fortran(MPI_Datatype datatype, int *extent)
 {
-    FRAME(270, 0, 2);
+    FRAME(272, 0, 2);
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)extent;
     return gompi_ordinary(&frame);
@@ -4698,7 +4725,7 @@ PROFILED(MPI_Type_extent_fortran);
 
 int PMPI_Type_hindexed_fortran(int count, const int array_of_blocklengths[], const int array_of_displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
-    FRAME(271, 0, 5);
+    FRAME(273, 0, 5);
     frame.args[0] = (word)count;
     frame.args[1] = (word)array_of_blocklengths;
     frame.args[2] = (word)array_of_displacements;
@@ -4710,7 +4737,7 @@ PROFILED(MPI_Type_hindexed_fortran);
 
 int PMPI_Type_hvector_fortran(int count, int blocklength, int stride, MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
-    FRAME(272, 0, 5);
+    FRAME(274, 0, 5);
     frame.args[0] = (word)count;
     frame.args[1] = (word)blocklength;
     frame.args[2] = (word)stride;
@@ -4722,7 +4749,7 @@ PROFILED(MPI_Type_hvector_fortran);
 
 int PMPI_Type_lb_fortran(MPI_Datatype datatype, int *displacement)
 {
-    FRAME(273, 0, 2);
+    FRAME(275, 0, 2);
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)displacement;
     return gompi_ordinary(&frame);
@@ -4731,7 +4758,7 @@ PROFILED(MPI_Type_lb_fortran);
 
 int PMPI_Type_struct_fortran(int count, const int array_of_blocklengths[], const int array_of_displacements[], const MPI_Datatype array_of_types[], MPI_Datatype *newtype)
 {
-    FRAME(274, 0, 5);
+    FRAME(276, 0, 5);
     frame.args[0] = (word)count;
     frame.args[1] = (word)array_of_blocklengths;
     frame.args[2] = (word)array_of_displacements;
@@ -4743,16 +4770,59 @@ PROFILED(MPI_Type_struct_fortran);
 
 int PMPI_Type_ub_fortran(MPI_Datatype datatype, int *displacement)
 {
-    FRAME(275, 0, 2);
+    FRAME(277, 0, 2);
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)displacement;
     return gompi_ordinary(&frame);
 }
 PROFILED(MPI_Type_ub_fortran);
 
+int PMPIX_Section_copy(const void *first, int n, const MPI_Count shape[], int written, MPI_Aint owner, void *copy)
+{
+    FRAME(278, 0, 6);
+    frame.args[0] = (word)first;
+    frame.args[1] = (word)n;
+    frame.args[2] = (word)shape;
+    frame.args[3] = (word)written;
+    frame.args[4] = (word)owner;
+    frame.args[5] = (word)copy;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPIX_Section_copy);
+
+int PMPIX_Section_refuse(MPI_Aint owner)
+{
+    FRAME(279, 0, 1);
+    frame.args[0] = (word)owner;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPIX_Section_refuse);
+
+int PMPIX_Section_return(const void *copy, MPI_Request *request)
+{
+    FRAME(280, 0, 2);
+    frame.args[0] = (word)copy;
+    frame.args[1] = (word)request;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPIX_Section_return);
+
+int PMPIX_Section_type(int n, const MPI_Count shape[], MPI_Count count, MPI_Datatype datatype, MPI_Aint owner, MPI_Datatype *newtype)
+{
+    FRAME(281, 0, 6);
+    frame.args[0] = (word)n;
+    frame.args[1] = (word)shape;
+    frame.args[2] = (word)count;
+    frame.args[3] = (word)datatype;
+    frame.args[4] = (word)owner;
+    frame.args[5] = (word)newtype;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPIX_Section_type);
+
 int PMPI_Group_compare(MPI_Group group1, MPI_Group group2, int *result)
 {
-    FRAME(276, 0, 3);
+    FRAME(282, 0, 3);
     frame.args[0] = (word)group1;
     frame.args[1] = (word)group2;
     frame.args[2] = (word)result;
@@ -4762,7 +4832,7 @@ PROFILED(MPI_Group_compare);
 
 int PMPI_Group_difference(MPI_Group group1, MPI_Group group2, MPI_Group *newgroup)
 {
-    FRAME(277, 0, 3);
+    FRAME(283, 0, 3);
     frame.args[0] = (word)group1;
     frame.args[1] = (word)group2;
     frame.args[2] = (word)newgroup;
@@ -4772,7 +4842,7 @@ PROFILED(MPI_Group_difference);
 
 int PMPI_Group_excl(MPI_Group group, int n, const int ranks[], MPI_Group *newgroup)
 {
-    FRAME(278, 0, 4);
+    FRAME(284, 0, 4);
     frame.args[0] = (word)group;
     frame.args[1] = (word)n;
     frame.args[2] = (word)ranks;
@@ -4783,7 +4853,7 @@ PROFILED(MPI_Group_excl);
 
 int PMPI_Group_free(MPI_Group *group)
 {
-    FRAME(279, 0, 1);
+    FRAME(285, 0, 1);
     frame.args[0] = (word)group;
     return gompi_direct(&frame);
 }
@@ -4791,7 +4861,7 @@ PROFILED(MPI_Group_free);
 
 int PMPI_Group_incl(MPI_Group group, int n, const int ranks[], MPI_Group *newgroup)
 {
-    FRAME(280, 0, 4);
+    FRAME(286, 0, 4);
     frame.args[0] = (word)group;
     frame.args[1] = (word)n;
     frame.args[2] = (word)ranks;
@@ -4802,7 +4872,7 @@ PROFILED(MPI_Group_incl);
 
 int PMPI_Group_intersection(MPI_Group group1, MPI_Group group2, MPI_Group *newgroup)
 {
-    FRAME(281, 0, 3);
+    FRAME(287, 0, 3);
     frame.args[0] = (word)group1;
     frame.args[1] = (word)group2;
     frame.args[2] = (word)newgroup;
@@ -4812,7 +4882,7 @@ PROFILED(MPI_Group_intersection);
 
 int PMPI_Group_range_excl(MPI_Group group, int n, int ranges[][3], MPI_Group *newgroup)
 {
-    FRAME(282, 0, 4);
+    FRAME(288, 0, 4);
     frame.args[0] = (word)group;
     frame.args[1] = (word)n;
     frame.args[2] = (word)ranges;
@@ -4823,7 +4893,7 @@ PROFILED(MPI_Group_range_excl);
 
 int PMPI_Group_range_incl(MPI_Group group, int n, int ranges[][3], MPI_Group *newgroup)
 {
-    FRAME(283, 0, 4);
+    FRAME(289, 0, 4);
     frame.args[0] = (word)group;
     frame.args[1] = (word)n;
     frame.args[2] = (word)ranges;
@@ -4834,7 +4904,7 @@ PROFILED(MPI_Group_range_incl);
 
 int PMPI_Group_rank(MPI_Group group, int *rank)
 {
-    FRAME(284, 0, 2);
+    FRAME(290, 0, 2);
     frame.args[0] = (word)group;
     frame.args[1] = (word)rank;
     return gompi_ordinary(&frame);
@@ -4843,7 +4913,7 @@ PROFILED(MPI_Group_rank);
 
 int PMPI_Group_size(MPI_Group group, int *size)
 {
-    FRAME(285, 0, 2);
+    FRAME(291, 0, 2);
     frame.args[0] = (word)group;
     frame.args[1] = (word)size;
     return gompi_ordinary(&frame);
@@ -4852,7 +4922,7 @@ PROFILED(MPI_Group_size);
 
 int PMPI_Group_translate_ranks(MPI_Group group1, int n, const int ranks1[], MPI_Group group2, int ranks2[])
 {
-    FRAME(286, 0, 5);
+    FRAME(292, 0, 5);
     frame.args[0] = (word)group1;
     frame.args[1] = (word)n;
     frame.args[2] = (word)ranks1;
@@ -4864,7 +4934,7 @@ PROFILED(MPI_Group_translate_ranks);
 
 int PMPI_Group_union(MPI_Group group1, MPI_Group group2, MPI_Group *newgroup)
 {
-    FRAME(287, 0, 3);
+    FRAME(293, 0, 3);
     frame.args[0] = (word)group1;
     frame.args[1] = (word)group2;
     frame.args[2] = (word)newgroup;
@@ -4874,7 +4944,7 @@ PROFILED(MPI_Group_union);
 
 int PMPI_Info_create(MPI_Info *info)
 {
-    FRAME(288, 0, 1);
+    FRAME(294, 0, 1);
     frame.args[0] = (word)info;
     return gompi_ordinary(&frame);
 }
@@ -4882,7 +4952,7 @@ PROFILED(MPI_Info_create);
 
 int PMPI_Info_create_env(int argc, char **argv, MPI_Info *info)
 {
-    FRAME(289, 0, 3);
+    FRAME(295, 0, 3);
     frame.args[0] = (word)argc;
     frame.args[1] = (word)argv;
     frame.args[2] = (word)info;
@@ -4892,7 +4962,7 @@ PROFILED(MPI_Info_create_env);
 
 int PMPI_Info_delete(MPI_Info info, const char *key)
 {
-    FRAME(290, 0, 2);
+    FRAME(296, 0, 2);
     frame.args[0] = (word)info;
     frame.args[1] = (word)key;
     return gompi_ordinary(&frame);
@@ -4901,7 +4971,7 @@ PROFILED(MPI_Info_delete);
 
 int PMPI_Info_dup(MPI_Info info, MPI_Info *newinfo)
 {
-    FRAME(291, 0, 2);
+    FRAME(297, 0, 2);
     frame.args[0] = (word)info;
     frame.args[1] = (word)newinfo;
     return gompi_ordinary(&frame);
@@ -4910,7 +4980,7 @@ PROFILED(MPI_Info_dup);
 
 int PMPI_Info_free(MPI_Info *info)
 {
-    FRAME(292, 0, 1);
+    FRAME(298, 0, 1);
     frame.args[0] = (word)info;
     return gompi_ordinary(&frame);
 }
@@ -4918,7 +4988,7 @@ PROFILED(MPI_Info_free);
 
 int PMPI_Info_get(MPI_Info info, const char *key, int valuelen, char *value, int *flag)
 {
-    FRAME(293, 0, 5);
+    FRAME(299, 0, 5);
     frame.args[0] = (word)info;
     frame.args[1] = (word)key;
     frame.args[2] = (word)valuelen;
@@ -4930,7 +5000,7 @@ PROFILED(MPI_Info_get);
 
 int PMPI_Info_get_nkeys(MPI_Info info, int *nkeys)
 {
-    FRAME(294, 0, 2);
+    FRAME(300, 0, 2);
     frame.args[0] = (word)info;
     frame.args[1] = (word)nkeys;
     return gompi_ordinary(&frame);
@@ -4939,7 +5009,7 @@ PROFILED(MPI_Info_get_nkeys);
 
 int PMPI_Info_get_nthkey(MPI_Info info, int n, char *key)
 {
-    FRAME(295, 0, 3);
+    FRAME(301, 0, 3);
     frame.args[0] = (word)info;
     frame.args[1] = (word)n;
     frame.args[2] = (word)key;
@@ -4949,7 +5019,7 @@ PROFILED(MPI_Info_get_nthkey);
 
 int PMPI_Info_get_string(MPI_Info info, const char *key, int *buflen, char *value, int *flag)
 {
-    FRAME(296, 0, 5);
+    FRAME(302, 0, 5);
     frame.args[0] = (word)info;
     frame.args[1] = (word)key;
     frame.args[2] = (word)buflen;
@@ -4961,7 +5031,7 @@ PROFILED(MPI_Info_get_string);
 
 int PMPI_Info_get_valuelen(MPI_Info info, const char *key, int *valuelen, int *flag)
 {
-    FRAME(297, 0, 4);
+    FRAME(303, 0, 4);
     frame.args[0] = (word)info;
     frame.args[1] = (word)key;
     frame.args[2] = (word)valuelen;
@@ -4972,7 +5042,7 @@ PROFILED(MPI_Info_get_valuelen);
 
 int PMPI_Info_set(MPI_Info info, const char *key, const char *value)
 {
-    FRAME(298, 0, 3);
+    FRAME(304, 0, 3);
     frame.args[0] = (word)info;
     frame.args[1] = (word)key;
     frame.args[2] = (word)value;
@@ -4982,7 +5052,7 @@ PROFILED(MPI_Info_set);
 
 int PMPI_Op_commutative(MPI_Op op, int *commute)
 {
-    FRAME(299, 0, 2);
+    FRAME(305, 0, 2);
     frame.args[0] = (word)op;
     frame.args[1] = (word)commute;
     return gompi_ordinary(&frame);
@@ -4991,7 +5061,7 @@ PROFILED(MPI_Op_commutative);
 
 int PMPI_Op_create(MPI_User_function *user_fn, int commute, MPI_Op *op)
 {
-    FRAME(300, 0, 3);
+    FRAME(306, 0, 3);
     frame.args[0] = (word)user_fn;
     frame.args[1] = (word)commute;
     frame.args[2] = (word)op;
@@ -5001,7 +5071,7 @@ PROFILED(MPI_Op_create);
 
 int PMPI_Op_create_c(MPI_User_function_c *user_fn, int commute, MPI_Op *op)
 {
-    FRAME(300, 1, 3);
+    FRAME(306, 1, 3);
     frame.args[0] = (word)user_fn;
     frame.args[1] = (word)commute;
     frame.args[2] = (word)op;
@@ -5011,7 +5081,7 @@ PROFILED(MPI_Op_create_c);
 
 int PMPI_Op_free(MPI_Op *op)
 {
-    FRAME(301, 0, 1);
+    FRAME(307, 0, 1);
     frame.args[0] = (word)op;
     return gompi_ordinary(&frame);
 }
@@ -5019,7 +5089,7 @@ PROFILED(MPI_Op_free);
 
 int PMPI_Reduce_local(const void *inbuf, void *inoutbuf, int count, MPI_Datatype datatype, MPI_Op op)
 {
-    FRAME(302, 0, 5);
+    FRAME(308, 0, 5);
     frame.args[0] = (word)inbuf;
     frame.args[1] = (word)inoutbuf;
     frame.args[2] = (word)count;
@@ -5031,7 +5101,7 @@ PROFILED(MPI_Reduce_local);
 
 int PMPI_Reduce_local_c(const void *inbuf, void *inoutbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op)
 {
-    FRAME(302, 1, 5);
+    FRAME(308, 1, 5);
     frame.args[0] = (word)inbuf;
     frame.args[1] = (word)inoutbuf;
     frame.args[2] = (word)count;
@@ -5043,7 +5113,7 @@ PROFILED(MPI_Reduce_local_c);
 
 int PMPI_Bsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
 {
-    FRAME(303, 0, 6);
+    FRAME(309, 0, 6);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5056,7 +5126,7 @@ PROFILED(MPI_Bsend);
 
 int PMPI_Bsend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
 {
-    FRAME(303, 1, 6);
+    FRAME(309, 1, 6);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5069,7 +5139,7 @@ PROFILED(MPI_Bsend_c);
 
 int PMPI_Bsend_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(304, 0, 7);
+    FRAME(310, 0, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5083,7 +5153,7 @@ PROFILED(MPI_Bsend_init);
 
 int PMPI_Bsend_init_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(304, 1, 7);
+    FRAME(310, 1, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5097,7 +5167,7 @@ PROFILED(MPI_Bsend_init_c);
 
 int PMPI_Buffer_attach(void *buffer, int size)
 {
-    FRAME(305, 0, 2);
+    FRAME(311, 0, 2);
     frame.args[0] = (word)buffer;
     frame.args[1] = (word)size;
     return gompi_ordinary(&frame);
@@ -5106,7 +5176,7 @@ PROFILED(MPI_Buffer_attach);
 
 int PMPI_Buffer_attach_c(void *buffer, MPI_Count size)
 {
-    FRAME(305, 1, 2);
+    FRAME(311, 1, 2);
     frame.args[0] = (word)buffer;
     frame.args[1] = (word)size;
     return gompi_ordinary(&frame);
@@ -5115,7 +5185,7 @@ PROFILED(MPI_Buffer_attach_c);
 
 int PMPI_Buffer_detach(void *buffer_addr, int *size)
 {
-    FRAME(306, 0, 2);
+    FRAME(312, 0, 2);
     frame.args[0] = (word)buffer_addr;
     frame.args[1] = (word)size;
     return gompi_ordinary(&frame);
@@ -5124,7 +5194,7 @@ PROFILED(MPI_Buffer_detach);
 
 int PMPI_Buffer_detach_c(void *buffer_addr, MPI_Count *size)
 {
-    FRAME(306, 1, 2);
+    FRAME(312, 1, 2);
     frame.args[0] = (word)buffer_addr;
     frame.args[1] = (word)size;
     return gompi_ordinary(&frame);
@@ -5133,14 +5203,14 @@ PROFILED(MPI_Buffer_detach_c);
 
 int PMPI_Buffer_flush(void)
 {
-    FRAME(307, 0, 0);
+    FRAME(313, 0, 0);
     return gompi_ordinary(&frame);
 }
 PROFILED(MPI_Buffer_flush);
 
 int PMPI_Buffer_iflush(MPI_Request *request)
 {
-    FRAME(308, 0, 1);
+    FRAME(314, 0, 1);
     frame.args[0] = (word)request;
     return gompi_ordinary(&frame);
 }
@@ -5148,7 +5218,7 @@ PROFILED(MPI_Buffer_iflush);
 
 int PMPI_Comm_attach_buffer(MPI_Comm comm, void *buffer, int size)
 {
-    FRAME(309, 0, 3);
+    FRAME(315, 0, 3);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)buffer;
     frame.args[2] = (word)size;
@@ -5158,7 +5228,7 @@ PROFILED(MPI_Comm_attach_buffer);
 
 int PMPI_Comm_attach_buffer_c(MPI_Comm comm, void *buffer, MPI_Count size)
 {
-    FRAME(309, 1, 3);
+    FRAME(315, 1, 3);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)buffer;
     frame.args[2] = (word)size;
@@ -5168,7 +5238,7 @@ PROFILED(MPI_Comm_attach_buffer_c);
 
 int PMPI_Comm_detach_buffer(MPI_Comm comm, void *buffer_addr, int *size)
 {
-    FRAME(310, 0, 3);
+    FRAME(316, 0, 3);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)buffer_addr;
     frame.args[2] = (word)size;
@@ -5178,7 +5248,7 @@ PROFILED(MPI_Comm_detach_buffer);
 
 int PMPI_Comm_detach_buffer_c(MPI_Comm comm, void *buffer_addr, MPI_Count *size)
 {
-    FRAME(310, 1, 3);
+    FRAME(316, 1, 3);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)buffer_addr;
     frame.args[2] = (word)size;
@@ -5188,7 +5258,7 @@ PROFILED(MPI_Comm_detach_buffer_c);
 
 int PMPI_Comm_flush_buffer(MPI_Comm comm)
 {
-    FRAME(311, 0, 1);
+    FRAME(317, 0, 1);
     frame.args[0] = (word)comm;
     return gompi_ordinary(&frame);
 }
@@ -5196,7 +5266,7 @@ PROFILED(MPI_Comm_flush_buffer);
 
 int PMPI_Comm_iflush_buffer(MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(312, 0, 2);
+    FRAME(318, 0, 2);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)request;
     return gompi_ordinary(&frame);
@@ -5205,7 +5275,7 @@ PROFILED(MPI_Comm_iflush_buffer);
 
 int PMPI_Ibsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(313, 0, 7);
+    FRAME(319, 0, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5219,7 +5289,7 @@ PROFILED(MPI_Ibsend);
 
 int PMPI_Ibsend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(313, 1, 7);
+    FRAME(319, 1, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5233,7 +5303,7 @@ PROFILED(MPI_Ibsend_c);
 
 int PMPI_Improbe(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message, MPI_Status *status)
 {
-    FRAME(314, 0, 6);
+    FRAME(320, 0, 6);
     frame.args[0] = (word)source;
     frame.args[1] = (word)tag;
     frame.args[2] = (word)comm;
@@ -5246,7 +5316,7 @@ PROFILED(MPI_Improbe);
 
 int PMPI_Imrecv(void *buf, int count, MPI_Datatype datatype, MPI_Message *message, MPI_Request *request)
 {
-    FRAME(315, 0, 5);
+    FRAME(321, 0, 5);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5258,7 +5328,7 @@ PROFILED(MPI_Imrecv);
 
 int PMPI_Imrecv_c(void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Message *message, MPI_Request *request)
 {
-    FRAME(315, 1, 5);
+    FRAME(321, 1, 5);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5270,7 +5340,7 @@ PROFILED(MPI_Imrecv_c);
 
 int PMPI_Iprobe(int source, int tag, MPI_Comm comm, int *flag, MPI_Status *status)
 {
-    FRAME(316, 0, 5);
+    FRAME(322, 0, 5);
     frame.args[0] = (word)source;
     frame.args[1] = (word)tag;
     frame.args[2] = (word)comm;
@@ -5282,7 +5352,7 @@ PROFILED(MPI_Iprobe);
 
 int PMPI_Irecv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(317, 0, 7);
+    FRAME(323, 0, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5296,7 +5366,7 @@ PROFILED(MPI_Irecv);
 
 int PMPI_Irecv_c(void *buf, MPI_Count count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(317, 1, 7);
+    FRAME(323, 1, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5310,7 +5380,7 @@ PROFILED(MPI_Irecv_c);
 
 int PMPI_Irsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(318, 0, 7);
+    FRAME(324, 0, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5324,7 +5394,7 @@ PROFILED(MPI_Irsend);
 
 int PMPI_Irsend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(318, 1, 7);
+    FRAME(324, 1, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5338,7 +5408,7 @@ PROFILED(MPI_Irsend_c);
 
 int PMPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(319, 0, 7);
+    FRAME(325, 0, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5352,7 +5422,7 @@ PROFILED(MPI_Isend);
 
 int PMPI_Isend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(319, 1, 7);
+    FRAME(325, 1, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5366,7 +5436,7 @@ PROFILED(MPI_Isend_c);
 
 int PMPI_Isendrecv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag, void *recvbuf, int recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(320, 0, 12);
+    FRAME(326, 0, 12);
     frame.args[0] = (word)sendbuf;
     frame.args[1] = (word)sendcount;
     frame.args[2] = (word)sendtype;
@@ -5385,7 +5455,7 @@ PROFILED(MPI_Isendrecv);
 
 int PMPI_Isendrecv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, int dest, int sendtag, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(320, 1, 12);
+    FRAME(326, 1, 12);
     frame.args[0] = (word)sendbuf;
     frame.args[1] = (word)sendcount;
     frame.args[2] = (word)sendtype;
@@ -5404,7 +5474,7 @@ PROFILED(MPI_Isendrecv_c);
 
 int PMPI_Isendrecv_replace(void *buf, int count, MPI_Datatype datatype, int dest, int sendtag, int source, int recvtag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(321, 0, 9);
+    FRAME(327, 0, 9);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5420,7 +5490,7 @@ PROFILED(MPI_Isendrecv_replace);
 
 int PMPI_Isendrecv_replace_c(void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int sendtag, int source, int recvtag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(321, 1, 9);
+    FRAME(327, 1, 9);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5436,7 +5506,7 @@ PROFILED(MPI_Isendrecv_replace_c);
 
 int PMPI_Issend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(322, 0, 7);
+    FRAME(328, 0, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5450,7 +5520,7 @@ PROFILED(MPI_Issend);
 
 int PMPI_Issend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(322, 1, 7);
+    FRAME(328, 1, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5464,7 +5534,7 @@ PROFILED(MPI_Issend_c);
 
 int PMPI_Mprobe(int source, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status)
 {
-    FRAME(323, 0, 5);
+    FRAME(329, 0, 5);
     frame.args[0] = (word)source;
     frame.args[1] = (word)tag;
     frame.args[2] = (word)comm;
@@ -5476,7 +5546,7 @@ PROFILED(MPI_Mprobe);
 
 int PMPI_Mrecv(void *buf, int count, MPI_Datatype datatype, MPI_Message *message, MPI_Status *status)
 {
-    FRAME(324, 0, 5);
+    FRAME(330, 0, 5);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5488,7 +5558,7 @@ PROFILED(MPI_Mrecv);
 
 int PMPI_Mrecv_c(void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Message *message, MPI_Status *status)
 {
-    FRAME(324, 1, 5);
+    FRAME(330, 1, 5);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5500,7 +5570,7 @@ PROFILED(MPI_Mrecv_c);
 
 int PMPI_Parrived(MPI_Request request, int partition, int *flag)
 {
-    FRAME(325, 0, 3);
+    FRAME(331, 0, 3);
     frame.args[0] = (word)request;
     frame.args[1] = (word)partition;
     frame.args[2] = (word)flag;
@@ -5510,7 +5580,7 @@ PROFILED(MPI_Parrived);
 
 int PMPI_Pready(int partition, MPI_Request request)
 {
-    FRAME(326, 0, 2);
+    FRAME(332, 0, 2);
     frame.args[0] = (word)partition;
     frame.args[1] = (word)request;
     return gompi_direct(&frame);
@@ -5519,7 +5589,7 @@ PROFILED(MPI_Pready);
 
 int PMPI_Pready_list(int length, const int array_of_partitions[], MPI_Request request)
 {
-    FRAME(327, 0, 3);
+    FRAME(333, 0, 3);
     frame.args[0] = (word)length;
     frame.args[1] = (word)array_of_partitions;
     frame.args[2] = (word)request;
@@ -5529,7 +5599,7 @@ PROFILED(MPI_Pready_list);
 
 int PMPI_Pready_range(int partition_low, int partition_high, MPI_Request request)
 {
-    FRAME(328, 0, 3);
+    FRAME(334, 0, 3);
     frame.args[0] = (word)partition_low;
     frame.args[1] = (word)partition_high;
     frame.args[2] = (word)request;
@@ -5539,7 +5609,7 @@ PROFILED(MPI_Pready_range);
 
 int PMPI_Precv_init(void *buf, int partitions, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Info info, MPI_Request *request)
 {
-    FRAME(329, 0, 9);
+    FRAME(335, 0, 9);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)partitions;
     frame.args[2] = (word)count;
@@ -5555,7 +5625,7 @@ PROFILED(MPI_Precv_init);
 
 int PMPI_Precv_init_c(void *buf, int partitions, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Info info, MPI_Request *request)
 {
-    FRAME(329, 1, 9);
+    FRAME(335, 1, 9);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)partitions;
     frame.args[2] = (word)count;
@@ -5571,7 +5641,7 @@ PROFILED(MPI_Precv_init_c);
 
 int PMPI_Probe(int source, int tag, MPI_Comm comm, MPI_Status *status)
 {
-    FRAME(330, 0, 4);
+    FRAME(336, 0, 4);
     frame.args[0] = (word)source;
     frame.args[1] = (word)tag;
     frame.args[2] = (word)comm;
@@ -5582,7 +5652,7 @@ PROFILED(MPI_Probe);
 
 int PMPI_Psend_init(const void *buf, int partitions, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Info info, MPI_Request *request)
 {
-    FRAME(331, 0, 9);
+    FRAME(337, 0, 9);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)partitions;
     frame.args[2] = (word)count;
@@ -5598,7 +5668,7 @@ PROFILED(MPI_Psend_init);
 
 int PMPI_Psend_init_c(const void *buf, int partitions, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Info info, MPI_Request *request)
 {
-    FRAME(331, 1, 9);
+    FRAME(337, 1, 9);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)partitions;
     frame.args[2] = (word)count;
@@ -5614,7 +5684,7 @@ PROFILED(MPI_Psend_init_c);
 
 int PMPI_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Status *status)
 {
-    FRAME(332, 0, 7);
+    FRAME(338, 0, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5628,7 +5698,7 @@ PROFILED(MPI_Recv);
 
 int PMPI_Recv_c(void *buf, MPI_Count count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Status *status)
 {
-    FRAME(332, 1, 7);
+    FRAME(338, 1, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5642,7 +5712,7 @@ PROFILED(MPI_Recv_c);
 
 int PMPI_Recv_init(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(333, 0, 7);
+    FRAME(339, 0, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5656,7 +5726,7 @@ PROFILED(MPI_Recv_init);
 
 int PMPI_Recv_init_c(void *buf, MPI_Count count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(333, 1, 7);
+    FRAME(339, 1, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5670,7 +5740,7 @@ PROFILED(MPI_Recv_init_c);
 
 int PMPI_Rsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
 {
-    FRAME(334, 0, 6);
+    FRAME(340, 0, 6);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5683,7 +5753,7 @@ PROFILED(MPI_Rsend);
 
 int PMPI_Rsend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
 {
-    FRAME(334, 1, 6);
+    FRAME(340, 1, 6);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5696,7 +5766,7 @@ PROFILED(MPI_Rsend_c);
 
 int PMPI_Rsend_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(335, 0, 7);
+    FRAME(341, 0, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5710,7 +5780,7 @@ PROFILED(MPI_Rsend_init);
 
 int PMPI_Rsend_init_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(335, 1, 7);
+    FRAME(341, 1, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5724,7 +5794,7 @@ PROFILED(MPI_Rsend_init_c);
 
 int PMPI_Send(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
 {
-    FRAME(336, 0, 6);
+    FRAME(342, 0, 6);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5737,7 +5807,7 @@ PROFILED(MPI_Send);
 
 int PMPI_Send_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
 {
-    FRAME(336, 1, 6);
+    FRAME(342, 1, 6);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5750,7 +5820,7 @@ PROFILED(MPI_Send_c);
 
 int PMPI_Send_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(337, 0, 7);
+    FRAME(343, 0, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5764,7 +5834,7 @@ PROFILED(MPI_Send_init);
 
 int PMPI_Send_init_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(337, 1, 7);
+    FRAME(343, 1, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5778,7 +5848,7 @@ PROFILED(MPI_Send_init_c);
 
 int PMPI_Sendrecv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag, void *recvbuf, int recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
 {
-    FRAME(338, 0, 12);
+    FRAME(344, 0, 12);
     frame.args[0] = (word)sendbuf;
     frame.args[1] = (word)sendcount;
     frame.args[2] = (word)sendtype;
@@ -5797,7 +5867,7 @@ PROFILED(MPI_Sendrecv);
 
 int PMPI_Sendrecv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, int dest, int sendtag, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
 {
-    FRAME(338, 1, 12);
+    FRAME(344, 1, 12);
     frame.args[0] = (word)sendbuf;
     frame.args[1] = (word)sendcount;
     frame.args[2] = (word)sendtype;
@@ -5816,7 +5886,7 @@ PROFILED(MPI_Sendrecv_c);
 
 int PMPI_Sendrecv_replace(void *buf, int count, MPI_Datatype datatype, int dest, int sendtag, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
 {
-    FRAME(339, 0, 9);
+    FRAME(345, 0, 9);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5832,7 +5902,7 @@ PROFILED(MPI_Sendrecv_replace);
 
 int PMPI_Sendrecv_replace_c(void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int sendtag, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
 {
-    FRAME(339, 1, 9);
+    FRAME(345, 1, 9);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5848,7 +5918,7 @@ PROFILED(MPI_Sendrecv_replace_c);
 
 int PMPI_Session_attach_buffer(MPI_Session session, void *buffer, int size)
 {
-    FRAME(340, 0, 3);
+    FRAME(346, 0, 3);
     frame.args[0] = (word)session;
     frame.args[1] = (word)buffer;
     frame.args[2] = (word)size;
@@ -5858,7 +5928,7 @@ PROFILED(MPI_Session_attach_buffer);
 
 int PMPI_Session_attach_buffer_c(MPI_Session session, void *buffer, MPI_Count size)
 {
-    FRAME(340, 1, 3);
+    FRAME(346, 1, 3);
     frame.args[0] = (word)session;
     frame.args[1] = (word)buffer;
     frame.args[2] = (word)size;
@@ -5868,7 +5938,7 @@ PROFILED(MPI_Session_attach_buffer_c);
 
 int PMPI_Session_detach_buffer(MPI_Session session, void *buffer_addr, int *size)
 {
-    FRAME(341, 0, 3);
+    FRAME(347, 0, 3);
     frame.args[0] = (word)session;
     frame.args[1] = (word)buffer_addr;
     frame.args[2] = (word)size;
@@ -5878,7 +5948,7 @@ PROFILED(MPI_Session_detach_buffer);
 
 int PMPI_Session_detach_buffer_c(MPI_Session session, void *buffer_addr, MPI_Count *size)
 {
-    FRAME(341, 1, 3);
+    FRAME(347, 1, 3);
     frame.args[0] = (word)session;
     frame.args[1] = (word)buffer_addr;
     frame.args[2] = (word)size;
@@ -5888,7 +5958,7 @@ PROFILED(MPI_Session_detach_buffer_c);
 
 int PMPI_Session_flush_buffer(MPI_Session session)
 {
-    FRAME(342, 0, 1);
+    FRAME(348, 0, 1);
     frame.args[0] = (word)session;
     return gompi_ordinary(&frame);
 }
@@ -5896,7 +5966,7 @@ PROFILED(MPI_Session_flush_buffer);
 
 int PMPI_Session_iflush_buffer(MPI_Session session, MPI_Request *request)
 {
-    FRAME(343, 0, 2);
+    FRAME(349, 0, 2);
     frame.args[0] = (word)session;
     frame.args[1] = (word)request;
     return gompi_ordinary(&frame);
@@ -5905,7 +5975,7 @@ PROFILED(MPI_Session_iflush_buffer);
 
 int PMPI_Ssend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
 {
-    FRAME(344, 0, 6);
+    FRAME(350, 0, 6);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5918,7 +5988,7 @@ PROFILED(MPI_Ssend);
 
 int PMPI_Ssend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
 {
-    FRAME(344, 1, 6);
+    FRAME(350, 1, 6);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5931,7 +6001,7 @@ PROFILED(MPI_Ssend_c);
 
 int PMPI_Ssend_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(345, 0, 7);
+    FRAME(351, 0, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5945,7 +6015,7 @@ PROFILED(MPI_Ssend_init);
 
 int PMPI_Ssend_init_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(345, 1, 7);
+    FRAME(351, 1, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5959,7 +6029,7 @@ PROFILED(MPI_Ssend_init_c);
 
 int PMPI_Cancel(MPI_Request *request)
 {
-    FRAME(346, 0, 1);
+    FRAME(352, 0, 1);
     frame.args[0] = (word)request;
     return gompi_direct(&frame);
 }
@@ -5967,7 +6037,7 @@ PROFILED(MPI_Cancel);
 
 int PMPI_Grequest_complete(MPI_Request request)
 {
-    FRAME(347, 0, 1);
+    FRAME(353, 0, 1);
     frame.args[0] = (word)request;
     return gompi_ordinary(&frame);
 }
@@ -5975,7 +6045,7 @@ PROFILED(MPI_Grequest_complete);
 
 int PMPI_Grequest_start(MPI_Grequest_query_function *query_fn, MPI_Grequest_free_function *free_fn, MPI_Grequest_cancel_function *cancel_fn, void *extra_state, MPI_Request *request)
 {
-    FRAME(348, 0, 5);
+    FRAME(354, 0, 5);
     frame.args[0] = (word)query_fn;
     frame.args[1] = (word)free_fn;
     frame.args[2] = (word)cancel_fn;
@@ -5987,7 +6057,7 @@ PROFILED(MPI_Grequest_start);
 
 int PMPI_Request_free(MPI_Request *request)
 {
-    FRAME(349, 0, 1);
+    FRAME(355, 0, 1);
     frame.args[0] = (word)request;
     return gompi_direct(&frame);
 }
@@ -5995,7 +6065,7 @@ PROFILED(MPI_Request_free);
 
 int PMPI_Request_get_status(MPI_Request request, int *flag, MPI_Status *status)
 {
-    FRAME(350, 0, 3);
+    FRAME(356, 0, 3);
     frame.args[0] = (word)request;
     frame.args[1] = (word)flag;
     frame.args[2] = (word)status;
@@ -6005,7 +6075,7 @@ PROFILED(MPI_Request_get_status);
 
 int PMPI_Request_get_status_all(int count, const MPI_Request array_of_requests[], int *flag, MPI_Status array_of_statuses[])
 {
-    FRAME(351, 0, 4);
+    FRAME(357, 0, 4);
     frame.args[0] = (word)count;
     frame.args[1] = (word)array_of_requests;
     frame.args[2] = (word)flag;
@@ -6016,7 +6086,7 @@ PROFILED(MPI_Request_get_status_all);
 
 int PMPI_Request_get_status_any(int count, const MPI_Request array_of_requests[], int *indx, int *flag, MPI_Status *status)
 {
-    FRAME(352, 0, 5);
+    FRAME(358, 0, 5);
     frame.args[0] = (word)count;
     frame.args[1] = (word)array_of_requests;
     frame.args[2] = (word)indx;
@@ -6028,7 +6098,7 @@ PROFILED(MPI_Request_get_status_any);
 
 int PMPI_Request_get_status_some(int incount, const MPI_Request array_of_requests[], int *outcount, int array_of_indices[], MPI_Status array_of_statuses[])
 {
-    FRAME(353, 0, 5);
+    FRAME(359, 0, 5);
     frame.args[0] = (word)incount;
     frame.args[1] = (word)array_of_requests;
     frame.args[2] = (word)outcount;
@@ -6040,7 +6110,7 @@ PROFILED(MPI_Request_get_status_some);
 
 int PMPI_Start(MPI_Request *request)
 {
-    FRAME(354, 0, 1);
+    FRAME(360, 0, 1);
     frame.args[0] = (word)request;
     return gompi_direct(&frame);
 }
@@ -6048,7 +6118,7 @@ PROFILED(MPI_Start);
 
 int PMPI_Startall(int count, MPI_Request array_of_requests[])
 {
-    FRAME(355, 0, 2);
+    FRAME(361, 0, 2);
     frame.args[0] = (word)count;
     frame.args[1] = (word)array_of_requests;
     return gompi_direct(&frame);
@@ -6057,7 +6127,7 @@ PROFILED(MPI_Startall);
 
 int PMPI_Test(MPI_Request *request, int *flag, MPI_Status *status)
 {
-    FRAME(356, 0, 3);
+    FRAME(362, 0, 3);
     frame.args[0] = (word)request;
     frame.args[1] = (word)flag;
     frame.args[2] = (word)status;
@@ -6067,7 +6137,7 @@ PROFILED(MPI_Test);
 
 int PMPI_Testall(int count, MPI_Request array_of_requests[], int *flag, MPI_Status array_of_statuses[])
 {
-    FRAME(357, 0, 4);
+    FRAME(363, 0, 4);
     frame.args[0] = (word)count;
     frame.args[1] = (word)array_of_requests;
     frame.args[2] = (word)flag;
@@ -6078,7 +6148,7 @@ PROFILED(MPI_Testall);
 
 int PMPI_Testany(int count, MPI_Request array_of_requests[], int *indx, int *flag, MPI_Status *status)
 {
-    FRAME(358, 0, 5);
+    FRAME(364, 0, 5);
     frame.args[0] = (word)count;
     frame.args[1] = (word)array_of_requests;
     frame.args[2] = (word)indx;
@@ -6090,7 +6160,7 @@ PROFILED(MPI_Testany);
 
 int PMPI_Testsome(int incount, MPI_Request array_of_requests[], int *outcount, int array_of_indices[], MPI_Status array_of_statuses[])
 {
-    FRAME(359, 0, 5);
+    FRAME(365, 0, 5);
     frame.args[0] = (word)incount;
     frame.args[1] = (word)array_of_requests;
     frame.args[2] = (word)outcount;
@@ -6102,7 +6172,7 @@ PROFILED(MPI_Testsome);
 
 int PMPI_Wait(MPI_Request *request, MPI_Status *status)
 {
-    FRAME(360, 0, 2);
+    FRAME(366, 0, 2);
     frame.args[0] = (word)request;
     frame.args[1] = (word)status;
     return gompi_direct(&frame);
@@ -6111,7 +6181,7 @@ PROFILED(MPI_Wait);
 
 int PMPI_Waitall(int count, MPI_Request array_of_requests[], MPI_Status array_of_statuses[])
 {
-    FRAME(361, 0, 3);
+    FRAME(367, 0, 3);
     frame.args[0] = (word)count;
     frame.args[1] = (word)array_of_requests;
     frame.args[2] = (word)array_of_statuses;
@@ -6121,7 +6191,7 @@ PROFILED(MPI_Waitall);
 
 int PMPI_Waitany(int count, MPI_Request array_of_requests[], int *indx, MPI_Status *status)
 {
-    FRAME(362, 0, 4);
+    FRAME(368, 0, 4);
     frame.args[0] = (word)count;
     frame.args[1] = (word)array_of_requests;
     frame.args[2] = (word)indx;
@@ -6132,7 +6202,7 @@ PROFILED(MPI_Waitany);
 
 int PMPI_Waitsome(int incount, MPI_Request array_of_requests[], int *outcount, int array_of_indices[], MPI_Status array_of_statuses[])
 {
-    FRAME(363, 0, 5);
+    FRAME(369, 0, 5);
     frame.args[0] = (word)incount;
     frame.args[1] = (word)array_of_requests;
     frame.args[2] = (word)outcount;
@@ -6144,7 +6214,7 @@ PROFILED(MPI_Waitsome);
 
 int PMPI_Accumulate(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win)
 {
-    FRAME(364, 0, 9);
+    FRAME(370, 0, 9);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6160,7 +6230,7 @@ PROFILED(MPI_Accumulate);
 
 int PMPI_Accumulate_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win)
 {
-    FRAME(364, 1, 9);
+    FRAME(370, 1, 9);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6176,7 +6246,7 @@ PROFILED(MPI_Accumulate_c);
 
 int PMPI_Alloc_mem(MPI_Aint size, MPI_Info info, void *baseptr)
 {
-    FRAME(365, 0, 3);
+    FRAME(371, 0, 3);
     frame.args[0] = (word)size;
     frame.args[1] = (word)info;
     frame.args[2] = (word)baseptr;
@@ -6186,7 +6256,7 @@ PROFILED(MPI_Alloc_mem);
 
 int PMPI_Compare_and_swap(const void *origin_addr, const void *compare_addr, void *result_addr, MPI_Datatype datatype, int target_rank, MPI_Aint target_disp, MPI_Win win)
 {
-    FRAME(366, 0, 7);
+    FRAME(372, 0, 7);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)compare_addr;
     frame.args[2] = (word)result_addr;
@@ -6200,7 +6270,7 @@ PROFILED(MPI_Compare_and_swap);
 
 int PMPI_Fetch_and_op(const void *origin_addr, void *result_addr, MPI_Datatype datatype, int target_rank, MPI_Aint target_disp, MPI_Op op, MPI_Win win)
 {
-    FRAME(367, 0, 7);
+    FRAME(373, 0, 7);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)result_addr;
     frame.args[2] = (word)datatype;
@@ -6214,7 +6284,7 @@ PROFILED(MPI_Fetch_and_op);
 
 int PMPI_Free_mem(void *base)
 {
-    FRAME(368, 0, 1);
+    FRAME(374, 0, 1);
     frame.args[0] = (word)base;
     return gompi_ordinary(&frame);
 }
@@ -6222,7 +6292,7 @@ PROFILED(MPI_Free_mem);
 
 int PMPI_Get(void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win)
 {
-    FRAME(369, 0, 8);
+    FRAME(375, 0, 8);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6237,7 +6307,7 @@ PROFILED(MPI_Get);
 
 int PMPI_Get_c(void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Win win)
 {
-    FRAME(369, 1, 8);
+    FRAME(375, 1, 8);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6252,7 +6322,7 @@ PROFILED(MPI_Get_c);
 
 int PMPI_Get_accumulate(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, void *result_addr, int result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win)
 {
-    FRAME(370, 0, 12);
+    FRAME(376, 0, 12);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6271,7 +6341,7 @@ PROFILED(MPI_Get_accumulate);
 
 int PMPI_Get_accumulate_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, void *result_addr, MPI_Count result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win)
 {
-    FRAME(370, 1, 12);
+    FRAME(376, 1, 12);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6290,7 +6360,7 @@ PROFILED(MPI_Get_accumulate_c);
 
 int PMPI_Put(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win)
 {
-    FRAME(371, 0, 8);
+    FRAME(377, 0, 8);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6305,7 +6375,7 @@ PROFILED(MPI_Put);
 
 int PMPI_Put_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Win win)
 {
-    FRAME(371, 1, 8);
+    FRAME(377, 1, 8);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6320,7 +6390,7 @@ PROFILED(MPI_Put_c);
 
 int PMPI_Raccumulate(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request)
 {
-    FRAME(372, 0, 10);
+    FRAME(378, 0, 10);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6337,7 +6407,7 @@ PROFILED(MPI_Raccumulate);
 
 int PMPI_Raccumulate_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request)
 {
-    FRAME(372, 1, 10);
+    FRAME(378, 1, 10);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6354,7 +6424,7 @@ PROFILED(MPI_Raccumulate_c);
 
 int PMPI_Rget(void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request)
 {
-    FRAME(373, 0, 9);
+    FRAME(379, 0, 9);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6370,7 +6440,7 @@ PROFILED(MPI_Rget);
 
 int PMPI_Rget_c(void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request)
 {
-    FRAME(373, 1, 9);
+    FRAME(379, 1, 9);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6386,7 +6456,7 @@ PROFILED(MPI_Rget_c);
 
 int PMPI_Rget_accumulate(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, void *result_addr, int result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request)
 {
-    FRAME(374, 0, 13);
+    FRAME(380, 0, 13);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6406,7 +6476,7 @@ PROFILED(MPI_Rget_accumulate);
 
 int PMPI_Rget_accumulate_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, void *result_addr, MPI_Count result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request)
 {
-    FRAME(374, 1, 13);
+    FRAME(380, 1, 13);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6426,7 +6496,7 @@ PROFILED(MPI_Rget_accumulate_c);
 
 int PMPI_Rput(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request)
 {
-    FRAME(375, 0, 9);
+    FRAME(381, 0, 9);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6442,7 +6512,7 @@ PROFILED(MPI_Rput);
 
 int PMPI_Rput_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request)
 {
-    FRAME(375, 1, 9);
+    FRAME(381, 1, 9);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6458,7 +6528,7 @@ PROFILED(MPI_Rput_c);
 
 int PMPI_Win_allocate(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, void *baseptr, MPI_Win *win)
 {
-    FRAME(376, 0, 6);
+    FRAME(382, 0, 6);
     frame.args[0] = (word)size;
     frame.args[1] = (word)disp_unit;
     frame.args[2] = (word)info;
@@ -6471,7 +6541,7 @@ PROFILED(MPI_Win_allocate);
 
 int PMPI_Win_allocate_c(MPI_Aint size, MPI_Aint disp_unit, MPI_Info info, MPI_Comm comm, void *baseptr, MPI_Win *win)
 {
-    FRAME(376, 1, 6);
+    FRAME(382, 1, 6);
     frame.args[0] = (word)size;
     frame.args[1] = (word)disp_unit;
     frame.args[2] = (word)info;
@@ -6484,7 +6554,7 @@ PROFILED(MPI_Win_allocate_c);
 
 int PMPI_Win_allocate_shared(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, void *baseptr, MPI_Win *win)
 {
-    FRAME(377, 0, 6);
+    FRAME(383, 0, 6);
     frame.args[0] = (word)size;
     frame.args[1] = (word)disp_unit;
     frame.args[2] = (word)info;
@@ -6497,7 +6567,7 @@ PROFILED(MPI_Win_allocate_shared);
 
 int PMPI_Win_allocate_shared_c(MPI_Aint size, MPI_Aint disp_unit, MPI_Info info, MPI_Comm comm, void *baseptr, MPI_Win *win)
 {
-    FRAME(377, 1, 6);
+    FRAME(383, 1, 6);
     frame.args[0] = (word)size;
     frame.args[1] = (word)disp_unit;
     frame.args[2] = (word)info;
@@ -6510,7 +6580,7 @@ PROFILED(MPI_Win_allocate_shared_c);
 
 int PMPI_Win_attach(MPI_Win win, void *base, MPI_Aint size)
 {
-    FRAME(378, 0, 3);
+    FRAME(384, 0, 3);
     frame.args[0] = (word)win;
     frame.args[1] = (word)base;
     frame.args[2] = (word)size;
@@ -6520,7 +6590,7 @@ PROFILED(MPI_Win_attach);
 
 int PMPI_Win_complete(MPI_Win win)
 {
-    FRAME(379, 0, 1);
+    FRAME(385, 0, 1);
     frame.args[0] = (word)win;
     return gompi_direct(&frame);
 }
@@ -6528,7 +6598,7 @@ PROFILED(MPI_Win_complete);
 
 int PMPI_Win_create(void *base, MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, MPI_Win *win)
 {
-    FRAME(380, 0, 6);
+    FRAME(386, 0, 6);
     frame.args[0] = (word)base;
     frame.args[1] = (word)size;
     frame.args[2] = (word)disp_unit;
@@ -6541,7 +6611,7 @@ PROFILED(MPI_Win_create);
 
 int PMPI_Win_create_c(void *base, MPI_Aint size, MPI_Aint disp_unit, MPI_Info info, MPI_Comm comm, MPI_Win *win)
 {
-    FRAME(380, 1, 6);
+    FRAME(386, 1, 6);
     frame.args[0] = (word)base;
     frame.args[1] = (word)size;
     frame.args[2] = (word)disp_unit;
@@ -6554,7 +6624,7 @@ PROFILED(MPI_Win_create_c);
 
 int PMPI_Win_create_dynamic(MPI_Info info, MPI_Comm comm, MPI_Win *win)
 {
-    FRAME(381, 0, 3);
+    FRAME(387, 0, 3);
     frame.args[0] = (word)info;
     frame.args[1] = (word)comm;
     frame.args[2] = (word)win;
@@ -6564,7 +6634,7 @@ PROFILED(MPI_Win_create_dynamic);
 
 int PMPI_Win_detach(MPI_Win win, const void *base)
 {
-    FRAME(382, 0, 2);
+    FRAME(388, 0, 2);
     frame.args[0] = (word)win;
     frame.args[1] = (word)base;
     return gompi_ordinary(&frame);
@@ -6573,7 +6643,7 @@ PROFILED(MPI_Win_detach);
 
 int PMPI_Win_fence(int assert, MPI_Win win)
 {
-    FRAME(383, 0, 2);
+    FRAME(389, 0, 2);
     frame.args[0] = (word)assert;
     frame.args[1] = (word)win;
     return gompi_direct(&frame);
@@ -6582,7 +6652,7 @@ PROFILED(MPI_Win_fence);
 
 int PMPI_Win_flush(int rank, MPI_Win win)
 {
-    FRAME(384, 0, 2);
+    FRAME(390, 0, 2);
     frame.args[0] = (word)rank;
     frame.args[1] = (word)win;
     return gompi_direct(&frame);
@@ -6591,7 +6661,7 @@ PROFILED(MPI_Win_flush);
 
 int PMPI_Win_flush_all(MPI_Win win)
 {
-    FRAME(385, 0, 1);
+    FRAME(391, 0, 1);
     frame.args[0] = (word)win;
     return gompi_direct(&frame);
 }
@@ -6599,7 +6669,7 @@ PROFILED(MPI_Win_flush_all);
 
 int PMPI_Win_flush_local(int rank, MPI_Win win)
 {
-    FRAME(386, 0, 2);
+    FRAME(392, 0, 2);
     frame.args[0] = (word)rank;
     frame.args[1] = (word)win;
     return gompi_direct(&frame);
@@ -6608,7 +6678,7 @@ PROFILED(MPI_Win_flush_local);
 
 int PMPI_Win_flush_local_all(MPI_Win win)
 {
-    FRAME(387, 0, 1);
+    FRAME(393, 0, 1);
     frame.args[0] = (word)win;
     return gompi_direct(&frame);
 }
@@ -6616,7 +6686,7 @@ PROFILED(MPI_Win_flush_local_all);
 
 int PMPI_Win_free(MPI_Win *win)
 {
-    FRAME(388, 0, 1);
+    FRAME(394, 0, 1);
     frame.args[0] = (word)win;
     return gompi_ordinary(&frame);
 }
@@ -6624,7 +6694,7 @@ PROFILED(MPI_Win_free);
 
 int PMPI_Win_get_group(MPI_Win win, MPI_Group *group)
 {
-    FRAME(389, 0, 2);
+    FRAME(395, 0, 2);
     frame.args[0] = (word)win;
     frame.args[1] = (word)group;
     return gompi_ordinary(&frame);
@@ -6633,7 +6703,7 @@ PROFILED(MPI_Win_get_group);
 
 int PMPI_Win_get_info(MPI_Win win, MPI_Info *info_used)
 {
-    FRAME(390, 0, 2);
+    FRAME(396, 0, 2);
     frame.args[0] = (word)win;
     frame.args[1] = (word)info_used;
     return gompi_ordinary(&frame);
@@ -6642,7 +6712,7 @@ PROFILED(MPI_Win_get_info);
 
 int PMPI_Win_get_name(MPI_Win win, char *win_name, int *resultlen)
 {
-    FRAME(391, 0, 3);
+    FRAME(397, 0, 3);
     frame.args[0] = (word)win;
     frame.args[1] = (word)win_name;
     frame.args[2] = (word)resultlen;
@@ -6652,7 +6722,7 @@ PROFILED(MPI_Win_get_name);
 
 int PMPI_Win_lock(int lock_type, int rank, int assert, MPI_Win win)
 {
-    FRAME(392, 0, 4);
+    FRAME(398, 0, 4);
     frame.args[0] = (word)lock_type;
     frame.args[1] = (word)rank;
     frame.args[2] = (word)assert;
@@ -6663,7 +6733,7 @@ PROFILED(MPI_Win_lock);
 
 int PMPI_Win_lock_all(int assert, MPI_Win win)
 {
-    FRAME(393, 0, 2);
+    FRAME(399, 0, 2);
     frame.args[0] = (word)assert;
     frame.args[1] = (word)win;
     return gompi_direct(&frame);
@@ -6672,7 +6742,7 @@ PROFILED(MPI_Win_lock_all);
 
 int PMPI_Win_post(MPI_Group group, int assert, MPI_Win win)
 {
-    FRAME(394, 0, 3);
+    FRAME(400, 0, 3);
     frame.args[0] = (word)group;
     frame.args[1] = (word)assert;
     frame.args[2] = (word)win;
@@ -6682,7 +6752,7 @@ PROFILED(MPI_Win_post);
 
 int PMPI_Win_set_info(MPI_Win win, MPI_Info info)
 {
-    FRAME(395, 0, 2);
+    FRAME(401, 0, 2);
     frame.args[0] = (word)win;
     frame.args[1] = (word)info;
     return gompi_ordinary(&frame);
@@ -6691,7 +6761,7 @@ PROFILED(MPI_Win_set_info);
 
 int PMPI_Win_set_name(MPI_Win win, const char *win_name)
 {
-    FRAME(396, 0, 2);
+    FRAME(402, 0, 2);
     frame.args[0] = (word)win;
     frame.args[1] = (word)win_name;
     return gompi_ordinary(&frame);
@@ -6700,7 +6770,7 @@ PROFILED(MPI_Win_set_name);
 
 int PMPI_Win_shared_query(MPI_Win win, int rank, MPI_Aint *size, int *disp_unit, void *baseptr)
 {
-    FRAME(397, 0, 5);
+    FRAME(403, 0, 5);
     frame.args[0] = (word)win;
     frame.args[1] = (word)rank;
     frame.args[2] = (word)size;
@@ -6712,7 +6782,7 @@ PROFILED(MPI_Win_shared_query);
 
 int PMPI_Win_shared_query_c(MPI_Win win, int rank, MPI_Aint *size, MPI_Aint *disp_unit, void *baseptr)
 {
-    FRAME(397, 1, 5);
+    FRAME(403, 1, 5);
     frame.args[0] = (word)win;
     frame.args[1] = (word)rank;
     frame.args[2] = (word)size;
@@ -6724,7 +6794,7 @@ PROFILED(MPI_Win_shared_query_c);
 
 int PMPI_Win_start(MPI_Group group, int assert, MPI_Win win)
 {
-    FRAME(398, 0, 3);
+    FRAME(404, 0, 3);
     frame.args[0] = (word)group;
     frame.args[1] = (word)assert;
     frame.args[2] = (word)win;
@@ -6734,7 +6804,7 @@ PROFILED(MPI_Win_start);
 
 int PMPI_Win_sync(MPI_Win win)
 {
-    FRAME(399, 0, 1);
+    FRAME(405, 0, 1);
     frame.args[0] = (word)win;
     return gompi_direct(&frame);
 }
@@ -6742,7 +6812,7 @@ PROFILED(MPI_Win_sync);
 
 int PMPI_Win_test(MPI_Win win, int *flag)
 {
-    FRAME(400, 0, 2);
+    FRAME(406, 0, 2);
     frame.args[0] = (word)win;
     frame.args[1] = (word)flag;
     return gompi_direct(&frame);
@@ -6751,7 +6821,7 @@ PROFILED(MPI_Win_test);
 
 int PMPI_Win_unlock(int rank, MPI_Win win)
 {
-    FRAME(401, 0, 2);
+    FRAME(407, 0, 2);
     frame.args[0] = (word)rank;
     frame.args[1] = (word)win;
     return gompi_direct(&frame);
@@ -6760,7 +6830,7 @@ PROFILED(MPI_Win_unlock);
 
 int PMPI_Win_unlock_all(MPI_Win win)
 {
-    FRAME(402, 0, 1);
+    FRAME(408, 0, 1);
     frame.args[0] = (word)win;
     return gompi_direct(&frame);
 }
@@ -6768,7 +6838,7 @@ PROFILED(MPI_Win_unlock_all);
 
 int PMPI_Win_wait(MPI_Win win)
 {
-    FRAME(403, 0, 1);
+    FRAME(409, 0, 1);
     frame.args[0] = (word)win;
     return gompi_direct(&frame);
 }
@@ -6776,14 +6846,14 @@ PROFILED(MPI_Win_wait);
 
 int PMPI_Finalize(void)
 {
-    FRAME(404, 0, 0);
+    FRAME(410, 0, 0);
     return gompi_ordinary(&frame);
 }
 PROFILED(MPI_Finalize);
 
 int PMPI_Finalized(int *flag)
 {
-    FRAME(405, 0, 1);
+    FRAME(411, 0, 1);
     frame.args[0] = (word)flag;
     return gompi_ordinary(&frame);
 }
@@ -6791,7 +6861,7 @@ PROFILED(MPI_Finalized);
 
 int PMPI_Group_from_session_pset(MPI_Session session, const char *pset_name, MPI_Group *newgroup)
 {
-    FRAME(406, 0, 3);
+    FRAME(412, 0, 3);
     frame.args[0] = (word)session;
     frame.args[1] = (word)pset_name;
     frame.args[2] = (word)newgroup;
@@ -6801,7 +6871,7 @@ PROFILED(MPI_Group_from_session_pset);
 
 int PMPI_Init(int *argc, char ***argv)
 {
-    FRAME(407, 0, 2);
+    FRAME(413, 0, 2);
     frame.args[0] = (word)argc;
     frame.args[1] = (word)argv;
     return gompi_ordinary(&frame);
@@ -6810,7 +6880,7 @@ PROFILED(MPI_Init);
 
 int PMPI_Init_thread(int *argc, char ***argv, int required, int *provided)
 {
-    FRAME(408, 0, 4);
+    FRAME(414, 0, 4);
     frame.args[0] = (word)argc;
     frame.args[1] = (word)argv;
     frame.args[2] = (word)required;
@@ -6821,7 +6891,7 @@ PROFILED(MPI_Init_thread);
 
 int PMPI_Initialized(int *flag)
 {
-    FRAME(409, 0, 1);
+    FRAME(415, 0, 1);
     frame.args[0] = (word)flag;
     return gompi_ordinary(&frame);
 }
@@ -6829,7 +6899,7 @@ PROFILED(MPI_Initialized);
 
 int PMPI_Is_thread_main(int *flag)
 {
-    FRAME(410, 0, 1);
+    FRAME(416, 0, 1);
     frame.args[0] = (word)flag;
     return gompi_ordinary(&frame);
 }
@@ -6837,7 +6907,7 @@ PROFILED(MPI_Is_thread_main);
 
 int PMPI_Query_thread(int *provided)
 {
-    FRAME(411, 0, 1);
+    FRAME(417, 0, 1);
     frame.args[0] = (word)provided;
     return gompi_ordinary(&frame);
 }
@@ -6845,7 +6915,7 @@ PROFILED(MPI_Query_thread);
 
 int PMPI_Session_finalize(MPI_Session *session)
 {
-    FRAME(412, 0, 1);
+    FRAME(418, 0, 1);
     frame.args[0] = (word)session;
     return gompi_ordinary(&frame);
 }
@@ -6853,7 +6923,7 @@ PROFILED(MPI_Session_finalize);
 
 int PMPI_Session_get_info(MPI_Session session, MPI_Info *info_used)
 {
-    FRAME(413, 0, 2);
+    FRAME(419, 0, 2);
     frame.args[0] = (word)session;
     frame.args[1] = (word)info_used;
     return gompi_ordinary(&frame);
@@ -6862,7 +6932,7 @@ PROFILED(MPI_Session_get_info);
 
 int PMPI_Session_get_nth_pset(MPI_Session session, MPI_Info info, int n, int *pset_len, char *pset_name)
 {
-    FRAME(414, 0, 5);
+    FRAME(420, 0, 5);
     frame.args[0] = (word)session;
     frame.args[1] = (word)info;
     frame.args[2] = (word)n;
@@ -6874,7 +6944,7 @@ PROFILED(MPI_Session_get_nth_pset);
 
 int PMPI_Session_get_num_psets(MPI_Session session, MPI_Info info, int *npset_names)
 {
-    FRAME(415, 0, 3);
+    FRAME(421, 0, 3);
     frame.args[0] = (word)session;
     frame.args[1] = (word)info;
     frame.args[2] = (word)npset_names;
@@ -6884,7 +6954,7 @@ PROFILED(MPI_Session_get_num_psets);
 
 int PMPI_Session_get_pset_info(MPI_Session session, const char *pset_name, MPI_Info *info)
 {
-    FRAME(416, 0, 3);
+    FRAME(422, 0, 3);
     frame.args[0] = (word)session;
     frame.args[1] = (word)pset_name;
     frame.args[2] = (word)info;
@@ -6894,7 +6964,7 @@ PROFILED(MPI_Session_get_pset_info);
 
 int PMPI_Session_init(MPI_Info info, MPI_Errhandler errhandler, MPI_Session *session)
 {
-    FRAME(417, 0, 3);
+    FRAME(423, 0, 3);
     frame.args[0] = (word)info;
     frame.args[1] = (word)errhandler;
     frame.args[2] = (word)session;
@@ -6904,7 +6974,7 @@ PROFILED(MPI_Session_init);
 
 int PMPI_Get_count(const MPI_Status *status, MPI_Datatype datatype, int *count)
 {
-    FRAME(418, 0, 3);
+    FRAME(424, 0, 3);
     frame.args[0] = (word)status;
     frame.args[1] = (word)datatype;
     frame.args[2] = (word)count;
@@ -6914,7 +6984,7 @@ PROFILED(MPI_Get_count);
 
 int PMPI_Get_count_c(const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count)
 {
-    FRAME(418, 1, 3);
+    FRAME(424, 1, 3);
     frame.args[0] = (word)status;
     frame.args[1] = (word)datatype;
     frame.args[2] = (word)count;
@@ -6924,7 +6994,7 @@ PROFILED(MPI_Get_count_c);
 
 int PMPI_Get_elements(const MPI_Status *status, MPI_Datatype datatype, int *count)
 {
-    FRAME(419, 0, 3);
+    FRAME(425, 0, 3);
     frame.args[0] = (word)status;
     frame.args[1] = (word)datatype;
     frame.args[2] = (word)count;
@@ -6934,7 +7004,7 @@ PROFILED(MPI_Get_elements);
 
 int PMPI_Get_elements_c(const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count)
 {
-    FRAME(419, 1, 3);
+    FRAME(425, 1, 3);
     frame.args[0] = (word)status;
     frame.args[1] = (word)datatype;
     frame.args[2] = (word)count;
@@ -6944,7 +7014,7 @@ PROFILED(MPI_Get_elements_c);
 
 int PMPI_Get_elements_x(const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count)
 {
-    FRAME(420, 0, 3);
+    FRAME(426, 0, 3);
     frame.args[0] = (word)status;
     frame.args[1] = (word)datatype;
     frame.args[2] = (word)count;
@@ -6954,7 +7024,7 @@ PROFILED(MPI_Get_elements_x);
 
 int PMPI_Status_get_error(const MPI_Status *status, int *error)
 {
-    FRAME(421, 0, 2);
+    FRAME(427, 0, 2);
     frame.args[0] = (word)status;
     frame.args[1] = (word)error;
     return gompi_ordinary(&frame);
@@ -6963,7 +7033,7 @@ PROFILED(MPI_Status_get_error);
 
 int PMPI_Status_get_source(const MPI_Status *status, int *source)
 {
-    FRAME(422, 0, 2);
+    FRAME(428, 0, 2);
     frame.args[0] = (word)status;
     frame.args[1] = (word)source;
     return gompi_ordinary(&frame);
@@ -6972,7 +7042,7 @@ PROFILED(MPI_Status_get_source);
 
 int PMPI_Status_get_tag(const MPI_Status *status, int *tag)
 {
-    FRAME(423, 0, 2);
+    FRAME(429, 0, 2);
     frame.args[0] = (word)status;
     frame.args[1] = (word)tag;
     return gompi_ordinary(&frame);
@@ -6981,7 +7051,7 @@ PROFILED(MPI_Status_get_tag);
 
 int PMPI_Status_set_cancelled(MPI_Status *status, int flag)
 {
-    FRAME(424, 0, 2);
+    FRAME(430, 0, 2);
     frame.args[0] = (word)status;
     frame.args[1] = (word)flag;
     return gompi_ordinary(&frame);
@@ -6990,7 +7060,7 @@ PROFILED(MPI_Status_set_cancelled);
 
 int PMPI_Status_set_elements(MPI_Status *status, MPI_Datatype datatype, int count)
 {
-    FRAME(425, 0, 3);
+    FRAME(431, 0, 3);
     frame.args[0] = (word)status;
     frame.args[1] = (word)datatype;
     frame.args[2] = (word)count;
@@ -7000,7 +7070,7 @@ PROFILED(MPI_Status_set_elements);
 
 int PMPI_Status_set_elements_c(MPI_Status *status, MPI_Datatype datatype, MPI_Count count)
 {
-    FRAME(425, 1, 3);
+    FRAME(431, 1, 3);
     frame.args[0] = (word)status;
     frame.args[1] = (word)datatype;
     frame.args[2] = (word)count;
@@ -7010,7 +7080,7 @@ PROFILED(MPI_Status_set_elements_c);
 
 int PMPI_Status_set_elements_x(MPI_Status *status, MPI_Datatype datatype, MPI_Count count)
 {
-    FRAME(426, 0, 3);
+    FRAME(432, 0, 3);
     frame.args[0] = (word)status;
     frame.args[1] = (word)datatype;
     frame.args[2] = (word)count;
@@ -7020,7 +7090,7 @@ PROFILED(MPI_Status_set_elements_x);
 
 int PMPI_Status_set_error(MPI_Status *status, int error)
 {
-    FRAME(427, 0, 2);
+    FRAME(433, 0, 2);
     frame.args[0] = (word)status;
     frame.args[1] = (word)error;
     return gompi_ordinary(&frame);
@@ -7029,7 +7099,7 @@ PROFILED(MPI_Status_set_error);
 
 int PMPI_Status_set_source(MPI_Status *status, int source)
 {
-    FRAME(428, 0, 2);
+    FRAME(434, 0, 2);
     frame.args[0] = (word)status;
     frame.args[1] = (word)source;
     return gompi_ordinary(&frame);
@@ -7038,7 +7108,7 @@ PROFILED(MPI_Status_set_source);
 
 int PMPI_Status_set_tag(MPI_Status *status, int tag)
 {
-    FRAME(429, 0, 2);
+    FRAME(435, 0, 2);
     frame.args[0] = (word)status;
     frame.args[1] = (word)tag;
     return gompi_ordinary(&frame);
@@ -7047,7 +7117,7 @@ PROFILED(MPI_Status_set_tag);
 
 int PMPI_Test_cancelled(const MPI_Status *status, int *flag)
 {
-    FRAME(430, 0, 2);
+    FRAME(436, 0, 2);
     frame.args[0] = (word)status;
     frame.args[1] = (word)flag;
     return gompi_ordinary(&frame);
@@ -7056,7 +7126,7 @@ PROFILED(MPI_Test_cancelled);
 
 int PMPI_T_category_changed(int *update_number)
 {
-    FRAME(431, 0, 1);
+    FRAME(437, 0, 1);
     frame.args[0] = (word)update_number;
     return gompi_ordinary(&frame);
 }
@@ -7064,7 +7134,7 @@ PROFILED(MPI_T_category_changed);
 
 int PMPI_T_category_get_categories(int cat_index, int len, int indices[])
 {
-    FRAME(432, 0, 3);
+    FRAME(438, 0, 3);
     frame.args[0] = (word)cat_index;
     frame.args[1] = (word)len;
     frame.args[2] = (word)indices;
@@ -7074,7 +7144,7 @@ PROFILED(MPI_T_category_get_categories);
 
 int PMPI_T_category_get_cvars(int cat_index, int len, int indices[])
 {
-    FRAME(433, 0, 3);
+    FRAME(439, 0, 3);
     frame.args[0] = (word)cat_index;
     frame.args[1] = (word)len;
     frame.args[2] = (word)indices;
@@ -7084,7 +7154,7 @@ PROFILED(MPI_T_category_get_cvars);
 
 int PMPI_T_category_get_events(int cat_index, int len, int indices[])
 {
-    FRAME(434, 0, 3);
+    FRAME(440, 0, 3);
     frame.args[0] = (word)cat_index;
     frame.args[1] = (word)len;
     frame.args[2] = (word)indices;
@@ -7094,7 +7164,7 @@ PROFILED(MPI_T_category_get_events);
 
 int PMPI_T_category_get_index(const char *name, int *cat_index)
 {
-    FRAME(435, 0, 2);
+    FRAME(441, 0, 2);
     frame.args[0] = (word)name;
     frame.args[1] = (word)cat_index;
     return gompi_ordinary(&frame);
@@ -7103,7 +7173,7 @@ PROFILED(MPI_T_category_get_index);
 
 int PMPI_T_category_get_info(int cat_index, char *name, int *name_len, char *desc, int *desc_len, int *num_cvars, int *num_pvars, int *num_categories)
 {
-    FRAME(436, 0, 8);
+    FRAME(442, 0, 8);
     frame.args[0] = (word)cat_index;
     frame.args[1] = (word)name;
     frame.args[2] = (word)name_len;
@@ -7118,7 +7188,7 @@ PROFILED(MPI_T_category_get_info);
 
 int PMPI_T_category_get_num(int *num_cat)
 {
-    FRAME(437, 0, 1);
+    FRAME(443, 0, 1);
     frame.args[0] = (word)num_cat;
     return gompi_ordinary(&frame);
 }
@@ -7126,7 +7196,7 @@ PROFILED(MPI_T_category_get_num);
 
 int PMPI_T_category_get_num_events(int cat_index, int *num_events)
 {
-    FRAME(438, 0, 2);
+    FRAME(444, 0, 2);
     frame.args[0] = (word)cat_index;
     frame.args[1] = (word)num_events;
     return gompi_ordinary(&frame);
@@ -7135,7 +7205,7 @@ PROFILED(MPI_T_category_get_num_events);
 
 int PMPI_T_category_get_pvars(int cat_index, int len, int indices[])
 {
-    FRAME(439, 0, 3);
+    FRAME(445, 0, 3);
     frame.args[0] = (word)cat_index;
     frame.args[1] = (word)len;
     frame.args[2] = (word)indices;
@@ -7145,7 +7215,7 @@ PROFILED(MPI_T_category_get_pvars);
 
 int PMPI_T_cvar_get_index(const char *name, int *cvar_index)
 {
-    FRAME(440, 0, 2);
+    FRAME(446, 0, 2);
     frame.args[0] = (word)name;
     frame.args[1] = (word)cvar_index;
     return gompi_ordinary(&frame);
@@ -7154,7 +7224,7 @@ PROFILED(MPI_T_cvar_get_index);
 
 int PMPI_T_cvar_get_info(int cvar_index, char *name, int *name_len, int *verbosity, MPI_Datatype *datatype, MPI_T_enum *enumtype, char *desc, int *desc_len, int *bind, int *scope)
 {
-    FRAME(441, 0, 10);
+    FRAME(447, 0, 10);
     frame.args[0] = (word)cvar_index;
     frame.args[1] = (word)name;
     frame.args[2] = (word)name_len;
@@ -7171,7 +7241,7 @@ PROFILED(MPI_T_cvar_get_info);
 
 int PMPI_T_cvar_get_num(int *num_cvar)
 {
-    FRAME(442, 0, 1);
+    FRAME(448, 0, 1);
     frame.args[0] = (word)num_cvar;
     return gompi_ordinary(&frame);
 }
@@ -7179,7 +7249,7 @@ PROFILED(MPI_T_cvar_get_num);
 
 int PMPI_T_cvar_handle_alloc(int cvar_index, void *obj_handle, MPI_T_cvar_handle *handle, int *count)
 {
-    FRAME(443, 0, 4);
+    FRAME(449, 0, 4);
     frame.args[0] = (word)cvar_index;
     frame.args[1] = (word)obj_handle;
     frame.args[2] = (word)handle;
@@ -7190,7 +7260,7 @@ PROFILED(MPI_T_cvar_handle_alloc);
 
 int PMPI_T_cvar_handle_free(MPI_T_cvar_handle *handle)
 {
-    FRAME(444, 0, 1);
+    FRAME(450, 0, 1);
     frame.args[0] = (word)handle;
     return gompi_ordinary(&frame);
 }
@@ -7198,7 +7268,7 @@ PROFILED(MPI_T_cvar_handle_free);
 
 int PMPI_T_cvar_read(MPI_T_cvar_handle handle, void *buf)
 {
-    FRAME(445, 0, 2);
+    FRAME(451, 0, 2);
     frame.args[0] = (word)handle;
     frame.args[1] = (word)buf;
     return gompi_ordinary(&frame);
@@ -7207,7 +7277,7 @@ PROFILED(MPI_T_cvar_read);
 
 int PMPI_T_cvar_write(MPI_T_cvar_handle handle, const void *buf)
 {
-    FRAME(446, 0, 2);
+    FRAME(452, 0, 2);
     frame.args[0] = (word)handle;
     frame.args[1] = (word)buf;
     return gompi_ordinary(&frame);
@@ -7216,7 +7286,7 @@ PROFILED(MPI_T_cvar_write);
 
 int PMPI_T_enum_get_info(MPI_T_enum enumtype, int *num, char *name, int *name_len)
 {
-    FRAME(447, 0, 4);
+    FRAME(453, 0, 4);
     frame.args[0] = (word)enumtype;
     frame.args[1] = (word)num;
     frame.args[2] = (word)name;
@@ -7227,7 +7297,7 @@ PROFILED(MPI_T_enum_get_info);
 
 int PMPI_T_enum_get_item(MPI_T_enum enumtype, int indx, int *value, char *name, int *name_len)
 {
-    FRAME(448, 0, 5);
+    FRAME(454, 0, 5);
     frame.args[0] = (word)enumtype;
     frame.args[1] = (word)indx;
     frame.args[2] = (word)value;
@@ -7239,7 +7309,7 @@ PROFILED(MPI_T_enum_get_item);
 
 int PMPI_T_event_callback_get_info(MPI_T_event_registration event_registration, MPI_T_cb_safety cb_safety, MPI_Info *info_used)
 {
-    FRAME(449, 0, 3);
+    FRAME(455, 0, 3);
     frame.args[0] = (word)event_registration;
     frame.args[1] = (word)cb_safety;
     frame.args[2] = (word)info_used;
@@ -7249,7 +7319,7 @@ PROFILED(MPI_T_event_callback_get_info);
 
 int PMPI_T_event_callback_set_info(MPI_T_event_registration event_registration, MPI_T_cb_safety cb_safety, MPI_Info info)
 {
-    FRAME(450, 0, 3);
+    FRAME(456, 0, 3);
     frame.args[0] = (word)event_registration;
     frame.args[1] = (word)cb_safety;
     frame.args[2] = (word)info;
@@ -7259,7 +7329,7 @@ PROFILED(MPI_T_event_callback_set_info);
 
 int PMPI_T_event_copy(MPI_T_event_instance event_instance, void *buffer)
 {
-    FRAME(451, 0, 2);
+    FRAME(457, 0, 2);
     frame.args[0] = (word)event_instance;
     frame.args[1] = (word)buffer;
     return gompi_ordinary(&frame);
@@ -7268,7 +7338,7 @@ PROFILED(MPI_T_event_copy);
 
 int PMPI_T_event_get_index(const char *name, int *event_index)
 {
-    FRAME(452, 0, 2);
+    FRAME(458, 0, 2);
     frame.args[0] = (word)name;
     frame.args[1] = (word)event_index;
     return gompi_ordinary(&frame);
@@ -7277,7 +7347,7 @@ PROFILED(MPI_T_event_get_index);
 
 int PMPI_T_event_get_info(int event_index, char *name, int *name_len, int *verbosity, MPI_Datatype array_of_datatypes[], MPI_Aint array_of_displacements[], int *num_elements, MPI_T_enum *enumtype, MPI_Info *info, char *desc, int *desc_len, int *bind)
 {
-    FRAME(453, 0, 12);
+    FRAME(459, 0, 12);
     frame.args[0] = (word)event_index;
     frame.args[1] = (word)name;
     frame.args[2] = (word)name_len;
@@ -7296,7 +7366,7 @@ PROFILED(MPI_T_event_get_info);
 
 int PMPI_T_event_get_num(int *num_events)
 {
-    FRAME(454, 0, 1);
+    FRAME(460, 0, 1);
     frame.args[0] = (word)num_events;
     return gompi_ordinary(&frame);
 }
@@ -7304,7 +7374,7 @@ PROFILED(MPI_T_event_get_num);
 
 int PMPI_T_event_get_source(MPI_T_event_instance event_instance, int *source_index)
 {
-    FRAME(455, 0, 2);
+    FRAME(461, 0, 2);
     frame.args[0] = (word)event_instance;
     frame.args[1] = (word)source_index;
     return gompi_ordinary(&frame);
@@ -7313,7 +7383,7 @@ PROFILED(MPI_T_event_get_source);
 
 int PMPI_T_event_get_timestamp(MPI_T_event_instance event_instance, MPI_Count *event_timestamp)
 {
-    FRAME(456, 0, 2);
+    FRAME(462, 0, 2);
     frame.args[0] = (word)event_instance;
     frame.args[1] = (word)event_timestamp;
     return gompi_ordinary(&frame);
@@ -7322,7 +7392,7 @@ PROFILED(MPI_T_event_get_timestamp);
 
 int PMPI_T_event_handle_alloc(int event_index, void *obj_handle, MPI_Info info, MPI_T_event_registration *event_registration)
 {
-    FRAME(457, 0, 4);
+    FRAME(463, 0, 4);
     frame.args[0] = (word)event_index;
     frame.args[1] = (word)obj_handle;
     frame.args[2] = (word)info;
@@ -7333,7 +7403,7 @@ PROFILED(MPI_T_event_handle_alloc);
 
 int PMPI_T_event_handle_free(MPI_T_event_registration event_registration, void *user_data, MPI_T_event_free_cb_function *free_cb_function)
 {
-    FRAME(458, 0, 3);
+    FRAME(464, 0, 3);
     frame.args[0] = (word)event_registration;
     frame.args[1] = (word)user_data;
     frame.args[2] = (word)free_cb_function;
@@ -7343,7 +7413,7 @@ PROFILED(MPI_T_event_handle_free);
 
 int PMPI_T_event_handle_get_info(MPI_T_event_registration event_registration, MPI_Info *info_used)
 {
-    FRAME(459, 0, 2);
+    FRAME(465, 0, 2);
     frame.args[0] = (word)event_registration;
     frame.args[1] = (word)info_used;
     return gompi_ordinary(&frame);
@@ -7352,7 +7422,7 @@ PROFILED(MPI_T_event_handle_get_info);
 
 int PMPI_T_event_handle_set_info(MPI_T_event_registration event_registration, MPI_Info info)
 {
-    FRAME(460, 0, 2);
+    FRAME(466, 0, 2);
     frame.args[0] = (word)event_registration;
     frame.args[1] = (word)info;
     return gompi_ordinary(&frame);
@@ -7361,7 +7431,7 @@ PROFILED(MPI_T_event_handle_set_info);
 
 int PMPI_T_event_read(MPI_T_event_instance event_instance, int element_index, void *buffer)
 {
-    FRAME(461, 0, 3);
+    FRAME(467, 0, 3);
     frame.args[0] = (word)event_instance;
     frame.args[1] = (word)element_index;
     frame.args[2] = (word)buffer;
@@ -7371,7 +7441,7 @@ PROFILED(MPI_T_event_read);
 
 int PMPI_T_event_register_callback(MPI_T_event_registration event_registration, MPI_T_cb_safety cb_safety, MPI_Info info, void *user_data, MPI_T_event_cb_function *event_cb_function)
 {
-    FRAME(462, 0, 5);
+    FRAME(468, 0, 5);
     frame.args[0] = (word)event_registration;
     frame.args[1] = (word)cb_safety;
     frame.args[2] = (word)info;
@@ -7383,7 +7453,7 @@ PROFILED(MPI_T_event_register_callback);
 
 int PMPI_T_event_set_dropped_handler(MPI_T_event_registration event_registration, MPI_T_event_dropped_cb_function *dropped_cb_function)
 {
-    FRAME(463, 0, 2);
+    FRAME(469, 0, 2);
     frame.args[0] = (word)event_registration;
     frame.args[1] = (word)dropped_cb_function;
     return gompi_ordinary(&frame);
@@ -7392,14 +7462,14 @@ PROFILED(MPI_T_event_set_dropped_handler);
 
 int PMPI_T_finalize(void)
 {
-    FRAME(464, 0, 0);
+    FRAME(470, 0, 0);
     return gompi_ordinary(&frame);
 }
 PROFILED(MPI_T_finalize);
 
 int PMPI_T_init_thread(int required, int *provided)
 {
-    FRAME(465, 0, 2);
+    FRAME(471, 0, 2);
     frame.args[0] = (word)required;
     frame.args[1] = (word)provided;
     return gompi_ordinary(&frame);
@@ -7408,7 +7478,7 @@ PROFILED(MPI_T_init_thread);
 
 int PMPI_T_pvar_get_index(const char *name, int var_class, int *pvar_index)
 {
-    FRAME(466, 0, 3);
+    FRAME(472, 0, 3);
     frame.args[0] = (word)name;
     frame.args[1] = (word)var_class;
     frame.args[2] = (word)pvar_index;
@@ -7418,7 +7488,7 @@ PROFILED(MPI_T_pvar_get_index);
 
 int PMPI_T_pvar_get_info(int pvar_index, char *name, int *name_len, int *verbosity, int *var_class, MPI_Datatype *datatype, MPI_T_enum *enumtype, char *desc, int *desc_len, int *bind, int *readonly, int *continuous, int *atomic)
 {
-    FRAME(467, 0, 13);
+    FRAME(473, 0, 13);
     frame.args[0] = (word)pvar_index;
     frame.args[1] = (word)name;
     frame.args[2] = (word)name_len;
@@ -7438,7 +7508,7 @@ PROFILED(MPI_T_pvar_get_info);
 
 int PMPI_T_pvar_get_num(int *num_pvar)
 {
-    FRAME(468, 0, 1);
+    FRAME(474, 0, 1);
     frame.args[0] = (word)num_pvar;
     return gompi_ordinary(&frame);
 }
@@ -7446,7 +7516,7 @@ PROFILED(MPI_T_pvar_get_num);
 
 int PMPI_T_pvar_handle_alloc(MPI_T_pvar_session session, int pvar_index, void *obj_handle, MPI_T_pvar_handle *handle, int *count)
 {
-    FRAME(469, 0, 5);
+    FRAME(475, 0, 5);
     frame.args[0] = (word)session;
     frame.args[1] = (word)pvar_index;
     frame.args[2] = (word)obj_handle;
@@ -7458,7 +7528,7 @@ PROFILED(MPI_T_pvar_handle_alloc);
 
 int PMPI_T_pvar_handle_free(MPI_T_pvar_session session, MPI_T_pvar_handle *handle)
 {
-    FRAME(470, 0, 2);
+    FRAME(476, 0, 2);
     frame.args[0] = (word)session;
     frame.args[1] = (word)handle;
     return gompi_ordinary(&frame);
@@ -7467,7 +7537,7 @@ PROFILED(MPI_T_pvar_handle_free);
 
 int PMPI_T_pvar_read(MPI_T_pvar_session session, MPI_T_pvar_handle handle, void *buf)
 {
-    FRAME(471, 0, 3);
+    FRAME(477, 0, 3);
     frame.args[0] = (word)session;
     frame.args[1] = (word)handle;
     frame.args[2] = (word)buf;
@@ -7477,7 +7547,7 @@ PROFILED(MPI_T_pvar_read);
 
 int PMPI_T_pvar_readreset(MPI_T_pvar_session session, MPI_T_pvar_handle handle, void *buf)
 {
-    FRAME(472, 0, 3);
+    FRAME(478, 0, 3);
     frame.args[0] = (word)session;
     frame.args[1] = (word)handle;
     frame.args[2] = (word)buf;
@@ -7487,7 +7557,7 @@ PROFILED(MPI_T_pvar_readreset);
 
 int PMPI_T_pvar_reset(MPI_T_pvar_session session, MPI_T_pvar_handle handle)
 {
-    FRAME(473, 0, 2);
+    FRAME(479, 0, 2);
     frame.args[0] = (word)session;
     frame.args[1] = (word)handle;
     return gompi_ordinary(&frame);
@@ -7496,7 +7566,7 @@ PROFILED(MPI_T_pvar_reset);
 
 int PMPI_T_pvar_session_create(MPI_T_pvar_session *session)
 {
-    FRAME(474, 0, 1);
+    FRAME(480, 0, 1);
     frame.args[0] = (word)session;
     return gompi_ordinary(&frame);
 }
@@ -7504,7 +7574,7 @@ PROFILED(MPI_T_pvar_session_create);
 
 int PMPI_T_pvar_session_free(MPI_T_pvar_session *session)
 {
-    FRAME(475, 0, 1);
+    FRAME(481, 0, 1);
     frame.args[0] = (word)session;
     return gompi_ordinary(&frame);
 }
@@ -7512,7 +7582,7 @@ PROFILED(MPI_T_pvar_session_free);
 
 int PMPI_T_pvar_start(MPI_T_pvar_session session, MPI_T_pvar_handle handle)
 {
-    FRAME(476, 0, 2);
+    FRAME(482, 0, 2);
     frame.args[0] = (word)session;
     frame.args[1] = (word)handle;
     return gompi_ordinary(&frame);
@@ -7521,7 +7591,7 @@ PROFILED(MPI_T_pvar_start);
 
 int PMPI_T_pvar_stop(MPI_T_pvar_session session, MPI_T_pvar_handle handle)
 {
-    FRAME(477, 0, 2);
+    FRAME(483, 0, 2);
     frame.args[0] = (word)session;
     frame.args[1] = (word)handle;
     return gompi_ordinary(&frame);
@@ -7530,7 +7600,7 @@ PROFILED(MPI_T_pvar_stop);
 
 int PMPI_T_pvar_write(MPI_T_pvar_session session, MPI_T_pvar_handle handle, const void *buf)
 {
-    FRAME(478, 0, 3);
+    FRAME(484, 0, 3);
     frame.args[0] = (word)session;
     frame.args[1] = (word)handle;
     frame.args[2] = (word)buf;
@@ -7540,7 +7610,7 @@ PROFILED(MPI_T_pvar_write);
 
 int PMPI_T_source_get_info(int source_index, char *name, int *name_len, char *desc, int *desc_len, MPI_T_source_order *ordering, MPI_Count *ticks_per_second, MPI_Count *max_ticks, MPI_Info *info)
 {
-    FRAME(479, 0, 9);
+    FRAME(485, 0, 9);
     frame.args[0] = (word)source_index;
     frame.args[1] = (word)name;
     frame.args[2] = (word)name_len;
@@ -7556,7 +7626,7 @@ PROFILED(MPI_T_source_get_info);
 
 int PMPI_T_source_get_num(int *num_sources)
 {
-    FRAME(480, 0, 1);
+    FRAME(486, 0, 1);
     frame.args[0] = (word)num_sources;
     return gompi_ordinary(&frame);
 }
@@ -7564,7 +7634,7 @@ PROFILED(MPI_T_source_get_num);
 
 int PMPI_T_source_get_timestamp(int source_index, MPI_Count *timestamp)
 {
-    FRAME(481, 0, 2);
+    FRAME(487, 0, 2);
     frame.args[0] = (word)source_index;
     frame.args[1] = (word)timestamp;
     return gompi_ordinary(&frame);
@@ -7573,7 +7643,7 @@ PROFILED(MPI_T_source_get_timestamp);
 
 int PMPI_Cart_coords(MPI_Comm comm, int rank, int maxdims, int coords[])
 {
-    FRAME(482, 0, 4);
+    FRAME(488, 0, 4);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)rank;
     frame.args[2] = (word)maxdims;
@@ -7584,7 +7654,7 @@ PROFILED(MPI_Cart_coords);
 
 int PMPI_Cart_create(MPI_Comm comm_old, int ndims, const int dims[], const int periods[], int reorder, MPI_Comm *comm_cart)
 {
-    FRAME(483, 0, 6);
+    FRAME(489, 0, 6);
     frame.args[0] = (word)comm_old;
     frame.args[1] = (word)ndims;
     frame.args[2] = (word)dims;
@@ -7597,7 +7667,7 @@ PROFILED(MPI_Cart_create);
 
 int PMPI_Cart_get(MPI_Comm comm, int maxdims, int dims[], int periods[], int coords[])
 {
-    FRAME(484, 0, 5);
+    FRAME(490, 0, 5);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)maxdims;
     frame.args[2] = (word)dims;
@@ -7609,7 +7679,7 @@ PROFILED(MPI_Cart_get);
 
 int PMPI_Cart_map(MPI_Comm comm, int ndims, const int dims[], const int periods[], int *newrank)
 {
-    FRAME(485, 0, 5);
+    FRAME(491, 0, 5);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)ndims;
     frame.args[2] = (word)dims;
@@ -7621,7 +7691,7 @@ PROFILED(MPI_Cart_map);
 
 int PMPI_Cart_rank(MPI_Comm comm, const int coords[], int *rank)
 {
-    FRAME(486, 0, 3);
+    FRAME(492, 0, 3);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)coords;
     frame.args[2] = (word)rank;
@@ -7631,7 +7701,7 @@ PROFILED(MPI_Cart_rank);
 
 int PMPI_Cart_shift(MPI_Comm comm, int direction, int disp, int *rank_source, int *rank_dest)
 {
-    FRAME(487, 0, 5);
+    FRAME(493, 0, 5);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)direction;
     frame.args[2] = (word)disp;
@@ -7643,7 +7713,7 @@ PROFILED(MPI_Cart_shift);
 
 int PMPI_Cart_sub(MPI_Comm comm, const int remain_dims[], MPI_Comm *newcomm)
 {
-    FRAME(488, 0, 3);
+    FRAME(494, 0, 3);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)remain_dims;
     frame.args[2] = (word)newcomm;
@@ -7653,7 +7723,7 @@ PROFILED(MPI_Cart_sub);
 
 int PMPI_Cartdim_get(MPI_Comm comm, int *ndims)
 {
-    FRAME(489, 0, 2);
+    FRAME(495, 0, 2);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)ndims;
     return gompi_ordinary(&frame);
@@ -7662,7 +7732,7 @@ PROFILED(MPI_Cartdim_get);
 
 int PMPI_Dims_create(int nnodes, int ndims, int dims[])
 {
-    FRAME(490, 0, 3);
+    FRAME(496, 0, 3);
     frame.args[0] = (word)nnodes;
     frame.args[1] = (word)ndims;
     frame.args[2] = (word)dims;
@@ -7672,7 +7742,7 @@ PROFILED(MPI_Dims_create);
 
 int PMPI_Dist_graph_create(MPI_Comm comm_old, int n, const int sources[], const int degrees[], const int destinations[], const int weights[], MPI_Info info, int reorder, MPI_Comm *comm_dist_graph)
 {
-    FRAME(491, 0, 9);
+    FRAME(497, 0, 9);
     frame.args[0] = (word)comm_old;
     frame.args[1] = (word)n;
     frame.args[2] = (word)sources;
@@ -7688,7 +7758,7 @@ PROFILED(MPI_Dist_graph_create);
 
 int PMPI_Dist_graph_create_adjacent(MPI_Comm comm_old, int indegree, const int sources[], const int sourceweights[], int outdegree, const int destinations[], const int destweights[], MPI_Info info, int reorder, MPI_Comm *comm_dist_graph)
 {
-    FRAME(492, 0, 10);
+    FRAME(498, 0, 10);
     frame.args[0] = (word)comm_old;
     frame.args[1] = (word)indegree;
     frame.args[2] = (word)sources;
@@ -7705,7 +7775,7 @@ PROFILED(MPI_Dist_graph_create_adjacent);
 
 int PMPI_Dist_graph_neighbors(MPI_Comm comm, int maxindegree, int sources[], int sourceweights[], int maxoutdegree, int destinations[], int destweights[])
 {
-    FRAME(493, 0, 7);
+    FRAME(499, 0, 7);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)maxindegree;
     frame.args[2] = (word)sources;
@@ -7719,7 +7789,7 @@ PROFILED(MPI_Dist_graph_neighbors);
 
 int PMPI_Dist_graph_neighbors_count(MPI_Comm comm, int *indegree, int *outdegree, int *weighted)
 {
-    FRAME(494, 0, 4);
+    FRAME(500, 0, 4);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)indegree;
     frame.args[2] = (word)outdegree;
@@ -7730,7 +7800,7 @@ PROFILED(MPI_Dist_graph_neighbors_count);
 
 int PMPI_Graph_create(MPI_Comm comm_old, int nnodes, const int indx[], const int edges[], int reorder, MPI_Comm *comm_graph)
 {
-    FRAME(495, 0, 6);
+    FRAME(501, 0, 6);
     frame.args[0] = (word)comm_old;
     frame.args[1] = (word)nnodes;
     frame.args[2] = (word)indx;
@@ -7743,7 +7813,7 @@ PROFILED(MPI_Graph_create);
 
 int PMPI_Graph_get(MPI_Comm comm, int maxindex, int maxedges, int indx[], int edges[])
 {
-    FRAME(496, 0, 5);
+    FRAME(502, 0, 5);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)maxindex;
     frame.args[2] = (word)maxedges;
@@ -7755,7 +7825,7 @@ PROFILED(MPI_Graph_get);
 
 int PMPI_Graph_map(MPI_Comm comm, int nnodes, const int indx[], const int edges[], int *newrank)
 {
-    FRAME(497, 0, 5);
+    FRAME(503, 0, 5);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)nnodes;
     frame.args[2] = (word)indx;
@@ -7767,7 +7837,7 @@ PROFILED(MPI_Graph_map);
 
 int PMPI_Graph_neighbors(MPI_Comm comm, int rank, int maxneighbors, int neighbors[])
 {
-    FRAME(498, 0, 4);
+    FRAME(504, 0, 4);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)rank;
     frame.args[2] = (word)maxneighbors;
@@ -7778,7 +7848,7 @@ PROFILED(MPI_Graph_neighbors);
 
 int PMPI_Graph_neighbors_count(MPI_Comm comm, int rank, int *nneighbors)
 {
-    FRAME(499, 0, 3);
+    FRAME(505, 0, 3);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)rank;
     frame.args[2] = (word)nneighbors;
@@ -7788,7 +7858,7 @@ PROFILED(MPI_Graph_neighbors_count);
 
 int PMPI_Graphdims_get(MPI_Comm comm, int *nnodes, int *nedges)
 {
-    FRAME(500, 0, 3);
+    FRAME(506, 0, 3);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)nnodes;
     frame.args[2] = (word)nedges;
@@ -7798,12 +7868,132 @@ PROFILED(MPI_Graphdims_get);
 
 int PMPI_Topo_test(MPI_Comm comm, int *status)
 {
-    FRAME(501, 0, 2);
+    FRAME(507, 0, 2);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)status;
     return gompi_ordinary(&frame);
 }
 PROFILED(MPI_Topo_test);
+
+#if defined ABI_openmpi
+
+int PMPI_Session_set_info(MPI_Session session, MPI_Info info)
+{
+    FRAME(508, 0, 2);
+    frame.args[0] = (word)session;
+    frame.args[1] = (word)info;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPI_Session_set_info);
+#endif
+
+#if defined ABI_openmpi
+
+int PMPIX_Comm_ack_failed(MPI_Comm comm, int num_to_ack, int *num_acked)
+{
+    FRAME(509, 0, 3);
+    frame.args[0] = (word)comm;
+    frame.args[1] = (word)num_to_ack;
+    frame.args[2] = (word)num_acked;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPIX_Comm_ack_failed);
+#endif
+
+#if defined ABI_mpich || defined ABI_openmpi
+
+int PMPIX_Comm_agree(MPI_Comm comm, int *flag)
+{
+    FRAME(510, 0, 2);
+    frame.args[0] = (word)comm;
+    frame.args[1] = (word)flag;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPIX_Comm_agree);
+#endif
+
+#if defined ABI_mpich || defined ABI_openmpi
+
+int PMPIX_Comm_failure_ack(MPI_Comm comm)
+{
+    FRAME(511, 0, 1);
+    frame.args[0] = (word)comm;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPIX_Comm_failure_ack);
+#endif
+
+#if defined ABI_mpich || defined ABI_openmpi
+
+int PMPIX_Comm_failure_get_acked(MPI_Comm comm, MPI_Group *failedgrp)
+{
+    FRAME(512, 0, 2);
+    frame.args[0] = (word)comm;
+    frame.args[1] = (word)failedgrp;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPIX_Comm_failure_get_acked);
+#endif
+
+#if defined ABI_mpich || defined ABI_openmpi
+
+int PMPIX_Comm_get_failed(MPI_Comm comm, MPI_Group *failedgrp)
+{
+    FRAME(513, 0, 2);
+    frame.args[0] = (word)comm;
+    frame.args[1] = (word)failedgrp;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPIX_Comm_get_failed);
+#endif
+
+#if defined ABI_openmpi
+
+int PMPIX_Comm_iagree(MPI_Comm comm, int *flag, MPI_Request *request)
+{
+    FRAME(514, 0, 3);
+    frame.args[0] = (word)comm;
+    frame.args[1] = (word)flag;
+    frame.args[2] = (word)request;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPIX_Comm_iagree);
+#endif
+
+#if defined ABI_openmpi
+
+int PMPIX_Comm_is_revoked(MPI_Comm comm, int *flag)
+{
+    FRAME(515, 0, 2);
+    frame.args[0] = (word)comm;
+    frame.args[1] = (word)flag;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPIX_Comm_is_revoked);
+#endif
+
+#if defined ABI_mpich || defined ABI_openmpi
+
+int PMPIX_Comm_revoke(MPI_Comm comm)
+{
+    FRAME(516, 0, 1);
+    frame.args[0] = (word)comm;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPIX_Comm_revoke);
+#endif
+
+#if defined ABI_mpich || defined ABI_openmpi
+
+int PMPIX_Comm_shrink(MPI_Comm comm, MPI_Comm *newcomm)
+{
+    FRAME(517, 0, 2);
+    frame.args[0] = (word)comm;
+    frame.args[1] = (word)newcomm;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPIX_Comm_shrink);
+#endif
 
 const char gompi_function_names[] =
     "MPI_Abi_get_fortran_booleans\0"
@@ -7922,6 +8112,8 @@ const char gompi_function_names[] =
     "MPI_Intercomm_create\0"
     "MPI_Intercomm_create_from_groups\0"
     "MPI_Intercomm_merge\0"
+    "MPIX_Errhandler_set_thrower\0"
+    "MPIX_Op_set_function\0"
     "MPI_Get_address\0"
     "MPI_Pack\0"
     "MPI_Pack_external\0"
@@ -8082,6 +8274,10 @@ const char gompi_function_names[] =
     "MPI_Type_lb_fortran\0"
     "MPI_Type_struct_fortran\0"
     "MPI_Type_ub_fortran\0"
+    "MPIX_Section_copy\0"
+    "MPIX_Section_refuse\0"
+    "MPIX_Section_return\0"
+    "MPIX_Section_type\0"
     "MPI_Group_compare\0"
     "MPI_Group_difference\0"
     "MPI_Group_excl\0"
@@ -8308,6 +8504,16 @@ const char gompi_function_names[] =
     "MPI_Graph_neighbors_count\0"
     "MPI_Graphdims_get\0"
     "MPI_Topo_test\0"
+    "MPI_Session_set_info\0"
+    "MPIX_Comm_ack_failed\0"
+    "MPIX_Comm_agree\0"
+    "MPIX_Comm_failure_ack\0"
+    "MPIX_Comm_failure_get_acked\0"
+    "MPIX_Comm_get_failed\0"
+    "MPIX_Comm_iagree\0"
+    "MPIX_Comm_is_revoked\0"
+    "MPIX_Comm_revoke\0"
+    "MPIX_Comm_shrink\0"
     ;
 
 #if defined ABI_mpich

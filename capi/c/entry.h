@@ -15,7 +15,7 @@
 #include "mpi-ext.h"
 #include "mpi.h"
 #endif
-#include "fortran_gen.h"
+#include "hidden_gen.h"
 #pragma GCC visibility pop
 
 /* No initializer: it would clear the arguments that the function does not have. */

@@ -106,6 +106,7 @@ typedef struct MPI_ABI_T_event_instance *MPI_T_event_instance;
 #define MPI_ERRORS_ARE_FATAL               ((MPI_Errhandler)0x54000000)
 #define MPI_ERRORS_ABORT                   ((MPI_Errhandler)0x54000003)
 #define MPI_ERRORS_RETURN                  ((MPI_Errhandler)0x54000001)
+#define MPIX_ERRORS_THROW_EXCEPTIONS       ((MPI_Errhandler)0x54000002)
 
 /* Requests */
 

@@ -1,5 +1,6 @@
 /* The functions that need nothing of the engine. */
 
+#include <string.h>
 #include <time.h>
 
 #include "entry.h"
@@ -67,6 +68,27 @@ AS_INTEGER(Request, MPI_Request);
 AS_INTEGER(Session, MPI_Session);
 AS_INTEGER(Type, MPI_Datatype);
 AS_INTEGER(Win, MPI_Win);
+
+#ifndef ABI_standard
+/* A status in Fortran has the same words as one in C. */
+int PMPI_Status_c2f(const MPI_Status *c_status, int *f_status)
+{
+    if (c_status == NULL || c_status == MPI_STATUS_IGNORE || f_status == NULL)
+        return MPI_ERR_ARG;
+    memcpy(f_status, c_status, sizeof *c_status);
+    return MPI_SUCCESS;
+}
+PROFILED(MPI_Status_c2f);
+
+int PMPI_Status_f2c(const int f_status[], MPI_Status *c_status)
+{
+    if (c_status == NULL || c_status == MPI_STATUS_IGNORE || f_status == NULL)
+        return MPI_ERR_ARG;
+    memcpy(c_status, f_status, sizeof *c_status);
+    return MPI_SUCCESS;
+}
+PROFILED(MPI_Status_f2c);
+#endif
 
 #ifdef ABI_mpich
 static int Punsupported(void) { return MPI_ERR_UNSUPPORTED_OPERATION; }

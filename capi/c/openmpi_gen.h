@@ -150,6 +150,8 @@ extern __typeof__(*(MPI_Errhandler)0) ompi_mpi_errors_abort;
 #define MPI_ERRORS_ABORT                   (&ompi_mpi_errors_abort)
 extern __typeof__(*(MPI_Errhandler)0) ompi_mpi_errors_return;
 #define MPI_ERRORS_RETURN                  (&ompi_mpi_errors_return)
+extern __typeof__(*(MPI_Errhandler)0) ompi_mpi_errors_throw_exceptions;
+#define MPIX_ERRORS_THROW_EXCEPTIONS       (&ompi_mpi_errors_throw_exceptions)
 
 /* Requests */
 
@@ -276,12 +278,16 @@ extern __typeof__(*(MPI_Datatype)0) ompi_mpi_logical2;
 #define MPI_LOGICAL2                       (&ompi_mpi_logical2)
 extern __typeof__(*(MPI_Datatype)0) ompi_mpi_integer2;
 #define MPI_INTEGER2                       (&ompi_mpi_integer2)
+extern __typeof__(*(MPI_Datatype)0) ompi_mpi_real2;
+#define MPI_REAL2                          (&ompi_mpi_real2)
 extern __typeof__(*(MPI_Datatype)0) ompi_mpi_logical4;
 #define MPI_LOGICAL4                       (&ompi_mpi_logical4)
 extern __typeof__(*(MPI_Datatype)0) ompi_mpi_integer4;
 #define MPI_INTEGER4                       (&ompi_mpi_integer4)
 extern __typeof__(*(MPI_Datatype)0) ompi_mpi_real4;
 #define MPI_REAL4                          (&ompi_mpi_real4)
+extern __typeof__(*(MPI_Datatype)0) ompi_mpi_complex4;
+#define MPI_COMPLEX4                       (&ompi_mpi_complex4)
 extern __typeof__(*(MPI_Datatype)0) ompi_mpi_logical8;
 #define MPI_LOGICAL8                       (&ompi_mpi_logical8)
 extern __typeof__(*(MPI_Datatype)0) ompi_mpi_integer8;
@@ -290,6 +296,8 @@ extern __typeof__(*(MPI_Datatype)0) ompi_mpi_real8;
 #define MPI_REAL8                          (&ompi_mpi_real8)
 extern __typeof__(*(MPI_Datatype)0) ompi_mpi_complex8;
 #define MPI_COMPLEX8                       (&ompi_mpi_complex8)
+extern __typeof__(*(MPI_Datatype)0) ompi_mpi_integer16;
+#define MPI_INTEGER16                      (&ompi_mpi_integer16)
 extern __typeof__(*(MPI_Datatype)0) ompi_mpi_real16;
 #define MPI_REAL16                         (&ompi_mpi_real16)
 extern __typeof__(*(MPI_Datatype)0) ompi_mpi_complex16;
@@ -300,10 +308,16 @@ extern __typeof__(*(MPI_Datatype)0) ompi_mpi_lb;
 #define MPI_LB                             (&ompi_mpi_lb)
 extern __typeof__(*(MPI_Datatype)0) ompi_mpi_ub;
 #define MPI_UB                             (&ompi_mpi_ub)
+extern __typeof__(*(MPI_Datatype)0) ompi_mpi_short_float;
+#define MPIX_C_FLOAT16                     (&ompi_mpi_short_float)
 extern __typeof__(*(MPI_Datatype)0) ompi_mpi_2cplex;
 #define MPI_2COMPLEX                       (&ompi_mpi_2cplex)
 extern __typeof__(*(MPI_Datatype)0) ompi_mpi_2dblcplex;
 #define MPI_2DOUBLE_COMPLEX                (&ompi_mpi_2dblcplex)
+extern __typeof__(*(MPI_Datatype)0) ompi_mpi_c_short_float_complex;
+#define MPIX_C_SHORT_FLOAT_COMPLEX         (&ompi_mpi_c_short_float_complex)
+extern __typeof__(*(MPI_Datatype)0) ompi_mpi_cxx_sfltcplex;
+#define MPIX_CXX_SHORT_FLOAT_COMPLEX       (&ompi_mpi_cxx_sfltcplex)
 
 /* The status in Fortran */
 

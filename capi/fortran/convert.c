@@ -19,6 +19,13 @@ void *allocate(size_t size)
     return memory;
 }
 
+void refuse_extension(const char *name)
+{
+    fprintf(stderr, "gompi: %s is an extension of MPICH's, which is not offered\n", name);
+    PMPI_Abort(MPI_COMM_WORLD, MPI_ERR_UNSUPPORTED_OPERATION);
+    abort();
+}
+
 static size_t unpadded(const char *string, int length)
 {
     while (length > 0 && string[length - 1] == ' ')

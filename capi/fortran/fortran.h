@@ -25,6 +25,53 @@
     MANGLINGS(function, #lower, #upper); \
     MANGLINGS(function, "p" #lower, "P" #upper)
 
+/* The same for a routine of mpi_f08, which only gfortran's spelling serves. In Open MPI's ABI its
+ * buffers come by address, as in mpif.h. In the others they come as descriptors. */
+#ifdef ABI_mpich
+#define PROFILING "r_"
+#else
+#define PROFILING "_"
+#endif
+
+#define F08_NAMES(function, prefix, rest) \
+    NAME(function, #prefix "_" rest "_"); \
+    NAME(function, "p" #prefix PROFILING rest "_")
+
+#define F08(function, prefix, name) F08_NAMES(function, prefix, #name "_f08")
+#define F08_BY_DESCRIPTOR(function, prefix, name) F08_NAMES(function, prefix, #name "_f08ts")
+
+#ifdef ABI_openmpi
+#define F08_BY_ADDRESS F08
+#else
+#define F08_BY_ADDRESS(function, prefix, name) _Static_assert(1, "")
+#endif
+
+#ifdef ABI_mpich /* before MPICH 4.1, the mark of large counts came last */
+#define F08_LARGE(function, prefix, name, suffix)    \
+    F08_NAMES(function, prefix, #name "_c" #suffix); \
+    F08_NAMES(function, prefix, #name #suffix "_large")
+#else
+#define F08_LARGE(function, prefix, name, suffix) F08_NAMES(function, prefix, #name "_c" #suffix)
+#endif
+
+/* An extension whose parameters we do not know, and so not where its error code goes. */
+_Noreturn void refuse_extension(const char *name);
+
+#define UNSUPPORTED(name, in_c)                             \
+    static void f_##name(void) { refuse_extension(#in_c); } \
+    NAME(f_##name, "mpix_" #name "_");                      \
+    NAME(f_##name, "pmpix_" #name "_");                     \
+    F08(f_##name, mpix, name);                              \
+    F08_BY_DESCRIPTOR(f_##name, mpix, name);                \
+    F08_BY_DESCRIPTOR(f_##name, mpix, name##_c)
+
+/* In mpi_f08, ierror is optional. */
+static inline void give(int *ierror, int code)
+{
+    if (ierror != NULL)
+        *ierror = code;
+}
+
 /* Memory for one converted argument, until the routine returns. */
 struct scratch {
     void *heap;
@@ -66,18 +113,18 @@ static inline void give_back(struct scratch *scratch)
     {                                                                                      \
         return IS_OBJECT(handle) ? PMPI_##name##_toint(handle) : (int)(word)handle;        \
     }                                                                                      \
-    static inline type *stem##_array(struct scratch *scratch, int *handles, int n)         \
+    static inline type *stem##_array(struct scratch *scratch, int *handles, MPI_Count n)   \
     {                                                                                      \
         if (sizeof(type) == sizeof(int) || n <= 0)                                         \
             return (void *)handles;                                                        \
         type *copy = borrow(scratch, (size_t)n * sizeof(type));                            \
-        for (int i = 0; i < n; i++)                                                        \
+        for (MPI_Count i = 0; i < n; i++)                                                  \
             copy[i] = stem##_in(handles[i]);                                               \
         return copy;                                                                       \
     }                                                                                      \
-    static inline void stem##_update(int *handles, const type *copy, int n)                \
+    static inline void stem##_update(int *handles, const type *copy, MPI_Count n)          \
     {                                                                                      \
-        for (int i = 0; (const void *)copy != handles && i < n; i++)                       \
+        for (MPI_Count i = 0; (const void *)copy != handles && i < n; i++)                 \
             if (copy[i] != stem##_in(handles[i]))                                          \
                 handles[i] = stem##_out(copy[i]);                                          \
     }
@@ -95,7 +142,7 @@ HANDLES(session, Session, MPI_Session)
 HANDLES(win, Win, MPI_Win)
 
 /* How many datatypes one side of an exchange has to convert. */
-#define PEERS(count, buffer, comm) (sizeof(MPI_Datatype) == sizeof(int) || (buffer) == F_IN_PLACE ? 0 : count(comm))
+#define PEERS(count, buffer, comm) (sizeof(MPI_Datatype) == sizeof(int) || (buffer) == MPI_IN_PLACE ? 0 : count(comm))
 
 int count_peers(MPI_Comm comm);
 int count_sources(MPI_Comm comm);

@@ -5954,101 +5954,125 @@ procedure(MPI_Topo_test) :: PMPI_Topo_test
 interface MPI_Sizeof
   subroutine MPI_Sizeof_character_any(x, size, ierror)
     character(len=*) :: x(..)
-    integer :: size, ierror
+    integer :: size
+    integer :: ierror
   end subroutine
   subroutine MPI_Sizeof_logical_any(x, size, ierror)
     logical :: x(..)
-    integer :: size, ierror
+    integer :: size
+    integer :: ierror
   end subroutine
   subroutine MPI_Sizeof_int8_any(x, size, ierror)
     integer(1) :: x(..)
-    integer :: size, ierror
+    integer :: size
+    integer :: ierror
   end subroutine
   subroutine MPI_Sizeof_int16_any(x, size, ierror)
     integer(2) :: x(..)
-    integer :: size, ierror
+    integer :: size
+    integer :: ierror
   end subroutine
   subroutine MPI_Sizeof_int32_any(x, size, ierror)
     integer(4) :: x(..)
-    integer :: size, ierror
+    integer :: size
+    integer :: ierror
   end subroutine
   subroutine MPI_Sizeof_int64_any(x, size, ierror)
     integer(8) :: x(..)
-    integer :: size, ierror
+    integer :: size
+    integer :: ierror
   end subroutine
   subroutine MPI_Sizeof_real32_any(x, size, ierror)
     real(4) :: x(..)
-    integer :: size, ierror
+    integer :: size
+    integer :: ierror
   end subroutine
   subroutine MPI_Sizeof_real64_any(x, size, ierror)
     real(8) :: x(..)
-    integer :: size, ierror
+    integer :: size
+    integer :: ierror
   end subroutine
   subroutine MPI_Sizeof_real128_any(x, size, ierror)
     real(16) :: x(..)
-    integer :: size, ierror
+    integer :: size
+    integer :: ierror
   end subroutine
   subroutine MPI_Sizeof_complex32_any(x, size, ierror)
     complex(4) :: x(..)
-    integer :: size, ierror
+    integer :: size
+    integer :: ierror
   end subroutine
   subroutine MPI_Sizeof_complex64_any(x, size, ierror)
     complex(8) :: x(..)
-    integer :: size, ierror
+    integer :: size
+    integer :: ierror
   end subroutine
   subroutine MPI_Sizeof_complex128_any(x, size, ierror)
     complex(16) :: x(..)
-    integer :: size, ierror
+    integer :: size
+    integer :: ierror
   end subroutine
 end interface
 
 interface PMPI_Sizeof
   subroutine PMPI_Sizeof_character_any(x, size, ierror)
     character(len=*) :: x(..)
-    integer :: size, ierror
+    integer :: size
+    integer :: ierror
   end subroutine
   subroutine PMPI_Sizeof_logical_any(x, size, ierror)
     logical :: x(..)
-    integer :: size, ierror
+    integer :: size
+    integer :: ierror
   end subroutine
   subroutine PMPI_Sizeof_int8_any(x, size, ierror)
     integer(1) :: x(..)
-    integer :: size, ierror
+    integer :: size
+    integer :: ierror
   end subroutine
   subroutine PMPI_Sizeof_int16_any(x, size, ierror)
     integer(2) :: x(..)
-    integer :: size, ierror
+    integer :: size
+    integer :: ierror
   end subroutine
   subroutine PMPI_Sizeof_int32_any(x, size, ierror)
     integer(4) :: x(..)
-    integer :: size, ierror
+    integer :: size
+    integer :: ierror
   end subroutine
   subroutine PMPI_Sizeof_int64_any(x, size, ierror)
     integer(8) :: x(..)
-    integer :: size, ierror
+    integer :: size
+    integer :: ierror
   end subroutine
   subroutine PMPI_Sizeof_real32_any(x, size, ierror)
     real(4) :: x(..)
-    integer :: size, ierror
+    integer :: size
+    integer :: ierror
   end subroutine
   subroutine PMPI_Sizeof_real64_any(x, size, ierror)
     real(8) :: x(..)
-    integer :: size, ierror
+    integer :: size
+    integer :: ierror
   end subroutine
   subroutine PMPI_Sizeof_real128_any(x, size, ierror)
     real(16) :: x(..)
-    integer :: size, ierror
+    integer :: size
+    integer :: ierror
   end subroutine
   subroutine PMPI_Sizeof_complex32_any(x, size, ierror)
     complex(4) :: x(..)
-    integer :: size, ierror
+    integer :: size
+    integer :: ierror
   end subroutine
   subroutine PMPI_Sizeof_complex64_any(x, size, ierror)
     complex(8) :: x(..)
-    integer :: size, ierror
+    integer :: size
+    integer :: ierror
   end subroutine
   subroutine PMPI_Sizeof_complex128_any(x, size, ierror)
     complex(16) :: x(..)
-    integer :: size, ierror
+    integer :: size
+    integer :: ierror
   end subroutine
 end interface

@@ -4,132 +4,146 @@
 
 static void f_attr_get(int *comm, int *keyval, int *attribute_val, int *flag, int *ierror)
 {
-    *ierror = PMPI_Attr_get_fortran(comm_in(*comm), *keyval, attribute_val, flag);
+    give(ierror, PMPI_Attr_get_fortran(comm_in(*comm), *keyval, attribute_val, flag));
 }
 NAMES(f_attr_get, mpi_attr_get, MPI_ATTR_GET);
 
 static void f_attr_put(int *comm, int *keyval, int *attribute_val, int *ierror)
 {
-    *ierror = PMPI_Attr_put_fortran(comm_in(*comm), *keyval, *attribute_val);
+    give(ierror, PMPI_Attr_put_fortran(comm_in(*comm), *keyval, *attribute_val));
 }
 NAMES(f_attr_put, mpi_attr_put, MPI_ATTR_PUT);
 
 static void f_comm_get_attr(int *comm, int *comm_keyval, MPI_Aint *attribute_val, int *flag, int *ierror)
 {
-    *ierror = PMPI_Comm_get_attr_fortran(comm_in(*comm), *comm_keyval, attribute_val, flag);
+    give(ierror, PMPI_Comm_get_attr_fortran(comm_in(*comm), *comm_keyval, attribute_val, flag));
 }
 NAMES(f_comm_get_attr, mpi_comm_get_attr, MPI_COMM_GET_ATTR);
+F08(f_comm_get_attr, mpi, comm_get_attr);
 
 static void f_comm_set_attr(int *comm, int *comm_keyval, MPI_Aint *attribute_val, int *ierror)
 {
-    *ierror = PMPI_Comm_set_attr_fortran(comm_in(*comm), *comm_keyval, *attribute_val);
+    give(ierror, PMPI_Comm_set_attr_fortran(comm_in(*comm), *comm_keyval, *attribute_val));
 }
 NAMES(f_comm_set_attr, mpi_comm_set_attr, MPI_COMM_SET_ATTR);
+F08(f_comm_set_attr, mpi, comm_set_attr);
 
 static void f_type_get_attr(int *datatype, int *type_keyval, MPI_Aint *attribute_val, int *flag, int *ierror)
 {
-    *ierror = PMPI_Type_get_attr_fortran(datatype_in(*datatype), *type_keyval, attribute_val, flag);
+    give(ierror, PMPI_Type_get_attr_fortran(datatype_in(*datatype), *type_keyval, attribute_val, flag));
 }
 NAMES(f_type_get_attr, mpi_type_get_attr, MPI_TYPE_GET_ATTR);
+F08(f_type_get_attr, mpi, type_get_attr);
 
 static void f_type_set_attr(int *datatype, int *type_keyval, MPI_Aint *attribute_val, int *ierror)
 {
-    *ierror = PMPI_Type_set_attr_fortran(datatype_in(*datatype), *type_keyval, *attribute_val);
+    give(ierror, PMPI_Type_set_attr_fortran(datatype_in(*datatype), *type_keyval, *attribute_val));
 }
 NAMES(f_type_set_attr, mpi_type_set_attr, MPI_TYPE_SET_ATTR);
+F08(f_type_set_attr, mpi, type_set_attr);
 
 static void f_win_get_attr(int *win, int *win_keyval, MPI_Aint *attribute_val, int *flag, int *ierror)
 {
-    *ierror = PMPI_Win_get_attr_fortran(win_in(*win), *win_keyval, attribute_val, flag);
+    give(ierror, PMPI_Win_get_attr_fortran(win_in(*win), *win_keyval, attribute_val, flag));
 }
 NAMES(f_win_get_attr, mpi_win_get_attr, MPI_WIN_GET_ATTR);
+F08(f_win_get_attr, mpi, win_get_attr);
 
 static void f_win_set_attr(int *win, int *win_keyval, MPI_Aint *attribute_val, int *ierror)
 {
-    *ierror = PMPI_Win_set_attr_fortran(win_in(*win), *win_keyval, *attribute_val);
+    give(ierror, PMPI_Win_set_attr_fortran(win_in(*win), *win_keyval, *attribute_val));
 }
 NAMES(f_win_set_attr, mpi_win_set_attr, MPI_WIN_SET_ATTR);
+F08(f_win_set_attr, mpi, win_set_attr);
 
 static void f_comm_create_errhandler(MPI_Comm_errhandler_function *comm_errhandler_fn, int *errhandler, int *ierror)
 {
     MPI_Errhandler c_errhandler = MPI_ERRHANDLER_NULL;
-    *ierror = PMPI_Comm_create_errhandler_fortran(comm_errhandler_fn, &c_errhandler);
+    give(ierror, PMPI_Comm_create_errhandler_fortran(comm_errhandler_fn, &c_errhandler));
     *errhandler = errhandler_out(c_errhandler);
 }
 NAMES(f_comm_create_errhandler, mpi_comm_create_errhandler, MPI_COMM_CREATE_ERRHANDLER);
+F08(f_comm_create_errhandler, mpi, comm_create_errhandler);
 
 static void f_comm_create_keyval(MPI_Comm_copy_attr_function *comm_copy_attr_fn, MPI_Comm_delete_attr_function *comm_delete_attr_fn, int *comm_keyval, MPI_Aint *extra_state, int *ierror)
 {
-    *ierror = PMPI_Comm_create_keyval_fortran(comm_copy_attr_fn, comm_delete_attr_fn, comm_keyval, *extra_state);
+    give(ierror, PMPI_Comm_create_keyval_fortran(comm_copy_attr_fn, comm_delete_attr_fn, comm_keyval, *extra_state));
 }
 NAMES(f_comm_create_keyval, mpi_comm_create_keyval, MPI_COMM_CREATE_KEYVAL);
+F08(f_comm_create_keyval, mpi, comm_create_keyval);
 
 static void f_file_create_errhandler(MPI_File_errhandler_function *file_errhandler_fn, int *errhandler, int *ierror)
 {
     MPI_Errhandler c_errhandler = MPI_ERRHANDLER_NULL;
-    *ierror = PMPI_File_create_errhandler_fortran(file_errhandler_fn, &c_errhandler);
+    give(ierror, PMPI_File_create_errhandler_fortran(file_errhandler_fn, &c_errhandler));
     *errhandler = errhandler_out(c_errhandler);
 }
 NAMES(f_file_create_errhandler, mpi_file_create_errhandler, MPI_FILE_CREATE_ERRHANDLER);
+F08(f_file_create_errhandler, mpi, file_create_errhandler);
 
 static void f_keyval_create(MPI_Copy_function *copy_fn, MPI_Delete_function *delete_fn, int *keyval, int *extra_state, int *ierror)
 {
-    *ierror = PMPI_Keyval_create_fortran(copy_fn, delete_fn, keyval, *extra_state);
+    give(ierror, PMPI_Keyval_create_fortran(copy_fn, delete_fn, keyval, *extra_state));
 }
 NAMES(f_keyval_create, mpi_keyval_create, MPI_KEYVAL_CREATE);
 
 static void f_op_create(MPI_User_function *user_fn, int *commute, int *op, int *ierror)
 {
     MPI_Op c_op = MPI_OP_NULL;
-    *ierror = PMPI_Op_create_fortran(user_fn, *commute, &c_op);
+    give(ierror, PMPI_Op_create_fortran(user_fn, *commute, &c_op));
     *op = op_out(c_op);
 }
 NAMES(f_op_create, mpi_op_create, MPI_OP_CREATE);
+F08(f_op_create, mpi, op_create);
 
 static void f_session_create_errhandler(MPI_Session_errhandler_function *session_errhandler_fn, int *errhandler, int *ierror)
 {
     MPI_Errhandler c_errhandler = MPI_ERRHANDLER_NULL;
-    *ierror = PMPI_Session_create_errhandler_fortran(session_errhandler_fn, &c_errhandler);
+    give(ierror, PMPI_Session_create_errhandler_fortran(session_errhandler_fn, &c_errhandler));
     *errhandler = errhandler_out(c_errhandler);
 }
 NAMES(f_session_create_errhandler, mpi_session_create_errhandler, MPI_SESSION_CREATE_ERRHANDLER);
+F08(f_session_create_errhandler, mpi, session_create_errhandler);
 
 static void f_type_create_keyval(MPI_Type_copy_attr_function *type_copy_attr_fn, MPI_Type_delete_attr_function *type_delete_attr_fn, int *type_keyval, MPI_Aint *extra_state, int *ierror)
 {
-    *ierror = PMPI_Type_create_keyval_fortran(type_copy_attr_fn, type_delete_attr_fn, type_keyval, *extra_state);
+    give(ierror, PMPI_Type_create_keyval_fortran(type_copy_attr_fn, type_delete_attr_fn, type_keyval, *extra_state));
 }
 NAMES(f_type_create_keyval, mpi_type_create_keyval, MPI_TYPE_CREATE_KEYVAL);
+F08(f_type_create_keyval, mpi, type_create_keyval);
 
 static void f_win_create_errhandler(MPI_Win_errhandler_function *win_errhandler_fn, int *errhandler, int *ierror)
 {
     MPI_Errhandler c_errhandler = MPI_ERRHANDLER_NULL;
-    *ierror = PMPI_Win_create_errhandler_fortran(win_errhandler_fn, &c_errhandler);
+    give(ierror, PMPI_Win_create_errhandler_fortran(win_errhandler_fn, &c_errhandler));
     *errhandler = errhandler_out(c_errhandler);
 }
 NAMES(f_win_create_errhandler, mpi_win_create_errhandler, MPI_WIN_CREATE_ERRHANDLER);
+F08(f_win_create_errhandler, mpi, win_create_errhandler);
 
 static void f_win_create_keyval(MPI_Win_copy_attr_function *win_copy_attr_fn, MPI_Win_delete_attr_function *win_delete_attr_fn, int *win_keyval, MPI_Aint *extra_state, int *ierror)
 {
-    *ierror = PMPI_Win_create_keyval_fortran(win_copy_attr_fn, win_delete_attr_fn, win_keyval, *extra_state);
+    give(ierror, PMPI_Win_create_keyval_fortran(win_copy_attr_fn, win_delete_attr_fn, win_keyval, *extra_state));
 }
 NAMES(f_win_create_keyval, mpi_win_create_keyval, MPI_WIN_CREATE_KEYVAL);
+F08(f_win_create_keyval, mpi, win_create_keyval);
 
 static void f_address(void *location, int *address, int *ierror)
 {
-    *ierror = PMPI_Address_fortran(buffer_in(location), address);
+    give(ierror, PMPI_Address_fortran(buffer_in(location), address));
 }
 NAMES(f_address, mpi_address, MPI_ADDRESS);
 
 static void f_type_extent(int *datatype, int *extent, int *ierror)
 {
-    *ierror = PMPI_Type_extent_fortran(datatype_in(*datatype), extent);
+    give(ierror, PMPI_Type_extent_fortran(datatype_in(*datatype), extent));
 }
 NAMES(f_type_extent, mpi_type_extent, MPI_TYPE_EXTENT);
 
 static void f_type_hindexed(int *count, int *array_of_blocklengths, int *array_of_displacements, int *oldtype, int *newtype, int *ierror)
 {
     MPI_Datatype c_newtype = MPI_DATATYPE_NULL;
-    *ierror = PMPI_Type_hindexed_fortran(*count, array_of_blocklengths, array_of_displacements, datatype_in(*oldtype), &c_newtype);
+    give(ierror, PMPI_Type_hindexed_fortran(*count, array_of_blocklengths, array_of_displacements, datatype_in(*oldtype), &c_newtype));
     *newtype = datatype_out(c_newtype);
 }
 NAMES(f_type_hindexed, mpi_type_hindexed, MPI_TYPE_HINDEXED);
@@ -137,14 +151,14 @@ NAMES(f_type_hindexed, mpi_type_hindexed, MPI_TYPE_HINDEXED);
 static void f_type_hvector(int *count, int *blocklength, int *stride, int *oldtype, int *newtype, int *ierror)
 {
     MPI_Datatype c_newtype = MPI_DATATYPE_NULL;
-    *ierror = PMPI_Type_hvector_fortran(*count, *blocklength, *stride, datatype_in(*oldtype), &c_newtype);
+    give(ierror, PMPI_Type_hvector_fortran(*count, *blocklength, *stride, datatype_in(*oldtype), &c_newtype));
     *newtype = datatype_out(c_newtype);
 }
 NAMES(f_type_hvector, mpi_type_hvector, MPI_TYPE_HVECTOR);
 
 static void f_type_lb(int *datatype, int *displacement, int *ierror)
 {
-    *ierror = PMPI_Type_lb_fortran(datatype_in(*datatype), displacement);
+    give(ierror, PMPI_Type_lb_fortran(datatype_in(*datatype), displacement));
 }
 NAMES(f_type_lb, mpi_type_lb, MPI_TYPE_LB);
 
@@ -153,1435 +167,1626 @@ static void f_type_struct(int *count, int *array_of_blocklengths, int *array_of_
     SCRATCH(array_of_types_copy);
     MPI_Datatype *c_array_of_types = datatype_array(&array_of_types_copy, array_of_types, *count);
     MPI_Datatype c_newtype = MPI_DATATYPE_NULL;
-    *ierror = PMPI_Type_struct_fortran(*count, array_of_blocklengths, array_of_displacements, c_array_of_types, &c_newtype);
+    give(ierror, PMPI_Type_struct_fortran(*count, array_of_blocklengths, array_of_displacements, c_array_of_types, &c_newtype));
     *newtype = datatype_out(c_newtype);
 }
 NAMES(f_type_struct, mpi_type_struct, MPI_TYPE_STRUCT);
 
 static void f_type_ub(int *datatype, int *displacement, int *ierror)
 {
-    *ierror = PMPI_Type_ub_fortran(datatype_in(*datatype), displacement);
+    give(ierror, PMPI_Type_ub_fortran(datatype_in(*datatype), displacement));
 }
 NAMES(f_type_ub, mpi_type_ub, MPI_TYPE_UB);
 
 static void f_abi_get_fortran_booleans(int *logical_size, void *logical_true, void *logical_false, int *is_set, int *ierror)
 {
-    *ierror = PMPI_Abi_get_fortran_booleans(*logical_size, buffer_in(logical_true), buffer_in(logical_false), is_set);
+    give(ierror, PMPI_Abi_get_fortran_booleans(*logical_size, buffer_in(logical_true), buffer_in(logical_false), is_set));
 }
 NAMES(f_abi_get_fortran_booleans, mpi_abi_get_fortran_booleans, MPI_ABI_GET_FORTRAN_BOOLEANS);
+F08(f_abi_get_fortran_booleans, mpi, abi_get_fortran_booleans);
 
 static void f_abi_get_fortran_info(int *info, int *ierror)
 {
     MPI_Info c_info = MPI_INFO_NULL;
-    *ierror = PMPI_Abi_get_fortran_info(&c_info);
+    give(ierror, PMPI_Abi_get_fortran_info(&c_info));
     *info = info_out(c_info);
 }
 NAMES(f_abi_get_fortran_info, mpi_abi_get_fortran_info, MPI_ABI_GET_FORTRAN_INFO);
+F08(f_abi_get_fortran_info, mpi, abi_get_fortran_info);
 
 static void f_abi_get_info(int *info, int *ierror)
 {
     MPI_Info c_info = MPI_INFO_NULL;
-    *ierror = PMPI_Abi_get_info(&c_info);
+    give(ierror, PMPI_Abi_get_info(&c_info));
     *info = info_out(c_info);
 }
 NAMES(f_abi_get_info, mpi_abi_get_info, MPI_ABI_GET_INFO);
+F08(f_abi_get_info, mpi, abi_get_info);
 
 static void f_abi_get_version(int *abi_major, int *abi_minor, int *ierror)
 {
-    *ierror = PMPI_Abi_get_version(abi_major, abi_minor);
+    give(ierror, PMPI_Abi_get_version(abi_major, abi_minor));
 }
 NAMES(f_abi_get_version, mpi_abi_get_version, MPI_ABI_GET_VERSION);
+F08(f_abi_get_version, mpi, abi_get_version);
 
 static void f_abi_set_fortran_booleans(int *logical_size, void *logical_true, void *logical_false, int *ierror)
 {
-    *ierror = PMPI_Abi_set_fortran_booleans(*logical_size, buffer_in(logical_true), buffer_in(logical_false));
+    give(ierror, PMPI_Abi_set_fortran_booleans(*logical_size, buffer_in(logical_true), buffer_in(logical_false)));
 }
 NAMES(f_abi_set_fortran_booleans, mpi_abi_set_fortran_booleans, MPI_ABI_SET_FORTRAN_BOOLEANS);
+F08(f_abi_set_fortran_booleans, mpi, abi_set_fortran_booleans);
 
 static void f_abi_set_fortran_info(int *info, int *ierror)
 {
-    *ierror = PMPI_Abi_set_fortran_info(info_in(*info));
+    give(ierror, PMPI_Abi_set_fortran_info(info_in(*info)));
 }
 NAMES(f_abi_set_fortran_info, mpi_abi_set_fortran_info, MPI_ABI_SET_FORTRAN_INFO);
+F08(f_abi_set_fortran_info, mpi, abi_set_fortran_info);
 
 static void f_attr_delete(int *comm, int *keyval, int *ierror)
 {
-    *ierror = PMPI_Attr_delete(comm_in(*comm), *keyval);
+    give(ierror, PMPI_Attr_delete(comm_in(*comm), *keyval));
 }
 NAMES(f_attr_delete, mpi_attr_delete, MPI_ATTR_DELETE);
 
 static void f_comm_delete_attr(int *comm, int *comm_keyval, int *ierror)
 {
-    *ierror = PMPI_Comm_delete_attr(comm_in(*comm), *comm_keyval);
+    give(ierror, PMPI_Comm_delete_attr(comm_in(*comm), *comm_keyval));
 }
 NAMES(f_comm_delete_attr, mpi_comm_delete_attr, MPI_COMM_DELETE_ATTR);
+F08(f_comm_delete_attr, mpi, comm_delete_attr);
 
 static void f_comm_free_keyval(int *comm_keyval, int *ierror)
 {
-    *ierror = PMPI_Comm_free_keyval(comm_keyval);
+    give(ierror, PMPI_Comm_free_keyval(comm_keyval));
 }
 NAMES(f_comm_free_keyval, mpi_comm_free_keyval, MPI_COMM_FREE_KEYVAL);
+F08(f_comm_free_keyval, mpi, comm_free_keyval);
 
 static void f_keyval_free(int *keyval, int *ierror)
 {
-    *ierror = PMPI_Keyval_free(keyval);
+    give(ierror, PMPI_Keyval_free(keyval));
 }
 NAMES(f_keyval_free, mpi_keyval_free, MPI_KEYVAL_FREE);
 
 static void f_type_delete_attr(int *datatype, int *type_keyval, int *ierror)
 {
-    *ierror = PMPI_Type_delete_attr(datatype_in(*datatype), *type_keyval);
+    give(ierror, PMPI_Type_delete_attr(datatype_in(*datatype), *type_keyval));
 }
 NAMES(f_type_delete_attr, mpi_type_delete_attr, MPI_TYPE_DELETE_ATTR);
+F08(f_type_delete_attr, mpi, type_delete_attr);
 
 static void f_type_free_keyval(int *type_keyval, int *ierror)
 {
-    *ierror = PMPI_Type_free_keyval(type_keyval);
+    give(ierror, PMPI_Type_free_keyval(type_keyval));
 }
 NAMES(f_type_free_keyval, mpi_type_free_keyval, MPI_TYPE_FREE_KEYVAL);
+F08(f_type_free_keyval, mpi, type_free_keyval);
 
 static void f_win_delete_attr(int *win, int *win_keyval, int *ierror)
 {
-    *ierror = PMPI_Win_delete_attr(win_in(*win), *win_keyval);
+    give(ierror, PMPI_Win_delete_attr(win_in(*win), *win_keyval));
 }
 NAMES(f_win_delete_attr, mpi_win_delete_attr, MPI_WIN_DELETE_ATTR);
+F08(f_win_delete_attr, mpi, win_delete_attr);
 
 static void f_win_free_keyval(int *win_keyval, int *ierror)
 {
-    *ierror = PMPI_Win_free_keyval(win_keyval);
+    give(ierror, PMPI_Win_free_keyval(win_keyval));
 }
 NAMES(f_win_free_keyval, mpi_win_free_keyval, MPI_WIN_FREE_KEYVAL);
+F08(f_win_free_keyval, mpi, win_free_keyval);
 
 static void f_allgather(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcount, int *recvtype, int *comm, int *ierror)
 {
-    *ierror = PMPI_Allgather(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), comm_in(*comm));
+    give(ierror, PMPI_Allgather(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), comm_in(*comm)));
 }
 NAMES(f_allgather, mpi_allgather, MPI_ALLGATHER);
+F08_BY_ADDRESS(f_allgather, mpi, allgather);
 
 static void f_allgather_init(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcount, int *recvtype, int *comm, int *info, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Allgather_init(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), comm_in(*comm), info_in(*info), &c_request);
+    give(ierror, PMPI_Allgather_init(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), comm_in(*comm), info_in(*info), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_allgather_init, mpi_allgather_init, MPI_ALLGATHER_INIT);
+F08_BY_ADDRESS(f_allgather_init, mpi, allgather_init);
 
 static void f_allgatherv(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcounts, int *displs, int *recvtype, int *comm, int *ierror)
 {
-    *ierror = PMPI_Allgatherv(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, displs, datatype_in(*recvtype), comm_in(*comm));
+    give(ierror, PMPI_Allgatherv(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, displs, datatype_in(*recvtype), comm_in(*comm)));
 }
 NAMES(f_allgatherv, mpi_allgatherv, MPI_ALLGATHERV);
+F08_BY_ADDRESS(f_allgatherv, mpi, allgatherv);
 
 static void f_allgatherv_init(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcounts, int *displs, int *recvtype, int *comm, int *info, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Allgatherv_init(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, displs, datatype_in(*recvtype), comm_in(*comm), info_in(*info), &c_request);
+    give(ierror, PMPI_Allgatherv_init(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, displs, datatype_in(*recvtype), comm_in(*comm), info_in(*info), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_allgatherv_init, mpi_allgatherv_init, MPI_ALLGATHERV_INIT);
+F08_BY_ADDRESS(f_allgatherv_init, mpi, allgatherv_init);
 
 static void f_allreduce(void *sendbuf, void *recvbuf, int *count, int *datatype, int *op, int *comm, int *ierror)
 {
-    *ierror = PMPI_Allreduce(buffer_in(sendbuf), buffer_in(recvbuf), *count, datatype_in(*datatype), op_in(*op), comm_in(*comm));
+    give(ierror, PMPI_Allreduce(buffer_in(sendbuf), buffer_in(recvbuf), *count, datatype_in(*datatype), op_in(*op), comm_in(*comm)));
 }
 NAMES(f_allreduce, mpi_allreduce, MPI_ALLREDUCE);
+F08_BY_ADDRESS(f_allreduce, mpi, allreduce);
 
 static void f_allreduce_init(void *sendbuf, void *recvbuf, int *count, int *datatype, int *op, int *comm, int *info, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Allreduce_init(buffer_in(sendbuf), buffer_in(recvbuf), *count, datatype_in(*datatype), op_in(*op), comm_in(*comm), info_in(*info), &c_request);
+    give(ierror, PMPI_Allreduce_init(buffer_in(sendbuf), buffer_in(recvbuf), *count, datatype_in(*datatype), op_in(*op), comm_in(*comm), info_in(*info), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_allreduce_init, mpi_allreduce_init, MPI_ALLREDUCE_INIT);
+F08_BY_ADDRESS(f_allreduce_init, mpi, allreduce_init);
 
 static void f_alltoall(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcount, int *recvtype, int *comm, int *ierror)
 {
-    *ierror = PMPI_Alltoall(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), comm_in(*comm));
+    give(ierror, PMPI_Alltoall(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), comm_in(*comm)));
 }
 NAMES(f_alltoall, mpi_alltoall, MPI_ALLTOALL);
+F08_BY_ADDRESS(f_alltoall, mpi, alltoall);
 
 static void f_alltoall_init(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcount, int *recvtype, int *comm, int *info, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Alltoall_init(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), comm_in(*comm), info_in(*info), &c_request);
+    give(ierror, PMPI_Alltoall_init(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), comm_in(*comm), info_in(*info), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_alltoall_init, mpi_alltoall_init, MPI_ALLTOALL_INIT);
+F08_BY_ADDRESS(f_alltoall_init, mpi, alltoall_init);
 
 static void f_alltoallv(void *sendbuf, int *sendcounts, int *sdispls, int *sendtype, void *recvbuf, int *recvcounts, int *rdispls, int *recvtype, int *comm, int *ierror)
 {
-    *ierror = PMPI_Alltoallv(buffer_in(sendbuf), sendcounts, sdispls, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, rdispls, datatype_in(*recvtype), comm_in(*comm));
+    give(ierror, PMPI_Alltoallv(buffer_in(sendbuf), sendcounts, sdispls, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, rdispls, datatype_in(*recvtype), comm_in(*comm)));
 }
 NAMES(f_alltoallv, mpi_alltoallv, MPI_ALLTOALLV);
+F08_BY_ADDRESS(f_alltoallv, mpi, alltoallv);
 
 static void f_alltoallv_init(void *sendbuf, int *sendcounts, int *sdispls, int *sendtype, void *recvbuf, int *recvcounts, int *rdispls, int *recvtype, int *comm, int *info, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Alltoallv_init(buffer_in(sendbuf), sendcounts, sdispls, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, rdispls, datatype_in(*recvtype), comm_in(*comm), info_in(*info), &c_request);
+    give(ierror, PMPI_Alltoallv_init(buffer_in(sendbuf), sendcounts, sdispls, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, rdispls, datatype_in(*recvtype), comm_in(*comm), info_in(*info), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_alltoallv_init, mpi_alltoallv_init, MPI_ALLTOALLV_INIT);
+F08_BY_ADDRESS(f_alltoallv_init, mpi, alltoallv_init);
 
 static void f_alltoallw(void *sendbuf, int *sendcounts, int *sdispls, int *sendtypes, void *recvbuf, int *recvcounts, int *rdispls, int *recvtypes, int *comm, int *ierror)
 {
     SCRATCH(sendtypes_copy);
-    MPI_Datatype *c_sendtypes = datatype_array(&sendtypes_copy, sendtypes, PEERS(count_peers, sendbuf, comm_in(*comm)));
+    MPI_Datatype *c_sendtypes = datatype_array(&sendtypes_copy, sendtypes, PEERS(count_peers, buffer_in(sendbuf), comm_in(*comm)));
     SCRATCH(recvtypes_copy);
-    MPI_Datatype *c_recvtypes = datatype_array(&recvtypes_copy, recvtypes, PEERS(count_peers, recvbuf, comm_in(*comm)));
-    *ierror = PMPI_Alltoallw(buffer_in(sendbuf), sendcounts, sdispls, c_sendtypes, buffer_in(recvbuf), recvcounts, rdispls, c_recvtypes, comm_in(*comm));
+    MPI_Datatype *c_recvtypes = datatype_array(&recvtypes_copy, recvtypes, PEERS(count_peers, buffer_in(recvbuf), comm_in(*comm)));
+    give(ierror, PMPI_Alltoallw(buffer_in(sendbuf), sendcounts, sdispls, c_sendtypes, buffer_in(recvbuf), recvcounts, rdispls, c_recvtypes, comm_in(*comm)));
 }
 NAMES(f_alltoallw, mpi_alltoallw, MPI_ALLTOALLW);
+F08_BY_ADDRESS(f_alltoallw, mpi, alltoallw);
 
 static void f_alltoallw_init(void *sendbuf, int *sendcounts, int *sdispls, int *sendtypes, void *recvbuf, int *recvcounts, int *rdispls, int *recvtypes, int *comm, int *info, int *request, int *ierror)
 {
     SCRATCH(sendtypes_copy);
-    MPI_Datatype *c_sendtypes = datatype_array(&sendtypes_copy, sendtypes, PEERS(count_peers, sendbuf, comm_in(*comm)));
+    MPI_Datatype *c_sendtypes = datatype_array(&sendtypes_copy, sendtypes, PEERS(count_peers, buffer_in(sendbuf), comm_in(*comm)));
     SCRATCH(recvtypes_copy);
-    MPI_Datatype *c_recvtypes = datatype_array(&recvtypes_copy, recvtypes, PEERS(count_peers, recvbuf, comm_in(*comm)));
+    MPI_Datatype *c_recvtypes = datatype_array(&recvtypes_copy, recvtypes, PEERS(count_peers, buffer_in(recvbuf), comm_in(*comm)));
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Alltoallw_init(buffer_in(sendbuf), sendcounts, sdispls, c_sendtypes, buffer_in(recvbuf), recvcounts, rdispls, c_recvtypes, comm_in(*comm), info_in(*info), &c_request);
+    give(ierror, PMPI_Alltoallw_init(buffer_in(sendbuf), sendcounts, sdispls, c_sendtypes, buffer_in(recvbuf), recvcounts, rdispls, c_recvtypes, comm_in(*comm), info_in(*info), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_alltoallw_init, mpi_alltoallw_init, MPI_ALLTOALLW_INIT);
+F08_BY_ADDRESS(f_alltoallw_init, mpi, alltoallw_init);
 
 static void f_barrier(int *comm, int *ierror)
 {
-    *ierror = PMPI_Barrier(comm_in(*comm));
+    give(ierror, PMPI_Barrier(comm_in(*comm)));
 }
 NAMES(f_barrier, mpi_barrier, MPI_BARRIER);
+F08(f_barrier, mpi, barrier);
 
 static void f_barrier_init(int *comm, int *info, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Barrier_init(comm_in(*comm), info_in(*info), &c_request);
+    give(ierror, PMPI_Barrier_init(comm_in(*comm), info_in(*info), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_barrier_init, mpi_barrier_init, MPI_BARRIER_INIT);
+F08(f_barrier_init, mpi, barrier_init);
 
 static void f_bcast(void *buffer, int *count, int *datatype, int *root, int *comm, int *ierror)
 {
-    *ierror = PMPI_Bcast(buffer_in(buffer), *count, datatype_in(*datatype), *root, comm_in(*comm));
+    give(ierror, PMPI_Bcast(buffer_in(buffer), *count, datatype_in(*datatype), *root, comm_in(*comm)));
 }
 NAMES(f_bcast, mpi_bcast, MPI_BCAST);
+F08_BY_ADDRESS(f_bcast, mpi, bcast);
 
 static void f_bcast_init(void *buffer, int *count, int *datatype, int *root, int *comm, int *info, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Bcast_init(buffer_in(buffer), *count, datatype_in(*datatype), *root, comm_in(*comm), info_in(*info), &c_request);
+    give(ierror, PMPI_Bcast_init(buffer_in(buffer), *count, datatype_in(*datatype), *root, comm_in(*comm), info_in(*info), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_bcast_init, mpi_bcast_init, MPI_BCAST_INIT);
+F08_BY_ADDRESS(f_bcast_init, mpi, bcast_init);
 
 static void f_exscan(void *sendbuf, void *recvbuf, int *count, int *datatype, int *op, int *comm, int *ierror)
 {
-    *ierror = PMPI_Exscan(buffer_in(sendbuf), buffer_in(recvbuf), *count, datatype_in(*datatype), op_in(*op), comm_in(*comm));
+    give(ierror, PMPI_Exscan(buffer_in(sendbuf), buffer_in(recvbuf), *count, datatype_in(*datatype), op_in(*op), comm_in(*comm)));
 }
 NAMES(f_exscan, mpi_exscan, MPI_EXSCAN);
+F08_BY_ADDRESS(f_exscan, mpi, exscan);
 
 static void f_exscan_init(void *sendbuf, void *recvbuf, int *count, int *datatype, int *op, int *comm, int *info, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Exscan_init(buffer_in(sendbuf), buffer_in(recvbuf), *count, datatype_in(*datatype), op_in(*op), comm_in(*comm), info_in(*info), &c_request);
+    give(ierror, PMPI_Exscan_init(buffer_in(sendbuf), buffer_in(recvbuf), *count, datatype_in(*datatype), op_in(*op), comm_in(*comm), info_in(*info), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_exscan_init, mpi_exscan_init, MPI_EXSCAN_INIT);
+F08_BY_ADDRESS(f_exscan_init, mpi, exscan_init);
 
 static void f_gather(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcount, int *recvtype, int *root, int *comm, int *ierror)
 {
-    *ierror = PMPI_Gather(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), *root, comm_in(*comm));
+    give(ierror, PMPI_Gather(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), *root, comm_in(*comm)));
 }
 NAMES(f_gather, mpi_gather, MPI_GATHER);
+F08_BY_ADDRESS(f_gather, mpi, gather);
 
 static void f_gather_init(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcount, int *recvtype, int *root, int *comm, int *info, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Gather_init(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), *root, comm_in(*comm), info_in(*info), &c_request);
+    give(ierror, PMPI_Gather_init(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), *root, comm_in(*comm), info_in(*info), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_gather_init, mpi_gather_init, MPI_GATHER_INIT);
+F08_BY_ADDRESS(f_gather_init, mpi, gather_init);
 
 static void f_gatherv(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcounts, int *displs, int *recvtype, int *root, int *comm, int *ierror)
 {
-    *ierror = PMPI_Gatherv(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, displs, datatype_in(*recvtype), *root, comm_in(*comm));
+    give(ierror, PMPI_Gatherv(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, displs, datatype_in(*recvtype), *root, comm_in(*comm)));
 }
 NAMES(f_gatherv, mpi_gatherv, MPI_GATHERV);
+F08_BY_ADDRESS(f_gatherv, mpi, gatherv);
 
 static void f_gatherv_init(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcounts, int *displs, int *recvtype, int *root, int *comm, int *info, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Gatherv_init(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, displs, datatype_in(*recvtype), *root, comm_in(*comm), info_in(*info), &c_request);
+    give(ierror, PMPI_Gatherv_init(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, displs, datatype_in(*recvtype), *root, comm_in(*comm), info_in(*info), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_gatherv_init, mpi_gatherv_init, MPI_GATHERV_INIT);
+F08_BY_ADDRESS(f_gatherv_init, mpi, gatherv_init);
 
 static void f_iallgather(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcount, int *recvtype, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Iallgather(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), comm_in(*comm), &c_request);
+    give(ierror, PMPI_Iallgather(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_iallgather, mpi_iallgather, MPI_IALLGATHER);
+F08_BY_ADDRESS(f_iallgather, mpi, iallgather);
 
 static void f_iallgatherv(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcounts, int *displs, int *recvtype, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Iallgatherv(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, displs, datatype_in(*recvtype), comm_in(*comm), &c_request);
+    give(ierror, PMPI_Iallgatherv(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, displs, datatype_in(*recvtype), comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_iallgatherv, mpi_iallgatherv, MPI_IALLGATHERV);
+F08_BY_ADDRESS(f_iallgatherv, mpi, iallgatherv);
 
 static void f_iallreduce(void *sendbuf, void *recvbuf, int *count, int *datatype, int *op, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Iallreduce(buffer_in(sendbuf), buffer_in(recvbuf), *count, datatype_in(*datatype), op_in(*op), comm_in(*comm), &c_request);
+    give(ierror, PMPI_Iallreduce(buffer_in(sendbuf), buffer_in(recvbuf), *count, datatype_in(*datatype), op_in(*op), comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_iallreduce, mpi_iallreduce, MPI_IALLREDUCE);
+F08_BY_ADDRESS(f_iallreduce, mpi, iallreduce);
 
 static void f_ialltoall(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcount, int *recvtype, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Ialltoall(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), comm_in(*comm), &c_request);
+    give(ierror, PMPI_Ialltoall(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_ialltoall, mpi_ialltoall, MPI_IALLTOALL);
+F08_BY_ADDRESS(f_ialltoall, mpi, ialltoall);
 
 static void f_ialltoallv(void *sendbuf, int *sendcounts, int *sdispls, int *sendtype, void *recvbuf, int *recvcounts, int *rdispls, int *recvtype, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Ialltoallv(buffer_in(sendbuf), sendcounts, sdispls, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, rdispls, datatype_in(*recvtype), comm_in(*comm), &c_request);
+    give(ierror, PMPI_Ialltoallv(buffer_in(sendbuf), sendcounts, sdispls, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, rdispls, datatype_in(*recvtype), comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_ialltoallv, mpi_ialltoallv, MPI_IALLTOALLV);
+F08_BY_ADDRESS(f_ialltoallv, mpi, ialltoallv);
 
 static void f_ialltoallw(void *sendbuf, int *sendcounts, int *sdispls, int *sendtypes, void *recvbuf, int *recvcounts, int *rdispls, int *recvtypes, int *comm, int *request, int *ierror)
 {
     SCRATCH(sendtypes_copy);
-    MPI_Datatype *c_sendtypes = datatype_array(&sendtypes_copy, sendtypes, PEERS(count_peers, sendbuf, comm_in(*comm)));
+    MPI_Datatype *c_sendtypes = datatype_array(&sendtypes_copy, sendtypes, PEERS(count_peers, buffer_in(sendbuf), comm_in(*comm)));
     SCRATCH(recvtypes_copy);
-    MPI_Datatype *c_recvtypes = datatype_array(&recvtypes_copy, recvtypes, PEERS(count_peers, recvbuf, comm_in(*comm)));
+    MPI_Datatype *c_recvtypes = datatype_array(&recvtypes_copy, recvtypes, PEERS(count_peers, buffer_in(recvbuf), comm_in(*comm)));
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Ialltoallw(buffer_in(sendbuf), sendcounts, sdispls, c_sendtypes, buffer_in(recvbuf), recvcounts, rdispls, c_recvtypes, comm_in(*comm), &c_request);
+    give(ierror, PMPI_Ialltoallw(buffer_in(sendbuf), sendcounts, sdispls, c_sendtypes, buffer_in(recvbuf), recvcounts, rdispls, c_recvtypes, comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_ialltoallw, mpi_ialltoallw, MPI_IALLTOALLW);
+F08_BY_ADDRESS(f_ialltoallw, mpi, ialltoallw);
 
 static void f_ibarrier(int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Ibarrier(comm_in(*comm), &c_request);
+    give(ierror, PMPI_Ibarrier(comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_ibarrier, mpi_ibarrier, MPI_IBARRIER);
+F08(f_ibarrier, mpi, ibarrier);
 
 static void f_ibcast(void *buffer, int *count, int *datatype, int *root, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Ibcast(buffer_in(buffer), *count, datatype_in(*datatype), *root, comm_in(*comm), &c_request);
+    give(ierror, PMPI_Ibcast(buffer_in(buffer), *count, datatype_in(*datatype), *root, comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_ibcast, mpi_ibcast, MPI_IBCAST);
+F08_BY_ADDRESS(f_ibcast, mpi, ibcast);
 
 static void f_iexscan(void *sendbuf, void *recvbuf, int *count, int *datatype, int *op, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Iexscan(buffer_in(sendbuf), buffer_in(recvbuf), *count, datatype_in(*datatype), op_in(*op), comm_in(*comm), &c_request);
+    give(ierror, PMPI_Iexscan(buffer_in(sendbuf), buffer_in(recvbuf), *count, datatype_in(*datatype), op_in(*op), comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_iexscan, mpi_iexscan, MPI_IEXSCAN);
+F08_BY_ADDRESS(f_iexscan, mpi, iexscan);
 
 static void f_igather(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcount, int *recvtype, int *root, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Igather(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), *root, comm_in(*comm), &c_request);
+    give(ierror, PMPI_Igather(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), *root, comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_igather, mpi_igather, MPI_IGATHER);
+F08_BY_ADDRESS(f_igather, mpi, igather);
 
 static void f_igatherv(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcounts, int *displs, int *recvtype, int *root, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Igatherv(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, displs, datatype_in(*recvtype), *root, comm_in(*comm), &c_request);
+    give(ierror, PMPI_Igatherv(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, displs, datatype_in(*recvtype), *root, comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_igatherv, mpi_igatherv, MPI_IGATHERV);
+F08_BY_ADDRESS(f_igatherv, mpi, igatherv);
 
 static void f_ineighbor_allgather(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcount, int *recvtype, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Ineighbor_allgather(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), comm_in(*comm), &c_request);
+    give(ierror, PMPI_Ineighbor_allgather(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_ineighbor_allgather, mpi_ineighbor_allgather, MPI_INEIGHBOR_ALLGATHER);
+F08_BY_ADDRESS(f_ineighbor_allgather, mpi, ineighbor_allgather);
 
 static void f_ineighbor_allgatherv(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcounts, int *displs, int *recvtype, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Ineighbor_allgatherv(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, displs, datatype_in(*recvtype), comm_in(*comm), &c_request);
+    give(ierror, PMPI_Ineighbor_allgatherv(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, displs, datatype_in(*recvtype), comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_ineighbor_allgatherv, mpi_ineighbor_allgatherv, MPI_INEIGHBOR_ALLGATHERV);
+F08_BY_ADDRESS(f_ineighbor_allgatherv, mpi, ineighbor_allgatherv);
 
 static void f_ineighbor_alltoall(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcount, int *recvtype, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Ineighbor_alltoall(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), comm_in(*comm), &c_request);
+    give(ierror, PMPI_Ineighbor_alltoall(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_ineighbor_alltoall, mpi_ineighbor_alltoall, MPI_INEIGHBOR_ALLTOALL);
+F08_BY_ADDRESS(f_ineighbor_alltoall, mpi, ineighbor_alltoall);
 
 static void f_ineighbor_alltoallv(void *sendbuf, int *sendcounts, int *sdispls, int *sendtype, void *recvbuf, int *recvcounts, int *rdispls, int *recvtype, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Ineighbor_alltoallv(buffer_in(sendbuf), sendcounts, sdispls, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, rdispls, datatype_in(*recvtype), comm_in(*comm), &c_request);
+    give(ierror, PMPI_Ineighbor_alltoallv(buffer_in(sendbuf), sendcounts, sdispls, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, rdispls, datatype_in(*recvtype), comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_ineighbor_alltoallv, mpi_ineighbor_alltoallv, MPI_INEIGHBOR_ALLTOALLV);
+F08_BY_ADDRESS(f_ineighbor_alltoallv, mpi, ineighbor_alltoallv);
 
 static void f_ineighbor_alltoallw(void *sendbuf, int *sendcounts, MPI_Aint *sdispls, int *sendtypes, void *recvbuf, int *recvcounts, MPI_Aint *rdispls, int *recvtypes, int *comm, int *request, int *ierror)
 {
     SCRATCH(sendtypes_copy);
-    MPI_Datatype *c_sendtypes = datatype_array(&sendtypes_copy, sendtypes, PEERS(count_destinations, sendbuf, comm_in(*comm)));
+    MPI_Datatype *c_sendtypes = datatype_array(&sendtypes_copy, sendtypes, PEERS(count_destinations, buffer_in(sendbuf), comm_in(*comm)));
     SCRATCH(recvtypes_copy);
-    MPI_Datatype *c_recvtypes = datatype_array(&recvtypes_copy, recvtypes, PEERS(count_sources, recvbuf, comm_in(*comm)));
+    MPI_Datatype *c_recvtypes = datatype_array(&recvtypes_copy, recvtypes, PEERS(count_sources, buffer_in(recvbuf), comm_in(*comm)));
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Ineighbor_alltoallw(buffer_in(sendbuf), sendcounts, sdispls, c_sendtypes, buffer_in(recvbuf), recvcounts, rdispls, c_recvtypes, comm_in(*comm), &c_request);
+    give(ierror, PMPI_Ineighbor_alltoallw(buffer_in(sendbuf), sendcounts, sdispls, c_sendtypes, buffer_in(recvbuf), recvcounts, rdispls, c_recvtypes, comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_ineighbor_alltoallw, mpi_ineighbor_alltoallw, MPI_INEIGHBOR_ALLTOALLW);
+F08_BY_ADDRESS(f_ineighbor_alltoallw, mpi, ineighbor_alltoallw);
 
 static void f_ireduce(void *sendbuf, void *recvbuf, int *count, int *datatype, int *op, int *root, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Ireduce(buffer_in(sendbuf), buffer_in(recvbuf), *count, datatype_in(*datatype), op_in(*op), *root, comm_in(*comm), &c_request);
+    give(ierror, PMPI_Ireduce(buffer_in(sendbuf), buffer_in(recvbuf), *count, datatype_in(*datatype), op_in(*op), *root, comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_ireduce, mpi_ireduce, MPI_IREDUCE);
+F08_BY_ADDRESS(f_ireduce, mpi, ireduce);
 
 static void f_ireduce_scatter(void *sendbuf, void *recvbuf, int *recvcounts, int *datatype, int *op, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Ireduce_scatter(buffer_in(sendbuf), buffer_in(recvbuf), recvcounts, datatype_in(*datatype), op_in(*op), comm_in(*comm), &c_request);
+    give(ierror, PMPI_Ireduce_scatter(buffer_in(sendbuf), buffer_in(recvbuf), recvcounts, datatype_in(*datatype), op_in(*op), comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_ireduce_scatter, mpi_ireduce_scatter, MPI_IREDUCE_SCATTER);
+F08_BY_ADDRESS(f_ireduce_scatter, mpi, ireduce_scatter);
 
 static void f_ireduce_scatter_block(void *sendbuf, void *recvbuf, int *recvcount, int *datatype, int *op, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Ireduce_scatter_block(buffer_in(sendbuf), buffer_in(recvbuf), *recvcount, datatype_in(*datatype), op_in(*op), comm_in(*comm), &c_request);
+    give(ierror, PMPI_Ireduce_scatter_block(buffer_in(sendbuf), buffer_in(recvbuf), *recvcount, datatype_in(*datatype), op_in(*op), comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_ireduce_scatter_block, mpi_ireduce_scatter_block, MPI_IREDUCE_SCATTER_BLOCK);
+F08_BY_ADDRESS(f_ireduce_scatter_block, mpi, ireduce_scatter_block);
 
 static void f_iscan(void *sendbuf, void *recvbuf, int *count, int *datatype, int *op, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Iscan(buffer_in(sendbuf), buffer_in(recvbuf), *count, datatype_in(*datatype), op_in(*op), comm_in(*comm), &c_request);
+    give(ierror, PMPI_Iscan(buffer_in(sendbuf), buffer_in(recvbuf), *count, datatype_in(*datatype), op_in(*op), comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_iscan, mpi_iscan, MPI_ISCAN);
+F08_BY_ADDRESS(f_iscan, mpi, iscan);
 
 static void f_iscatter(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcount, int *recvtype, int *root, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Iscatter(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), *root, comm_in(*comm), &c_request);
+    give(ierror, PMPI_Iscatter(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), *root, comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_iscatter, mpi_iscatter, MPI_ISCATTER);
+F08_BY_ADDRESS(f_iscatter, mpi, iscatter);
 
 static void f_iscatterv(void *sendbuf, int *sendcounts, int *displs, int *sendtype, void *recvbuf, int *recvcount, int *recvtype, int *root, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Iscatterv(buffer_in(sendbuf), sendcounts, displs, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), *root, comm_in(*comm), &c_request);
+    give(ierror, PMPI_Iscatterv(buffer_in(sendbuf), sendcounts, displs, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), *root, comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_iscatterv, mpi_iscatterv, MPI_ISCATTERV);
+F08_BY_ADDRESS(f_iscatterv, mpi, iscatterv);
 
 static void f_neighbor_allgather(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcount, int *recvtype, int *comm, int *ierror)
 {
-    *ierror = PMPI_Neighbor_allgather(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), comm_in(*comm));
+    give(ierror, PMPI_Neighbor_allgather(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), comm_in(*comm)));
 }
 NAMES(f_neighbor_allgather, mpi_neighbor_allgather, MPI_NEIGHBOR_ALLGATHER);
+F08_BY_ADDRESS(f_neighbor_allgather, mpi, neighbor_allgather);
 
 static void f_neighbor_allgather_init(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcount, int *recvtype, int *comm, int *info, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Neighbor_allgather_init(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), comm_in(*comm), info_in(*info), &c_request);
+    give(ierror, PMPI_Neighbor_allgather_init(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), comm_in(*comm), info_in(*info), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_neighbor_allgather_init, mpi_neighbor_allgather_init, MPI_NEIGHBOR_ALLGATHER_INIT);
+F08_BY_ADDRESS(f_neighbor_allgather_init, mpi, neighbor_allgather_init);
 
 static void f_neighbor_allgatherv(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcounts, int *displs, int *recvtype, int *comm, int *ierror)
 {
-    *ierror = PMPI_Neighbor_allgatherv(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, displs, datatype_in(*recvtype), comm_in(*comm));
+    give(ierror, PMPI_Neighbor_allgatherv(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, displs, datatype_in(*recvtype), comm_in(*comm)));
 }
 NAMES(f_neighbor_allgatherv, mpi_neighbor_allgatherv, MPI_NEIGHBOR_ALLGATHERV);
+F08_BY_ADDRESS(f_neighbor_allgatherv, mpi, neighbor_allgatherv);
 
 static void f_neighbor_allgatherv_init(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcounts, int *displs, int *recvtype, int *comm, int *info, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Neighbor_allgatherv_init(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, displs, datatype_in(*recvtype), comm_in(*comm), info_in(*info), &c_request);
+    give(ierror, PMPI_Neighbor_allgatherv_init(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, displs, datatype_in(*recvtype), comm_in(*comm), info_in(*info), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_neighbor_allgatherv_init, mpi_neighbor_allgatherv_init, MPI_NEIGHBOR_ALLGATHERV_INIT);
+F08_BY_ADDRESS(f_neighbor_allgatherv_init, mpi, neighbor_allgatherv_init);
 
 static void f_neighbor_alltoall(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcount, int *recvtype, int *comm, int *ierror)
 {
-    *ierror = PMPI_Neighbor_alltoall(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), comm_in(*comm));
+    give(ierror, PMPI_Neighbor_alltoall(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), comm_in(*comm)));
 }
 NAMES(f_neighbor_alltoall, mpi_neighbor_alltoall, MPI_NEIGHBOR_ALLTOALL);
+F08_BY_ADDRESS(f_neighbor_alltoall, mpi, neighbor_alltoall);
 
 static void f_neighbor_alltoall_init(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcount, int *recvtype, int *comm, int *info, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Neighbor_alltoall_init(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), comm_in(*comm), info_in(*info), &c_request);
+    give(ierror, PMPI_Neighbor_alltoall_init(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), comm_in(*comm), info_in(*info), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_neighbor_alltoall_init, mpi_neighbor_alltoall_init, MPI_NEIGHBOR_ALLTOALL_INIT);
+F08_BY_ADDRESS(f_neighbor_alltoall_init, mpi, neighbor_alltoall_init);
 
 static void f_neighbor_alltoallv(void *sendbuf, int *sendcounts, int *sdispls, int *sendtype, void *recvbuf, int *recvcounts, int *rdispls, int *recvtype, int *comm, int *ierror)
 {
-    *ierror = PMPI_Neighbor_alltoallv(buffer_in(sendbuf), sendcounts, sdispls, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, rdispls, datatype_in(*recvtype), comm_in(*comm));
+    give(ierror, PMPI_Neighbor_alltoallv(buffer_in(sendbuf), sendcounts, sdispls, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, rdispls, datatype_in(*recvtype), comm_in(*comm)));
 }
 NAMES(f_neighbor_alltoallv, mpi_neighbor_alltoallv, MPI_NEIGHBOR_ALLTOALLV);
+F08_BY_ADDRESS(f_neighbor_alltoallv, mpi, neighbor_alltoallv);
 
 static void f_neighbor_alltoallv_init(void *sendbuf, int *sendcounts, int *sdispls, int *sendtype, void *recvbuf, int *recvcounts, int *rdispls, int *recvtype, int *comm, int *info, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Neighbor_alltoallv_init(buffer_in(sendbuf), sendcounts, sdispls, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, rdispls, datatype_in(*recvtype), comm_in(*comm), info_in(*info), &c_request);
+    give(ierror, PMPI_Neighbor_alltoallv_init(buffer_in(sendbuf), sendcounts, sdispls, datatype_in(*sendtype), buffer_in(recvbuf), recvcounts, rdispls, datatype_in(*recvtype), comm_in(*comm), info_in(*info), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_neighbor_alltoallv_init, mpi_neighbor_alltoallv_init, MPI_NEIGHBOR_ALLTOALLV_INIT);
+F08_BY_ADDRESS(f_neighbor_alltoallv_init, mpi, neighbor_alltoallv_init);
 
 static void f_neighbor_alltoallw(void *sendbuf, int *sendcounts, MPI_Aint *sdispls, int *sendtypes, void *recvbuf, int *recvcounts, MPI_Aint *rdispls, int *recvtypes, int *comm, int *ierror)
 {
     SCRATCH(sendtypes_copy);
-    MPI_Datatype *c_sendtypes = datatype_array(&sendtypes_copy, sendtypes, PEERS(count_destinations, sendbuf, comm_in(*comm)));
+    MPI_Datatype *c_sendtypes = datatype_array(&sendtypes_copy, sendtypes, PEERS(count_destinations, buffer_in(sendbuf), comm_in(*comm)));
     SCRATCH(recvtypes_copy);
-    MPI_Datatype *c_recvtypes = datatype_array(&recvtypes_copy, recvtypes, PEERS(count_sources, recvbuf, comm_in(*comm)));
-    *ierror = PMPI_Neighbor_alltoallw(buffer_in(sendbuf), sendcounts, sdispls, c_sendtypes, buffer_in(recvbuf), recvcounts, rdispls, c_recvtypes, comm_in(*comm));
+    MPI_Datatype *c_recvtypes = datatype_array(&recvtypes_copy, recvtypes, PEERS(count_sources, buffer_in(recvbuf), comm_in(*comm)));
+    give(ierror, PMPI_Neighbor_alltoallw(buffer_in(sendbuf), sendcounts, sdispls, c_sendtypes, buffer_in(recvbuf), recvcounts, rdispls, c_recvtypes, comm_in(*comm)));
 }
 NAMES(f_neighbor_alltoallw, mpi_neighbor_alltoallw, MPI_NEIGHBOR_ALLTOALLW);
+F08_BY_ADDRESS(f_neighbor_alltoallw, mpi, neighbor_alltoallw);
 
 static void f_neighbor_alltoallw_init(void *sendbuf, int *sendcounts, MPI_Aint *sdispls, int *sendtypes, void *recvbuf, int *recvcounts, MPI_Aint *rdispls, int *recvtypes, int *comm, int *info, int *request, int *ierror)
 {
     SCRATCH(sendtypes_copy);
-    MPI_Datatype *c_sendtypes = datatype_array(&sendtypes_copy, sendtypes, PEERS(count_destinations, sendbuf, comm_in(*comm)));
+    MPI_Datatype *c_sendtypes = datatype_array(&sendtypes_copy, sendtypes, PEERS(count_destinations, buffer_in(sendbuf), comm_in(*comm)));
     SCRATCH(recvtypes_copy);
-    MPI_Datatype *c_recvtypes = datatype_array(&recvtypes_copy, recvtypes, PEERS(count_sources, recvbuf, comm_in(*comm)));
+    MPI_Datatype *c_recvtypes = datatype_array(&recvtypes_copy, recvtypes, PEERS(count_sources, buffer_in(recvbuf), comm_in(*comm)));
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Neighbor_alltoallw_init(buffer_in(sendbuf), sendcounts, sdispls, c_sendtypes, buffer_in(recvbuf), recvcounts, rdispls, c_recvtypes, comm_in(*comm), info_in(*info), &c_request);
+    give(ierror, PMPI_Neighbor_alltoallw_init(buffer_in(sendbuf), sendcounts, sdispls, c_sendtypes, buffer_in(recvbuf), recvcounts, rdispls, c_recvtypes, comm_in(*comm), info_in(*info), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_neighbor_alltoallw_init, mpi_neighbor_alltoallw_init, MPI_NEIGHBOR_ALLTOALLW_INIT);
+F08_BY_ADDRESS(f_neighbor_alltoallw_init, mpi, neighbor_alltoallw_init);
 
 static void f_reduce(void *sendbuf, void *recvbuf, int *count, int *datatype, int *op, int *root, int *comm, int *ierror)
 {
-    *ierror = PMPI_Reduce(buffer_in(sendbuf), buffer_in(recvbuf), *count, datatype_in(*datatype), op_in(*op), *root, comm_in(*comm));
+    give(ierror, PMPI_Reduce(buffer_in(sendbuf), buffer_in(recvbuf), *count, datatype_in(*datatype), op_in(*op), *root, comm_in(*comm)));
 }
 NAMES(f_reduce, mpi_reduce, MPI_REDUCE);
+F08_BY_ADDRESS(f_reduce, mpi, reduce);
 
 static void f_reduce_init(void *sendbuf, void *recvbuf, int *count, int *datatype, int *op, int *root, int *comm, int *info, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Reduce_init(buffer_in(sendbuf), buffer_in(recvbuf), *count, datatype_in(*datatype), op_in(*op), *root, comm_in(*comm), info_in(*info), &c_request);
+    give(ierror, PMPI_Reduce_init(buffer_in(sendbuf), buffer_in(recvbuf), *count, datatype_in(*datatype), op_in(*op), *root, comm_in(*comm), info_in(*info), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_reduce_init, mpi_reduce_init, MPI_REDUCE_INIT);
+F08_BY_ADDRESS(f_reduce_init, mpi, reduce_init);
 
 static void f_reduce_scatter(void *sendbuf, void *recvbuf, int *recvcounts, int *datatype, int *op, int *comm, int *ierror)
 {
-    *ierror = PMPI_Reduce_scatter(buffer_in(sendbuf), buffer_in(recvbuf), recvcounts, datatype_in(*datatype), op_in(*op), comm_in(*comm));
+    give(ierror, PMPI_Reduce_scatter(buffer_in(sendbuf), buffer_in(recvbuf), recvcounts, datatype_in(*datatype), op_in(*op), comm_in(*comm)));
 }
 NAMES(f_reduce_scatter, mpi_reduce_scatter, MPI_REDUCE_SCATTER);
+F08_BY_ADDRESS(f_reduce_scatter, mpi, reduce_scatter);
 
 static void f_reduce_scatter_block(void *sendbuf, void *recvbuf, int *recvcount, int *datatype, int *op, int *comm, int *ierror)
 {
-    *ierror = PMPI_Reduce_scatter_block(buffer_in(sendbuf), buffer_in(recvbuf), *recvcount, datatype_in(*datatype), op_in(*op), comm_in(*comm));
+    give(ierror, PMPI_Reduce_scatter_block(buffer_in(sendbuf), buffer_in(recvbuf), *recvcount, datatype_in(*datatype), op_in(*op), comm_in(*comm)));
 }
 NAMES(f_reduce_scatter_block, mpi_reduce_scatter_block, MPI_REDUCE_SCATTER_BLOCK);
+F08_BY_ADDRESS(f_reduce_scatter_block, mpi, reduce_scatter_block);
 
 static void f_reduce_scatter_block_init(void *sendbuf, void *recvbuf, int *recvcount, int *datatype, int *op, int *comm, int *info, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Reduce_scatter_block_init(buffer_in(sendbuf), buffer_in(recvbuf), *recvcount, datatype_in(*datatype), op_in(*op), comm_in(*comm), info_in(*info), &c_request);
+    give(ierror, PMPI_Reduce_scatter_block_init(buffer_in(sendbuf), buffer_in(recvbuf), *recvcount, datatype_in(*datatype), op_in(*op), comm_in(*comm), info_in(*info), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_reduce_scatter_block_init, mpi_reduce_scatter_block_init, MPI_REDUCE_SCATTER_BLOCK_INIT);
+F08_BY_ADDRESS(f_reduce_scatter_block_init, mpi, reduce_scatter_block_init);
 
 static void f_reduce_scatter_init(void *sendbuf, void *recvbuf, int *recvcounts, int *datatype, int *op, int *comm, int *info, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Reduce_scatter_init(buffer_in(sendbuf), buffer_in(recvbuf), recvcounts, datatype_in(*datatype), op_in(*op), comm_in(*comm), info_in(*info), &c_request);
+    give(ierror, PMPI_Reduce_scatter_init(buffer_in(sendbuf), buffer_in(recvbuf), recvcounts, datatype_in(*datatype), op_in(*op), comm_in(*comm), info_in(*info), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_reduce_scatter_init, mpi_reduce_scatter_init, MPI_REDUCE_SCATTER_INIT);
+F08_BY_ADDRESS(f_reduce_scatter_init, mpi, reduce_scatter_init);
 
 static void f_scan(void *sendbuf, void *recvbuf, int *count, int *datatype, int *op, int *comm, int *ierror)
 {
-    *ierror = PMPI_Scan(buffer_in(sendbuf), buffer_in(recvbuf), *count, datatype_in(*datatype), op_in(*op), comm_in(*comm));
+    give(ierror, PMPI_Scan(buffer_in(sendbuf), buffer_in(recvbuf), *count, datatype_in(*datatype), op_in(*op), comm_in(*comm)));
 }
 NAMES(f_scan, mpi_scan, MPI_SCAN);
+F08_BY_ADDRESS(f_scan, mpi, scan);
 
 static void f_scan_init(void *sendbuf, void *recvbuf, int *count, int *datatype, int *op, int *comm, int *info, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Scan_init(buffer_in(sendbuf), buffer_in(recvbuf), *count, datatype_in(*datatype), op_in(*op), comm_in(*comm), info_in(*info), &c_request);
+    give(ierror, PMPI_Scan_init(buffer_in(sendbuf), buffer_in(recvbuf), *count, datatype_in(*datatype), op_in(*op), comm_in(*comm), info_in(*info), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_scan_init, mpi_scan_init, MPI_SCAN_INIT);
+F08_BY_ADDRESS(f_scan_init, mpi, scan_init);
 
 static void f_scatter(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcount, int *recvtype, int *root, int *comm, int *ierror)
 {
-    *ierror = PMPI_Scatter(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), *root, comm_in(*comm));
+    give(ierror, PMPI_Scatter(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), *root, comm_in(*comm)));
 }
 NAMES(f_scatter, mpi_scatter, MPI_SCATTER);
+F08_BY_ADDRESS(f_scatter, mpi, scatter);
 
 static void f_scatter_init(void *sendbuf, int *sendcount, int *sendtype, void *recvbuf, int *recvcount, int *recvtype, int *root, int *comm, int *info, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Scatter_init(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), *root, comm_in(*comm), info_in(*info), &c_request);
+    give(ierror, PMPI_Scatter_init(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), *root, comm_in(*comm), info_in(*info), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_scatter_init, mpi_scatter_init, MPI_SCATTER_INIT);
+F08_BY_ADDRESS(f_scatter_init, mpi, scatter_init);
 
 static void f_scatterv(void *sendbuf, int *sendcounts, int *displs, int *sendtype, void *recvbuf, int *recvcount, int *recvtype, int *root, int *comm, int *ierror)
 {
-    *ierror = PMPI_Scatterv(buffer_in(sendbuf), sendcounts, displs, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), *root, comm_in(*comm));
+    give(ierror, PMPI_Scatterv(buffer_in(sendbuf), sendcounts, displs, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), *root, comm_in(*comm)));
 }
 NAMES(f_scatterv, mpi_scatterv, MPI_SCATTERV);
+F08_BY_ADDRESS(f_scatterv, mpi, scatterv);
 
 static void f_scatterv_init(void *sendbuf, int *sendcounts, int *displs, int *sendtype, void *recvbuf, int *recvcount, int *recvtype, int *root, int *comm, int *info, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Scatterv_init(buffer_in(sendbuf), sendcounts, displs, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), *root, comm_in(*comm), info_in(*info), &c_request);
+    give(ierror, PMPI_Scatterv_init(buffer_in(sendbuf), sendcounts, displs, datatype_in(*sendtype), buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), *root, comm_in(*comm), info_in(*info), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_scatterv_init, mpi_scatterv_init, MPI_SCATTERV_INIT);
+F08_BY_ADDRESS(f_scatterv_init, mpi, scatterv_init);
 
 static void f_comm_compare(int *comm1, int *comm2, int *result, int *ierror)
 {
-    *ierror = PMPI_Comm_compare(comm_in(*comm1), comm_in(*comm2), result);
+    give(ierror, PMPI_Comm_compare(comm_in(*comm1), comm_in(*comm2), result));
 }
 NAMES(f_comm_compare, mpi_comm_compare, MPI_COMM_COMPARE);
+F08(f_comm_compare, mpi, comm_compare);
 
 static void f_comm_create(int *comm, int *group, int *newcomm, int *ierror)
 {
     MPI_Comm c_newcomm = MPI_COMM_NULL;
-    *ierror = PMPI_Comm_create(comm_in(*comm), group_in(*group), &c_newcomm);
+    give(ierror, PMPI_Comm_create(comm_in(*comm), group_in(*group), &c_newcomm));
     *newcomm = comm_out(c_newcomm);
 }
 NAMES(f_comm_create, mpi_comm_create, MPI_COMM_CREATE);
+F08(f_comm_create, mpi, comm_create);
 
 static void f_comm_create_from_group(int *group, char *stringtag, int *info, int *errhandler, int *newcomm, int *ierror, int stringtag_length)
 {
     SCRATCH(stringtag_copy);
     MPI_Comm c_newcomm = MPI_COMM_NULL;
-    *ierror = PMPI_Comm_create_from_group(group_in(*group), string_in(&stringtag_copy, stringtag, stringtag_length), info_in(*info), errhandler_in(*errhandler), &c_newcomm);
+    give(ierror, PMPI_Comm_create_from_group(group_in(*group), string_in(&stringtag_copy, stringtag, stringtag_length), info_in(*info), errhandler_in(*errhandler), &c_newcomm));
     *newcomm = comm_out(c_newcomm);
 }
 NAMES(f_comm_create_from_group, mpi_comm_create_from_group, MPI_COMM_CREATE_FROM_GROUP);
+F08(f_comm_create_from_group, mpi, comm_create_from_group);
 
 static void f_comm_create_group(int *comm, int *group, int *tag, int *newcomm, int *ierror)
 {
     MPI_Comm c_newcomm = MPI_COMM_NULL;
-    *ierror = PMPI_Comm_create_group(comm_in(*comm), group_in(*group), *tag, &c_newcomm);
+    give(ierror, PMPI_Comm_create_group(comm_in(*comm), group_in(*group), *tag, &c_newcomm));
     *newcomm = comm_out(c_newcomm);
 }
 NAMES(f_comm_create_group, mpi_comm_create_group, MPI_COMM_CREATE_GROUP);
+F08(f_comm_create_group, mpi, comm_create_group);
 
 static void f_comm_dup(int *comm, int *newcomm, int *ierror)
 {
     MPI_Comm c_newcomm = MPI_COMM_NULL;
-    *ierror = PMPI_Comm_dup(comm_in(*comm), &c_newcomm);
+    give(ierror, PMPI_Comm_dup(comm_in(*comm), &c_newcomm));
     *newcomm = comm_out(c_newcomm);
 }
 NAMES(f_comm_dup, mpi_comm_dup, MPI_COMM_DUP);
+F08(f_comm_dup, mpi, comm_dup);
 
 static void f_comm_dup_with_info(int *comm, int *info, int *newcomm, int *ierror)
 {
     MPI_Comm c_newcomm = MPI_COMM_NULL;
-    *ierror = PMPI_Comm_dup_with_info(comm_in(*comm), info_in(*info), &c_newcomm);
+    give(ierror, PMPI_Comm_dup_with_info(comm_in(*comm), info_in(*info), &c_newcomm));
     *newcomm = comm_out(c_newcomm);
 }
 NAMES(f_comm_dup_with_info, mpi_comm_dup_with_info, MPI_COMM_DUP_WITH_INFO);
+F08(f_comm_dup_with_info, mpi, comm_dup_with_info);
 
 static void f_comm_free(int *comm, int *ierror)
 {
     MPI_Comm c_comm = comm_in(*comm);
-    *ierror = PMPI_Comm_free(&c_comm);
+    give(ierror, PMPI_Comm_free(&c_comm));
     comm_update(comm, &c_comm, 1);
 }
 NAMES(f_comm_free, mpi_comm_free, MPI_COMM_FREE);
+F08(f_comm_free, mpi, comm_free);
 
 static void f_comm_get_info(int *comm, int *info_used, int *ierror)
 {
     MPI_Info c_info_used = MPI_INFO_NULL;
-    *ierror = PMPI_Comm_get_info(comm_in(*comm), &c_info_used);
+    give(ierror, PMPI_Comm_get_info(comm_in(*comm), &c_info_used));
     *info_used = info_out(c_info_used);
 }
 NAMES(f_comm_get_info, mpi_comm_get_info, MPI_COMM_GET_INFO);
+F08(f_comm_get_info, mpi, comm_get_info);
 
 static void f_comm_get_name(int *comm, char *comm_name, int *resultlen, int *ierror, int comm_name_length)
 {
     SCRATCH(comm_name_copy);
     char *c_comm_name = string_room(&comm_name_copy, comm_name, comm_name_length);
-    *ierror = PMPI_Comm_get_name(comm_in(*comm), c_comm_name, resultlen);
+    give(ierror, PMPI_Comm_get_name(comm_in(*comm), c_comm_name, resultlen));
     string_out(comm_name, comm_name_length, c_comm_name);
 }
 NAMES(f_comm_get_name, mpi_comm_get_name, MPI_COMM_GET_NAME);
+F08(f_comm_get_name, mpi, comm_get_name);
 
 static void f_comm_group(int *comm, int *group, int *ierror)
 {
     MPI_Group c_group = MPI_GROUP_NULL;
-    *ierror = PMPI_Comm_group(comm_in(*comm), &c_group);
+    give(ierror, PMPI_Comm_group(comm_in(*comm), &c_group));
     *group = group_out(c_group);
 }
 NAMES(f_comm_group, mpi_comm_group, MPI_COMM_GROUP);
+F08(f_comm_group, mpi, comm_group);
 
 static void f_comm_idup(int *comm, int *newcomm, int *request, int *ierror)
 {
     MPI_Comm c_newcomm = MPI_COMM_NULL;
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Comm_idup(comm_in(*comm), &c_newcomm, &c_request);
+    give(ierror, PMPI_Comm_idup(comm_in(*comm), &c_newcomm, &c_request));
     *newcomm = comm_out(c_newcomm);
     *request = request_out(c_request);
 }
 NAMES(f_comm_idup, mpi_comm_idup, MPI_COMM_IDUP);
+F08(f_comm_idup, mpi, comm_idup);
 
 static void f_comm_idup_with_info(int *comm, int *info, int *newcomm, int *request, int *ierror)
 {
     MPI_Comm c_newcomm = MPI_COMM_NULL;
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Comm_idup_with_info(comm_in(*comm), info_in(*info), &c_newcomm, &c_request);
+    give(ierror, PMPI_Comm_idup_with_info(comm_in(*comm), info_in(*info), &c_newcomm, &c_request));
     *newcomm = comm_out(c_newcomm);
     *request = request_out(c_request);
 }
 NAMES(f_comm_idup_with_info, mpi_comm_idup_with_info, MPI_COMM_IDUP_WITH_INFO);
+F08(f_comm_idup_with_info, mpi, comm_idup_with_info);
 
 static void f_comm_rank(int *comm, int *rank, int *ierror)
 {
-    *ierror = PMPI_Comm_rank(comm_in(*comm), rank);
+    give(ierror, PMPI_Comm_rank(comm_in(*comm), rank));
 }
 NAMES(f_comm_rank, mpi_comm_rank, MPI_COMM_RANK);
+F08(f_comm_rank, mpi, comm_rank);
 
 static void f_comm_remote_group(int *comm, int *group, int *ierror)
 {
     MPI_Group c_group = MPI_GROUP_NULL;
-    *ierror = PMPI_Comm_remote_group(comm_in(*comm), &c_group);
+    give(ierror, PMPI_Comm_remote_group(comm_in(*comm), &c_group));
     *group = group_out(c_group);
 }
 NAMES(f_comm_remote_group, mpi_comm_remote_group, MPI_COMM_REMOTE_GROUP);
+F08(f_comm_remote_group, mpi, comm_remote_group);
 
 static void f_comm_remote_size(int *comm, int *size, int *ierror)
 {
-    *ierror = PMPI_Comm_remote_size(comm_in(*comm), size);
+    give(ierror, PMPI_Comm_remote_size(comm_in(*comm), size));
 }
 NAMES(f_comm_remote_size, mpi_comm_remote_size, MPI_COMM_REMOTE_SIZE);
+F08(f_comm_remote_size, mpi, comm_remote_size);
 
 static void f_comm_set_info(int *comm, int *info, int *ierror)
 {
-    *ierror = PMPI_Comm_set_info(comm_in(*comm), info_in(*info));
+    give(ierror, PMPI_Comm_set_info(comm_in(*comm), info_in(*info)));
 }
 NAMES(f_comm_set_info, mpi_comm_set_info, MPI_COMM_SET_INFO);
+F08(f_comm_set_info, mpi, comm_set_info);
 
 static void f_comm_set_name(int *comm, char *comm_name, int *ierror, int comm_name_length)
 {
     SCRATCH(comm_name_copy);
-    *ierror = PMPI_Comm_set_name(comm_in(*comm), label_in(&comm_name_copy, comm_name, comm_name_length));
+    give(ierror, PMPI_Comm_set_name(comm_in(*comm), label_in(&comm_name_copy, comm_name, comm_name_length)));
 }
 NAMES(f_comm_set_name, mpi_comm_set_name, MPI_COMM_SET_NAME);
+F08(f_comm_set_name, mpi, comm_set_name);
 
 static void f_comm_size(int *comm, int *size, int *ierror)
 {
-    *ierror = PMPI_Comm_size(comm_in(*comm), size);
+    give(ierror, PMPI_Comm_size(comm_in(*comm), size));
 }
 NAMES(f_comm_size, mpi_comm_size, MPI_COMM_SIZE);
+F08(f_comm_size, mpi, comm_size);
 
 static void f_comm_split(int *comm, int *color, int *key, int *newcomm, int *ierror)
 {
     MPI_Comm c_newcomm = MPI_COMM_NULL;
-    *ierror = PMPI_Comm_split(comm_in(*comm), *color, *key, &c_newcomm);
+    give(ierror, PMPI_Comm_split(comm_in(*comm), *color, *key, &c_newcomm));
     *newcomm = comm_out(c_newcomm);
 }
 NAMES(f_comm_split, mpi_comm_split, MPI_COMM_SPLIT);
+F08(f_comm_split, mpi, comm_split);
 
 static void f_comm_split_type(int *comm, int *split_type, int *key, int *info, int *newcomm, int *ierror)
 {
     MPI_Comm c_newcomm = MPI_COMM_NULL;
-    *ierror = PMPI_Comm_split_type(comm_in(*comm), *split_type, *key, info_in(*info), &c_newcomm);
+    give(ierror, PMPI_Comm_split_type(comm_in(*comm), *split_type, *key, info_in(*info), &c_newcomm));
     *newcomm = comm_out(c_newcomm);
 }
 NAMES(f_comm_split_type, mpi_comm_split_type, MPI_COMM_SPLIT_TYPE);
+F08(f_comm_split_type, mpi, comm_split_type);
 
 static void f_comm_test_inter(int *comm, int *flag, int *ierror)
 {
-    *ierror = PMPI_Comm_test_inter(comm_in(*comm), flag);
+    give(ierror, PMPI_Comm_test_inter(comm_in(*comm), flag));
 }
 NAMES(f_comm_test_inter, mpi_comm_test_inter, MPI_COMM_TEST_INTER);
+F08(f_comm_test_inter, mpi, comm_test_inter);
 
 static void f_intercomm_create(int *local_comm, int *local_leader, int *peer_comm, int *remote_leader, int *tag, int *newintercomm, int *ierror)
 {
     MPI_Comm c_newintercomm = MPI_COMM_NULL;
-    *ierror = PMPI_Intercomm_create(comm_in(*local_comm), *local_leader, comm_in(*peer_comm), *remote_leader, *tag, &c_newintercomm);
+    give(ierror, PMPI_Intercomm_create(comm_in(*local_comm), *local_leader, comm_in(*peer_comm), *remote_leader, *tag, &c_newintercomm));
     *newintercomm = comm_out(c_newintercomm);
 }
 NAMES(f_intercomm_create, mpi_intercomm_create, MPI_INTERCOMM_CREATE);
+F08(f_intercomm_create, mpi, intercomm_create);
 
 static void f_intercomm_create_from_groups(int *local_group, int *local_leader, int *remote_group, int *remote_leader, char *stringtag, int *info, int *errhandler, int *newintercomm, int *ierror, int stringtag_length)
 {
     SCRATCH(stringtag_copy);
     MPI_Comm c_newintercomm = MPI_COMM_NULL;
-    *ierror = PMPI_Intercomm_create_from_groups(group_in(*local_group), *local_leader, group_in(*remote_group), *remote_leader, string_in(&stringtag_copy, stringtag, stringtag_length), info_in(*info), errhandler_in(*errhandler), &c_newintercomm);
+    give(ierror, PMPI_Intercomm_create_from_groups(group_in(*local_group), *local_leader, group_in(*remote_group), *remote_leader, string_in(&stringtag_copy, stringtag, stringtag_length), info_in(*info), errhandler_in(*errhandler), &c_newintercomm));
     *newintercomm = comm_out(c_newintercomm);
 }
 NAMES(f_intercomm_create_from_groups, mpi_intercomm_create_from_groups, MPI_INTERCOMM_CREATE_FROM_GROUPS);
+F08(f_intercomm_create_from_groups, mpi, intercomm_create_from_groups);
 
 static void f_intercomm_merge(int *intercomm, int *high, int *newintracomm, int *ierror)
 {
     MPI_Comm c_newintracomm = MPI_COMM_NULL;
-    *ierror = PMPI_Intercomm_merge(comm_in(*intercomm), *high, &c_newintracomm);
+    give(ierror, PMPI_Intercomm_merge(comm_in(*intercomm), *high, &c_newintracomm));
     *newintracomm = comm_out(c_newintracomm);
 }
 NAMES(f_intercomm_merge, mpi_intercomm_merge, MPI_INTERCOMM_MERGE);
+F08(f_intercomm_merge, mpi, intercomm_merge);
 
 static MPI_Aint f_aint_add(MPI_Aint *base, MPI_Aint *disp)
 {
     return PMPI_Aint_add(*base, *disp);
 }
 NAMES(f_aint_add, mpi_aint_add, MPI_AINT_ADD);
+F08(f_aint_add, mpi, aint_add);
 
 static MPI_Aint f_aint_diff(MPI_Aint *addr1, MPI_Aint *addr2)
 {
     return PMPI_Aint_diff(*addr1, *addr2);
 }
 NAMES(f_aint_diff, mpi_aint_diff, MPI_AINT_DIFF);
+F08(f_aint_diff, mpi, aint_diff);
 
 static void f_get_address(void *location, MPI_Aint *address, int *ierror)
 {
-    *ierror = PMPI_Get_address(buffer_in(location), address);
+    give(ierror, PMPI_Get_address(buffer_in(location), address));
 }
 NAMES(f_get_address, mpi_get_address, MPI_GET_ADDRESS);
+F08_BY_ADDRESS(f_get_address, mpi, get_address);
 
 static void f_pack(void *inbuf, int *incount, int *datatype, void *outbuf, int *outsize, int *position, int *comm, int *ierror)
 {
-    *ierror = PMPI_Pack(buffer_in(inbuf), *incount, datatype_in(*datatype), buffer_in(outbuf), *outsize, position, comm_in(*comm));
+    give(ierror, PMPI_Pack(buffer_in(inbuf), *incount, datatype_in(*datatype), buffer_in(outbuf), *outsize, position, comm_in(*comm)));
 }
 NAMES(f_pack, mpi_pack, MPI_PACK);
+F08_BY_ADDRESS(f_pack, mpi, pack);
 
 static void f_pack_external(char *datarep, void *inbuf, int *incount, int *datatype, void *outbuf, MPI_Aint *outsize, MPI_Aint *position, int *ierror, int datarep_length)
 {
     SCRATCH(datarep_copy);
-    *ierror = PMPI_Pack_external(string_in(&datarep_copy, datarep, datarep_length), buffer_in(inbuf), *incount, datatype_in(*datatype), buffer_in(outbuf), *outsize, position);
+    give(ierror, PMPI_Pack_external(string_in(&datarep_copy, datarep, datarep_length), buffer_in(inbuf), *incount, datatype_in(*datatype), buffer_in(outbuf), *outsize, position));
 }
 NAMES(f_pack_external, mpi_pack_external, MPI_PACK_EXTERNAL);
+F08_BY_ADDRESS(f_pack_external, mpi, pack_external);
 
 static void f_pack_external_size(char *datarep, int *incount, int *datatype, MPI_Aint *size, int *ierror, int datarep_length)
 {
     SCRATCH(datarep_copy);
-    *ierror = PMPI_Pack_external_size(string_in(&datarep_copy, datarep, datarep_length), *incount, datatype_in(*datatype), size);
+    give(ierror, PMPI_Pack_external_size(string_in(&datarep_copy, datarep, datarep_length), *incount, datatype_in(*datatype), size));
 }
 NAMES(f_pack_external_size, mpi_pack_external_size, MPI_PACK_EXTERNAL_SIZE);
+F08(f_pack_external_size, mpi, pack_external_size);
 
 static void f_pack_size(int *incount, int *datatype, int *comm, int *size, int *ierror)
 {
-    *ierror = PMPI_Pack_size(*incount, datatype_in(*datatype), comm_in(*comm), size);
+    give(ierror, PMPI_Pack_size(*incount, datatype_in(*datatype), comm_in(*comm), size));
 }
 NAMES(f_pack_size, mpi_pack_size, MPI_PACK_SIZE);
+F08(f_pack_size, mpi, pack_size);
 
 static void f_type_commit(int *datatype, int *ierror)
 {
     MPI_Datatype c_datatype = datatype_in(*datatype);
-    *ierror = PMPI_Type_commit(&c_datatype);
+    give(ierror, PMPI_Type_commit(&c_datatype));
     datatype_update(datatype, &c_datatype, 1);
 }
 NAMES(f_type_commit, mpi_type_commit, MPI_TYPE_COMMIT);
+F08(f_type_commit, mpi, type_commit);
 
 static void f_type_contiguous(int *count, int *oldtype, int *newtype, int *ierror)
 {
     MPI_Datatype c_newtype = MPI_DATATYPE_NULL;
-    *ierror = PMPI_Type_contiguous(*count, datatype_in(*oldtype), &c_newtype);
+    give(ierror, PMPI_Type_contiguous(*count, datatype_in(*oldtype), &c_newtype));
     *newtype = datatype_out(c_newtype);
 }
 NAMES(f_type_contiguous, mpi_type_contiguous, MPI_TYPE_CONTIGUOUS);
+F08(f_type_contiguous, mpi, type_contiguous);
 
 static void f_type_create_darray(int *size, int *rank, int *ndims, int *array_of_gsizes, int *array_of_distribs, int *array_of_dargs, int *array_of_psizes, int *order, int *oldtype, int *newtype, int *ierror)
 {
     MPI_Datatype c_newtype = MPI_DATATYPE_NULL;
-    *ierror = PMPI_Type_create_darray(*size, *rank, *ndims, array_of_gsizes, array_of_distribs, array_of_dargs, array_of_psizes, *order, datatype_in(*oldtype), &c_newtype);
+    give(ierror, PMPI_Type_create_darray(*size, *rank, *ndims, array_of_gsizes, array_of_distribs, array_of_dargs, array_of_psizes, *order, datatype_in(*oldtype), &c_newtype));
     *newtype = datatype_out(c_newtype);
 }
 NAMES(f_type_create_darray, mpi_type_create_darray, MPI_TYPE_CREATE_DARRAY);
+F08(f_type_create_darray, mpi, type_create_darray);
 
 static void f_type_create_f90_complex(int *p, int *r, int *newtype, int *ierror)
 {
     MPI_Datatype c_newtype = MPI_DATATYPE_NULL;
-    *ierror = PMPI_Type_create_f90_complex(*p, *r, &c_newtype);
+    give(ierror, PMPI_Type_create_f90_complex(*p, *r, &c_newtype));
     *newtype = datatype_out(c_newtype);
 }
 NAMES(f_type_create_f90_complex, mpi_type_create_f90_complex, MPI_TYPE_CREATE_F90_COMPLEX);
+F08(f_type_create_f90_complex, mpi, type_create_f90_complex);
 
 static void f_type_create_f90_integer(int *r, int *newtype, int *ierror)
 {
     MPI_Datatype c_newtype = MPI_DATATYPE_NULL;
-    *ierror = PMPI_Type_create_f90_integer(*r, &c_newtype);
+    give(ierror, PMPI_Type_create_f90_integer(*r, &c_newtype));
     *newtype = datatype_out(c_newtype);
 }
 NAMES(f_type_create_f90_integer, mpi_type_create_f90_integer, MPI_TYPE_CREATE_F90_INTEGER);
+F08(f_type_create_f90_integer, mpi, type_create_f90_integer);
 
 static void f_type_create_f90_real(int *p, int *r, int *newtype, int *ierror)
 {
     MPI_Datatype c_newtype = MPI_DATATYPE_NULL;
-    *ierror = PMPI_Type_create_f90_real(*p, *r, &c_newtype);
+    give(ierror, PMPI_Type_create_f90_real(*p, *r, &c_newtype));
     *newtype = datatype_out(c_newtype);
 }
 NAMES(f_type_create_f90_real, mpi_type_create_f90_real, MPI_TYPE_CREATE_F90_REAL);
+F08(f_type_create_f90_real, mpi, type_create_f90_real);
 
 static void f_type_create_hindexed(int *count, int *array_of_blocklengths, MPI_Aint *array_of_displacements, int *oldtype, int *newtype, int *ierror)
 {
     MPI_Datatype c_newtype = MPI_DATATYPE_NULL;
-    *ierror = PMPI_Type_create_hindexed(*count, array_of_blocklengths, array_of_displacements, datatype_in(*oldtype), &c_newtype);
+    give(ierror, PMPI_Type_create_hindexed(*count, array_of_blocklengths, array_of_displacements, datatype_in(*oldtype), &c_newtype));
     *newtype = datatype_out(c_newtype);
 }
 NAMES(f_type_create_hindexed, mpi_type_create_hindexed, MPI_TYPE_CREATE_HINDEXED);
+F08(f_type_create_hindexed, mpi, type_create_hindexed);
 
 static void f_type_create_hindexed_block(int *count, int *blocklength, MPI_Aint *array_of_displacements, int *oldtype, int *newtype, int *ierror)
 {
     MPI_Datatype c_newtype = MPI_DATATYPE_NULL;
-    *ierror = PMPI_Type_create_hindexed_block(*count, *blocklength, array_of_displacements, datatype_in(*oldtype), &c_newtype);
+    give(ierror, PMPI_Type_create_hindexed_block(*count, *blocklength, array_of_displacements, datatype_in(*oldtype), &c_newtype));
     *newtype = datatype_out(c_newtype);
 }
 NAMES(f_type_create_hindexed_block, mpi_type_create_hindexed_block, MPI_TYPE_CREATE_HINDEXED_BLOCK);
+F08(f_type_create_hindexed_block, mpi, type_create_hindexed_block);
 
 static void f_type_create_hvector(int *count, int *blocklength, MPI_Aint *stride, int *oldtype, int *newtype, int *ierror)
 {
     MPI_Datatype c_newtype = MPI_DATATYPE_NULL;
-    *ierror = PMPI_Type_create_hvector(*count, *blocklength, *stride, datatype_in(*oldtype), &c_newtype);
+    give(ierror, PMPI_Type_create_hvector(*count, *blocklength, *stride, datatype_in(*oldtype), &c_newtype));
     *newtype = datatype_out(c_newtype);
 }
 NAMES(f_type_create_hvector, mpi_type_create_hvector, MPI_TYPE_CREATE_HVECTOR);
+F08(f_type_create_hvector, mpi, type_create_hvector);
 
 static void f_type_create_indexed_block(int *count, int *blocklength, int *array_of_displacements, int *oldtype, int *newtype, int *ierror)
 {
     MPI_Datatype c_newtype = MPI_DATATYPE_NULL;
-    *ierror = PMPI_Type_create_indexed_block(*count, *blocklength, array_of_displacements, datatype_in(*oldtype), &c_newtype);
+    give(ierror, PMPI_Type_create_indexed_block(*count, *blocklength, array_of_displacements, datatype_in(*oldtype), &c_newtype));
     *newtype = datatype_out(c_newtype);
 }
 NAMES(f_type_create_indexed_block, mpi_type_create_indexed_block, MPI_TYPE_CREATE_INDEXED_BLOCK);
+F08(f_type_create_indexed_block, mpi, type_create_indexed_block);
 
 static void f_type_create_resized(int *oldtype, MPI_Aint *lb, MPI_Aint *extent, int *newtype, int *ierror)
 {
     MPI_Datatype c_newtype = MPI_DATATYPE_NULL;
-    *ierror = PMPI_Type_create_resized(datatype_in(*oldtype), *lb, *extent, &c_newtype);
+    give(ierror, PMPI_Type_create_resized(datatype_in(*oldtype), *lb, *extent, &c_newtype));
     *newtype = datatype_out(c_newtype);
 }
 NAMES(f_type_create_resized, mpi_type_create_resized, MPI_TYPE_CREATE_RESIZED);
+F08(f_type_create_resized, mpi, type_create_resized);
 
 static void f_type_create_struct(int *count, int *array_of_blocklengths, MPI_Aint *array_of_displacements, int *array_of_types, int *newtype, int *ierror)
 {
     SCRATCH(array_of_types_copy);
     MPI_Datatype *c_array_of_types = datatype_array(&array_of_types_copy, array_of_types, *count);
     MPI_Datatype c_newtype = MPI_DATATYPE_NULL;
-    *ierror = PMPI_Type_create_struct(*count, array_of_blocklengths, array_of_displacements, c_array_of_types, &c_newtype);
+    give(ierror, PMPI_Type_create_struct(*count, array_of_blocklengths, array_of_displacements, c_array_of_types, &c_newtype));
     *newtype = datatype_out(c_newtype);
 }
 NAMES(f_type_create_struct, mpi_type_create_struct, MPI_TYPE_CREATE_STRUCT);
+F08(f_type_create_struct, mpi, type_create_struct);
 
 static void f_type_create_subarray(int *ndims, int *array_of_sizes, int *array_of_subsizes, int *array_of_starts, int *order, int *oldtype, int *newtype, int *ierror)
 {
     MPI_Datatype c_newtype = MPI_DATATYPE_NULL;
-    *ierror = PMPI_Type_create_subarray(*ndims, array_of_sizes, array_of_subsizes, array_of_starts, *order, datatype_in(*oldtype), &c_newtype);
+    give(ierror, PMPI_Type_create_subarray(*ndims, array_of_sizes, array_of_subsizes, array_of_starts, *order, datatype_in(*oldtype), &c_newtype));
     *newtype = datatype_out(c_newtype);
 }
 NAMES(f_type_create_subarray, mpi_type_create_subarray, MPI_TYPE_CREATE_SUBARRAY);
+F08(f_type_create_subarray, mpi, type_create_subarray);
 
 static void f_type_dup(int *oldtype, int *newtype, int *ierror)
 {
     MPI_Datatype c_newtype = MPI_DATATYPE_NULL;
-    *ierror = PMPI_Type_dup(datatype_in(*oldtype), &c_newtype);
+    give(ierror, PMPI_Type_dup(datatype_in(*oldtype), &c_newtype));
     *newtype = datatype_out(c_newtype);
 }
 NAMES(f_type_dup, mpi_type_dup, MPI_TYPE_DUP);
+F08(f_type_dup, mpi, type_dup);
 
 static void f_type_free(int *datatype, int *ierror)
 {
     MPI_Datatype c_datatype = datatype_in(*datatype);
-    *ierror = PMPI_Type_free(&c_datatype);
+    give(ierror, PMPI_Type_free(&c_datatype));
     datatype_update(datatype, &c_datatype, 1);
 }
 NAMES(f_type_free, mpi_type_free, MPI_TYPE_FREE);
+F08(f_type_free, mpi, type_free);
 
 static void f_type_get_contents(int *datatype, int *max_integers, int *max_addresses, int *max_datatypes, int *array_of_integers, MPI_Aint *array_of_addresses, int *array_of_datatypes, int *ierror)
 {
     SCRATCH(array_of_datatypes_copy);
     MPI_Datatype *c_array_of_datatypes = datatype_array(&array_of_datatypes_copy, array_of_datatypes, *max_datatypes);
-    *ierror = PMPI_Type_get_contents(datatype_in(*datatype), *max_integers, *max_addresses, *max_datatypes, array_of_integers, array_of_addresses, c_array_of_datatypes);
+    give(ierror, PMPI_Type_get_contents(datatype_in(*datatype), *max_integers, *max_addresses, *max_datatypes, array_of_integers, array_of_addresses, c_array_of_datatypes));
     datatype_update(array_of_datatypes, c_array_of_datatypes, *max_datatypes);
 }
 NAMES(f_type_get_contents, mpi_type_get_contents, MPI_TYPE_GET_CONTENTS);
+F08(f_type_get_contents, mpi, type_get_contents);
 
 static void f_type_get_envelope(int *datatype, int *num_integers, int *num_addresses, int *num_datatypes, int *combiner, int *ierror)
 {
-    *ierror = PMPI_Type_get_envelope(datatype_in(*datatype), num_integers, num_addresses, num_datatypes, combiner);
+    give(ierror, PMPI_Type_get_envelope(datatype_in(*datatype), num_integers, num_addresses, num_datatypes, combiner));
 }
 NAMES(f_type_get_envelope, mpi_type_get_envelope, MPI_TYPE_GET_ENVELOPE);
+F08(f_type_get_envelope, mpi, type_get_envelope);
 
 static void f_type_get_extent(int *datatype, MPI_Aint *lb, MPI_Aint *extent, int *ierror)
 {
-    *ierror = PMPI_Type_get_extent(datatype_in(*datatype), lb, extent);
+    give(ierror, PMPI_Type_get_extent(datatype_in(*datatype), lb, extent));
 }
 NAMES(f_type_get_extent, mpi_type_get_extent, MPI_TYPE_GET_EXTENT);
+F08(f_type_get_extent, mpi, type_get_extent);
 
 static void f_type_get_extent_x(int *datatype, MPI_Count *lb, MPI_Count *extent, int *ierror)
 {
-    *ierror = PMPI_Type_get_extent_x(datatype_in(*datatype), lb, extent);
+    give(ierror, PMPI_Type_get_extent_x(datatype_in(*datatype), lb, extent));
 }
 NAMES(f_type_get_extent_x, mpi_type_get_extent_x, MPI_TYPE_GET_EXTENT_X);
+F08(f_type_get_extent_x, mpi, type_get_extent_x);
 
 static void f_type_get_name(int *datatype, char *type_name, int *resultlen, int *ierror, int type_name_length)
 {
     SCRATCH(type_name_copy);
     char *c_type_name = string_room(&type_name_copy, type_name, type_name_length);
-    *ierror = PMPI_Type_get_name(datatype_in(*datatype), c_type_name, resultlen);
+    give(ierror, PMPI_Type_get_name(datatype_in(*datatype), c_type_name, resultlen));
     string_out(type_name, type_name_length, c_type_name);
 }
 NAMES(f_type_get_name, mpi_type_get_name, MPI_TYPE_GET_NAME);
+F08(f_type_get_name, mpi, type_get_name);
 
 static void f_type_get_true_extent(int *datatype, MPI_Aint *true_lb, MPI_Aint *true_extent, int *ierror)
 {
-    *ierror = PMPI_Type_get_true_extent(datatype_in(*datatype), true_lb, true_extent);
+    give(ierror, PMPI_Type_get_true_extent(datatype_in(*datatype), true_lb, true_extent));
 }
 NAMES(f_type_get_true_extent, mpi_type_get_true_extent, MPI_TYPE_GET_TRUE_EXTENT);
+F08(f_type_get_true_extent, mpi, type_get_true_extent);
 
 static void f_type_get_true_extent_x(int *datatype, MPI_Count *true_lb, MPI_Count *true_extent, int *ierror)
 {
-    *ierror = PMPI_Type_get_true_extent_x(datatype_in(*datatype), true_lb, true_extent);
+    give(ierror, PMPI_Type_get_true_extent_x(datatype_in(*datatype), true_lb, true_extent));
 }
 NAMES(f_type_get_true_extent_x, mpi_type_get_true_extent_x, MPI_TYPE_GET_TRUE_EXTENT_X);
+F08(f_type_get_true_extent_x, mpi, type_get_true_extent_x);
 
 static void f_type_get_value_index(int *value_type, int *index_type, int *pair_type, int *ierror)
 {
     MPI_Datatype c_pair_type = MPI_DATATYPE_NULL;
-    *ierror = PMPI_Type_get_value_index(datatype_in(*value_type), datatype_in(*index_type), &c_pair_type);
+    give(ierror, PMPI_Type_get_value_index(datatype_in(*value_type), datatype_in(*index_type), &c_pair_type));
     *pair_type = datatype_out(c_pair_type);
 }
 NAMES(f_type_get_value_index, mpi_type_get_value_index, MPI_TYPE_GET_VALUE_INDEX);
+F08(f_type_get_value_index, mpi, type_get_value_index);
 
 static void f_type_indexed(int *count, int *array_of_blocklengths, int *array_of_displacements, int *oldtype, int *newtype, int *ierror)
 {
     MPI_Datatype c_newtype = MPI_DATATYPE_NULL;
-    *ierror = PMPI_Type_indexed(*count, array_of_blocklengths, array_of_displacements, datatype_in(*oldtype), &c_newtype);
+    give(ierror, PMPI_Type_indexed(*count, array_of_blocklengths, array_of_displacements, datatype_in(*oldtype), &c_newtype));
     *newtype = datatype_out(c_newtype);
 }
 NAMES(f_type_indexed, mpi_type_indexed, MPI_TYPE_INDEXED);
+F08(f_type_indexed, mpi, type_indexed);
 
 static void f_type_match_size(int *typeclass, int *size, int *datatype, int *ierror)
 {
     MPI_Datatype c_datatype = MPI_DATATYPE_NULL;
-    *ierror = PMPI_Type_match_size(*typeclass, *size, &c_datatype);
+    give(ierror, PMPI_Type_match_size(*typeclass, *size, &c_datatype));
     *datatype = datatype_out(c_datatype);
 }
 NAMES(f_type_match_size, mpi_type_match_size, MPI_TYPE_MATCH_SIZE);
+F08(f_type_match_size, mpi, type_match_size);
 
 static void f_type_set_name(int *datatype, char *type_name, int *ierror, int type_name_length)
 {
     SCRATCH(type_name_copy);
-    *ierror = PMPI_Type_set_name(datatype_in(*datatype), label_in(&type_name_copy, type_name, type_name_length));
+    give(ierror, PMPI_Type_set_name(datatype_in(*datatype), label_in(&type_name_copy, type_name, type_name_length)));
 }
 NAMES(f_type_set_name, mpi_type_set_name, MPI_TYPE_SET_NAME);
+F08(f_type_set_name, mpi, type_set_name);
 
 static void f_type_size(int *datatype, int *size, int *ierror)
 {
-    *ierror = PMPI_Type_size(datatype_in(*datatype), size);
+    give(ierror, PMPI_Type_size(datatype_in(*datatype), size));
 }
 NAMES(f_type_size, mpi_type_size, MPI_TYPE_SIZE);
+F08(f_type_size, mpi, type_size);
 
 static void f_type_size_x(int *datatype, MPI_Count *size, int *ierror)
 {
-    *ierror = PMPI_Type_size_x(datatype_in(*datatype), size);
+    give(ierror, PMPI_Type_size_x(datatype_in(*datatype), size));
 }
 NAMES(f_type_size_x, mpi_type_size_x, MPI_TYPE_SIZE_X);
+F08(f_type_size_x, mpi, type_size_x);
 
 static void f_type_vector(int *count, int *blocklength, int *stride, int *oldtype, int *newtype, int *ierror)
 {
     MPI_Datatype c_newtype = MPI_DATATYPE_NULL;
-    *ierror = PMPI_Type_vector(*count, *blocklength, *stride, datatype_in(*oldtype), &c_newtype);
+    give(ierror, PMPI_Type_vector(*count, *blocklength, *stride, datatype_in(*oldtype), &c_newtype));
     *newtype = datatype_out(c_newtype);
 }
 NAMES(f_type_vector, mpi_type_vector, MPI_TYPE_VECTOR);
+F08(f_type_vector, mpi, type_vector);
 
 static void f_unpack(void *inbuf, int *insize, int *position, void *outbuf, int *outcount, int *datatype, int *comm, int *ierror)
 {
-    *ierror = PMPI_Unpack(buffer_in(inbuf), *insize, position, buffer_in(outbuf), *outcount, datatype_in(*datatype), comm_in(*comm));
+    give(ierror, PMPI_Unpack(buffer_in(inbuf), *insize, position, buffer_in(outbuf), *outcount, datatype_in(*datatype), comm_in(*comm)));
 }
 NAMES(f_unpack, mpi_unpack, MPI_UNPACK);
+F08_BY_ADDRESS(f_unpack, mpi, unpack);
 
 static void f_unpack_external(char *datarep, void *inbuf, MPI_Aint *insize, MPI_Aint *position, void *outbuf, int *outcount, int *datatype, int *ierror, int datarep_length)
 {
     SCRATCH(datarep_copy);
-    *ierror = PMPI_Unpack_external(string_in(&datarep_copy, datarep, datarep_length), buffer_in(inbuf), *insize, position, buffer_in(outbuf), *outcount, datatype_in(*datatype));
+    give(ierror, PMPI_Unpack_external(string_in(&datarep_copy, datarep, datarep_length), buffer_in(inbuf), *insize, position, buffer_in(outbuf), *outcount, datatype_in(*datatype)));
 }
 NAMES(f_unpack_external, mpi_unpack_external, MPI_UNPACK_EXTERNAL);
+F08_BY_ADDRESS(f_unpack_external, mpi, unpack_external);
 
 static void f_close_port(char *port_name, int *ierror, int port_name_length)
 {
     SCRATCH(port_name_copy);
-    *ierror = PMPI_Close_port(string_in(&port_name_copy, port_name, port_name_length));
+    give(ierror, PMPI_Close_port(string_in(&port_name_copy, port_name, port_name_length)));
 }
 NAMES(f_close_port, mpi_close_port, MPI_CLOSE_PORT);
+F08(f_close_port, mpi, close_port);
 
 static void f_comm_accept(char *port_name, int *info, int *root, int *comm, int *newcomm, int *ierror, int port_name_length)
 {
     SCRATCH(port_name_copy);
     MPI_Comm c_newcomm = MPI_COMM_NULL;
-    *ierror = PMPI_Comm_accept(string_in(&port_name_copy, port_name, port_name_length), info_in(*info), *root, comm_in(*comm), &c_newcomm);
+    give(ierror, PMPI_Comm_accept(string_in(&port_name_copy, port_name, port_name_length), info_in(*info), *root, comm_in(*comm), &c_newcomm));
     *newcomm = comm_out(c_newcomm);
 }
 NAMES(f_comm_accept, mpi_comm_accept, MPI_COMM_ACCEPT);
+F08(f_comm_accept, mpi, comm_accept);
 
 static void f_comm_connect(char *port_name, int *info, int *root, int *comm, int *newcomm, int *ierror, int port_name_length)
 {
     SCRATCH(port_name_copy);
     MPI_Comm c_newcomm = MPI_COMM_NULL;
-    *ierror = PMPI_Comm_connect(string_in(&port_name_copy, port_name, port_name_length), info_in(*info), *root, comm_in(*comm), &c_newcomm);
+    give(ierror, PMPI_Comm_connect(string_in(&port_name_copy, port_name, port_name_length), info_in(*info), *root, comm_in(*comm), &c_newcomm));
     *newcomm = comm_out(c_newcomm);
 }
 NAMES(f_comm_connect, mpi_comm_connect, MPI_COMM_CONNECT);
+F08(f_comm_connect, mpi, comm_connect);
 
 static void f_comm_disconnect(int *comm, int *ierror)
 {
     MPI_Comm c_comm = comm_in(*comm);
-    *ierror = PMPI_Comm_disconnect(&c_comm);
+    give(ierror, PMPI_Comm_disconnect(&c_comm));
     comm_update(comm, &c_comm, 1);
 }
 NAMES(f_comm_disconnect, mpi_comm_disconnect, MPI_COMM_DISCONNECT);
+F08(f_comm_disconnect, mpi, comm_disconnect);
 
 static void f_comm_get_parent(int *parent, int *ierror)
 {
     MPI_Comm c_parent = comm_in(*parent);
-    *ierror = PMPI_Comm_get_parent(&c_parent);
+    give(ierror, PMPI_Comm_get_parent(&c_parent));
     comm_update(parent, &c_parent, 1);
 }
 NAMES(f_comm_get_parent, mpi_comm_get_parent, MPI_COMM_GET_PARENT);
+F08(f_comm_get_parent, mpi, comm_get_parent);
 
 static void f_comm_join(int *fd, int *intercomm, int *ierror)
 {
     MPI_Comm c_intercomm = MPI_COMM_NULL;
-    *ierror = PMPI_Comm_join(*fd, &c_intercomm);
+    give(ierror, PMPI_Comm_join(*fd, &c_intercomm));
     *intercomm = comm_out(c_intercomm);
 }
 NAMES(f_comm_join, mpi_comm_join, MPI_COMM_JOIN);
+F08(f_comm_join, mpi, comm_join);
 
 static void f_lookup_name(char *service_name, int *info, char *port_name, int *ierror, int service_name_length, int port_name_length)
 {
     SCRATCH(service_name_copy);
     SCRATCH(port_name_copy);
     char *c_port_name = string_room(&port_name_copy, port_name, port_name_length);
-    *ierror = PMPI_Lookup_name(string_in(&service_name_copy, service_name, service_name_length), info_in(*info), c_port_name);
+    give(ierror, PMPI_Lookup_name(string_in(&service_name_copy, service_name, service_name_length), info_in(*info), c_port_name));
     string_out(port_name, port_name_length, c_port_name);
 }
 NAMES(f_lookup_name, mpi_lookup_name, MPI_LOOKUP_NAME);
+F08(f_lookup_name, mpi, lookup_name);
 
 static void f_open_port(int *info, char *port_name, int *ierror, int port_name_length)
 {
     SCRATCH(port_name_copy);
     char *c_port_name = string_room(&port_name_copy, port_name, port_name_length);
-    *ierror = PMPI_Open_port(info_in(*info), c_port_name);
+    give(ierror, PMPI_Open_port(info_in(*info), c_port_name));
     string_out(port_name, port_name_length, c_port_name);
 }
 NAMES(f_open_port, mpi_open_port, MPI_OPEN_PORT);
+F08(f_open_port, mpi, open_port);
 
 static void f_publish_name(char *service_name, int *info, char *port_name, int *ierror, int service_name_length, int port_name_length)
 {
     SCRATCH(service_name_copy);
     SCRATCH(port_name_copy);
-    *ierror = PMPI_Publish_name(string_in(&service_name_copy, service_name, service_name_length), info_in(*info), string_in(&port_name_copy, port_name, port_name_length));
+    give(ierror, PMPI_Publish_name(string_in(&service_name_copy, service_name, service_name_length), info_in(*info), string_in(&port_name_copy, port_name, port_name_length)));
 }
 NAMES(f_publish_name, mpi_publish_name, MPI_PUBLISH_NAME);
+F08(f_publish_name, mpi, publish_name);
 
 static void f_unpublish_name(char *service_name, int *info, char *port_name, int *ierror, int service_name_length, int port_name_length)
 {
     SCRATCH(service_name_copy);
     SCRATCH(port_name_copy);
-    *ierror = PMPI_Unpublish_name(string_in(&service_name_copy, service_name, service_name_length), info_in(*info), string_in(&port_name_copy, port_name, port_name_length));
+    give(ierror, PMPI_Unpublish_name(string_in(&service_name_copy, service_name, service_name_length), info_in(*info), string_in(&port_name_copy, port_name, port_name_length)));
 }
 NAMES(f_unpublish_name, mpi_unpublish_name, MPI_UNPUBLISH_NAME);
+F08(f_unpublish_name, mpi, unpublish_name);
 
 static void f_get_hw_resource_info(int *hw_info, int *ierror)
 {
     MPI_Info c_hw_info = MPI_INFO_NULL;
-    *ierror = PMPI_Get_hw_resource_info(&c_hw_info);
+    give(ierror, PMPI_Get_hw_resource_info(&c_hw_info));
     *hw_info = info_out(c_hw_info);
 }
 NAMES(f_get_hw_resource_info, mpi_get_hw_resource_info, MPI_GET_HW_RESOURCE_INFO);
+F08(f_get_hw_resource_info, mpi, get_hw_resource_info);
 
 static void f_get_library_version(char *version, int *resultlen, int *ierror, int version_length)
 {
     SCRATCH(version_copy);
     char *c_version = string_room(&version_copy, version, version_length);
-    *ierror = PMPI_Get_library_version(c_version, resultlen);
+    give(ierror, PMPI_Get_library_version(c_version, resultlen));
     string_out(version, version_length, c_version);
 }
 NAMES(f_get_library_version, mpi_get_library_version, MPI_GET_LIBRARY_VERSION);
+F08(f_get_library_version, mpi, get_library_version);
 
 static void f_get_processor_name(char *name, int *resultlen, int *ierror, int name_length)
 {
     SCRATCH(name_copy);
     char *c_name = string_room(&name_copy, name, name_length);
-    *ierror = PMPI_Get_processor_name(c_name, resultlen);
+    give(ierror, PMPI_Get_processor_name(c_name, resultlen));
     string_out(name, name_length, c_name);
 }
 NAMES(f_get_processor_name, mpi_get_processor_name, MPI_GET_PROCESSOR_NAME);
+F08(f_get_processor_name, mpi, get_processor_name);
 
 static void f_get_version(int *version, int *subversion, int *ierror)
 {
-    *ierror = PMPI_Get_version(version, subversion);
+    give(ierror, PMPI_Get_version(version, subversion));
 }
 NAMES(f_get_version, mpi_get_version, MPI_GET_VERSION);
+F08(f_get_version, mpi, get_version);
 
 static void f_pcontrol(int *level)
 {
     PMPI_Pcontrol(*level);
 }
 NAMES(f_pcontrol, mpi_pcontrol, MPI_PCONTROL);
+F08(f_pcontrol, mpi, pcontrol);
 
 static double f_wtick(void)
 {
     return PMPI_Wtick();
 }
 NAMES(f_wtick, mpi_wtick, MPI_WTICK);
+F08(f_wtick, mpi, wtick);
 
 static double f_wtime(void)
 {
     return PMPI_Wtime();
 }
 NAMES(f_wtime, mpi_wtime, MPI_WTIME);
+F08(f_wtime, mpi, wtime);
 
 static void f_abort(int *comm, int *errorcode, int *ierror)
 {
-    *ierror = PMPI_Abort(comm_in(*comm), *errorcode);
+    give(ierror, PMPI_Abort(comm_in(*comm), *errorcode));
 }
 NAMES(f_abort, mpi_abort, MPI_ABORT);
+F08(f_abort, mpi, abort);
 
 static void f_add_error_class(int *errorclass, int *ierror)
 {
-    *ierror = PMPI_Add_error_class(errorclass);
+    give(ierror, PMPI_Add_error_class(errorclass));
 }
 NAMES(f_add_error_class, mpi_add_error_class, MPI_ADD_ERROR_CLASS);
+F08(f_add_error_class, mpi, add_error_class);
 
 static void f_add_error_code(int *errorclass, int *errorcode, int *ierror)
 {
-    *ierror = PMPI_Add_error_code(*errorclass, errorcode);
+    give(ierror, PMPI_Add_error_code(*errorclass, errorcode));
 }
 NAMES(f_add_error_code, mpi_add_error_code, MPI_ADD_ERROR_CODE);
+F08(f_add_error_code, mpi, add_error_code);
 
 static void f_add_error_string(int *errorcode, char *string, int *ierror, int string_length)
 {
     SCRATCH(string_copy);
-    *ierror = PMPI_Add_error_string(*errorcode, label_in(&string_copy, string, string_length));
+    give(ierror, PMPI_Add_error_string(*errorcode, label_in(&string_copy, string, string_length)));
 }
 NAMES(f_add_error_string, mpi_add_error_string, MPI_ADD_ERROR_STRING);
+F08(f_add_error_string, mpi, add_error_string);
 
 static void f_comm_call_errhandler(int *comm, int *errorcode, int *ierror)
 {
-    *ierror = PMPI_Comm_call_errhandler(comm_in(*comm), *errorcode);
+    give(ierror, PMPI_Comm_call_errhandler(comm_in(*comm), *errorcode));
 }
 NAMES(f_comm_call_errhandler, mpi_comm_call_errhandler, MPI_COMM_CALL_ERRHANDLER);
+F08(f_comm_call_errhandler, mpi, comm_call_errhandler);
 
 static void f_comm_get_errhandler(int *comm, int *errhandler, int *ierror)
 {
     MPI_Errhandler c_errhandler = MPI_ERRHANDLER_NULL;
-    *ierror = PMPI_Comm_get_errhandler(comm_in(*comm), &c_errhandler);
+    give(ierror, PMPI_Comm_get_errhandler(comm_in(*comm), &c_errhandler));
     *errhandler = errhandler_out(c_errhandler);
 }
 NAMES(f_comm_get_errhandler, mpi_comm_get_errhandler, MPI_COMM_GET_ERRHANDLER);
+F08(f_comm_get_errhandler, mpi, comm_get_errhandler);
 
 static void f_comm_set_errhandler(int *comm, int *errhandler, int *ierror)
 {
-    *ierror = PMPI_Comm_set_errhandler(comm_in(*comm), errhandler_in(*errhandler));
+    give(ierror, PMPI_Comm_set_errhandler(comm_in(*comm), errhandler_in(*errhandler)));
 }
 NAMES(f_comm_set_errhandler, mpi_comm_set_errhandler, MPI_COMM_SET_ERRHANDLER);
+F08(f_comm_set_errhandler, mpi, comm_set_errhandler);
 
 static void f_errhandler_free(int *errhandler, int *ierror)
 {
     MPI_Errhandler c_errhandler = errhandler_in(*errhandler);
-    *ierror = PMPI_Errhandler_free(&c_errhandler);
+    give(ierror, PMPI_Errhandler_free(&c_errhandler));
     errhandler_update(errhandler, &c_errhandler, 1);
 }
 NAMES(f_errhandler_free, mpi_errhandler_free, MPI_ERRHANDLER_FREE);
+F08(f_errhandler_free, mpi, errhandler_free);
 
 static void f_error_class(int *errorcode, int *errorclass, int *ierror)
 {
-    *ierror = PMPI_Error_class(*errorcode, errorclass);
+    give(ierror, PMPI_Error_class(*errorcode, errorclass));
 }
 NAMES(f_error_class, mpi_error_class, MPI_ERROR_CLASS);
+F08(f_error_class, mpi, error_class);
 
 static void f_error_string(int *errorcode, char *string, int *resultlen, int *ierror, int string_length)
 {
     SCRATCH(string_copy);
     char *c_string = string_room(&string_copy, string, string_length);
-    *ierror = PMPI_Error_string(*errorcode, c_string, resultlen);
+    give(ierror, PMPI_Error_string(*errorcode, c_string, resultlen));
     string_out(string, string_length, c_string);
 }
 NAMES(f_error_string, mpi_error_string, MPI_ERROR_STRING);
+F08(f_error_string, mpi, error_string);
 
 static void f_file_call_errhandler(int *fh, int *errorcode, int *ierror)
 {
-    *ierror = PMPI_File_call_errhandler(file_in(*fh), *errorcode);
+    give(ierror, PMPI_File_call_errhandler(file_in(*fh), *errorcode));
 }
 NAMES(f_file_call_errhandler, mpi_file_call_errhandler, MPI_FILE_CALL_ERRHANDLER);
+F08(f_file_call_errhandler, mpi, file_call_errhandler);
 
 static void f_file_get_errhandler(int *file, int *errhandler, int *ierror)
 {
     MPI_Errhandler c_errhandler = MPI_ERRHANDLER_NULL;
-    *ierror = PMPI_File_get_errhandler(file_in(*file), &c_errhandler);
+    give(ierror, PMPI_File_get_errhandler(file_in(*file), &c_errhandler));
     *errhandler = errhandler_out(c_errhandler);
 }
 NAMES(f_file_get_errhandler, mpi_file_get_errhandler, MPI_FILE_GET_ERRHANDLER);
+F08(f_file_get_errhandler, mpi, file_get_errhandler);
 
 static void f_file_set_errhandler(int *file, int *errhandler, int *ierror)
 {
-    *ierror = PMPI_File_set_errhandler(file_in(*file), errhandler_in(*errhandler));
+    give(ierror, PMPI_File_set_errhandler(file_in(*file), errhandler_in(*errhandler)));
 }
 NAMES(f_file_set_errhandler, mpi_file_set_errhandler, MPI_FILE_SET_ERRHANDLER);
+F08(f_file_set_errhandler, mpi, file_set_errhandler);
 
 static void f_remove_error_class(int *errorclass, int *ierror)
 {
-    *ierror = PMPI_Remove_error_class(*errorclass);
+    give(ierror, PMPI_Remove_error_class(*errorclass));
 }
 NAMES(f_remove_error_class, mpi_remove_error_class, MPI_REMOVE_ERROR_CLASS);
+F08(f_remove_error_class, mpi, remove_error_class);
 
 static void f_remove_error_code(int *errorcode, int *ierror)
 {
-    *ierror = PMPI_Remove_error_code(*errorcode);
+    give(ierror, PMPI_Remove_error_code(*errorcode));
 }
 NAMES(f_remove_error_code, mpi_remove_error_code, MPI_REMOVE_ERROR_CODE);
+F08(f_remove_error_code, mpi, remove_error_code);
 
 static void f_remove_error_string(int *errorcode, int *ierror)
 {
-    *ierror = PMPI_Remove_error_string(*errorcode);
+    give(ierror, PMPI_Remove_error_string(*errorcode));
 }
 NAMES(f_remove_error_string, mpi_remove_error_string, MPI_REMOVE_ERROR_STRING);
+F08(f_remove_error_string, mpi, remove_error_string);
 
 static void f_session_call_errhandler(int *session, int *errorcode, int *ierror)
 {
-    *ierror = PMPI_Session_call_errhandler(session_in(*session), *errorcode);
+    give(ierror, PMPI_Session_call_errhandler(session_in(*session), *errorcode));
 }
 NAMES(f_session_call_errhandler, mpi_session_call_errhandler, MPI_SESSION_CALL_ERRHANDLER);
+F08(f_session_call_errhandler, mpi, session_call_errhandler);
 
 static void f_session_get_errhandler(int *session, int *errhandler, int *ierror)
 {
     MPI_Errhandler c_errhandler = MPI_ERRHANDLER_NULL;
-    *ierror = PMPI_Session_get_errhandler(session_in(*session), &c_errhandler);
+    give(ierror, PMPI_Session_get_errhandler(session_in(*session), &c_errhandler));
     *errhandler = errhandler_out(c_errhandler);
 }
 NAMES(f_session_get_errhandler, mpi_session_get_errhandler, MPI_SESSION_GET_ERRHANDLER);
+F08(f_session_get_errhandler, mpi, session_get_errhandler);
 
 static void f_session_set_errhandler(int *session, int *errhandler, int *ierror)
 {
-    *ierror = PMPI_Session_set_errhandler(session_in(*session), errhandler_in(*errhandler));
+    give(ierror, PMPI_Session_set_errhandler(session_in(*session), errhandler_in(*errhandler)));
 }
 NAMES(f_session_set_errhandler, mpi_session_set_errhandler, MPI_SESSION_SET_ERRHANDLER);
+F08(f_session_set_errhandler, mpi, session_set_errhandler);
 
 static void f_win_call_errhandler(int *win, int *errorcode, int *ierror)
 {
-    *ierror = PMPI_Win_call_errhandler(win_in(*win), *errorcode);
+    give(ierror, PMPI_Win_call_errhandler(win_in(*win), *errorcode));
 }
 NAMES(f_win_call_errhandler, mpi_win_call_errhandler, MPI_WIN_CALL_ERRHANDLER);
+F08(f_win_call_errhandler, mpi, win_call_errhandler);
 
 static void f_win_get_errhandler(int *win, int *errhandler, int *ierror)
 {
     MPI_Errhandler c_errhandler = MPI_ERRHANDLER_NULL;
-    *ierror = PMPI_Win_get_errhandler(win_in(*win), &c_errhandler);
+    give(ierror, PMPI_Win_get_errhandler(win_in(*win), &c_errhandler));
     *errhandler = errhandler_out(c_errhandler);
 }
 NAMES(f_win_get_errhandler, mpi_win_get_errhandler, MPI_WIN_GET_ERRHANDLER);
+F08(f_win_get_errhandler, mpi, win_get_errhandler);
 
 static void f_win_set_errhandler(int *win, int *errhandler, int *ierror)
 {
-    *ierror = PMPI_Win_set_errhandler(win_in(*win), errhandler_in(*errhandler));
+    give(ierror, PMPI_Win_set_errhandler(win_in(*win), errhandler_in(*errhandler)));
 }
 NAMES(f_win_set_errhandler, mpi_win_set_errhandler, MPI_WIN_SET_ERRHANDLER);
+F08(f_win_set_errhandler, mpi, win_set_errhandler);
 
 static void f_mpix_win_all_flush_all(int *win, int *ierror)
 {
-    *ierror = PMPIX_Win_all_flush_all(win_in(*win));
+    give(ierror, PMPIX_Win_all_flush_all(win_in(*win)));
 }
 NAMES(f_mpix_win_all_flush_all, mpix_win_all_flush_all, MPIX_WIN_ALL_FLUSH_ALL);
+F08(f_mpix_win_all_flush_all, mpix, win_all_flush_all);
 
 static void f_file_close(int *fh, int *ierror)
 {
     MPI_File c_fh = file_in(*fh);
-    *ierror = PMPI_File_close(&c_fh);
+    give(ierror, PMPI_File_close(&c_fh));
     file_update(fh, &c_fh, 1);
 }
 NAMES(f_file_close, mpi_file_close, MPI_FILE_CLOSE);
+F08(f_file_close, mpi, file_close);
 
 static void f_file_delete(char *filename, int *info, int *ierror, int filename_length)
 {
     SCRATCH(filename_copy);
-    *ierror = PMPI_File_delete(string_in(&filename_copy, filename, filename_length), info_in(*info));
+    give(ierror, PMPI_File_delete(string_in(&filename_copy, filename, filename_length), info_in(*info)));
 }
 NAMES(f_file_delete, mpi_file_delete, MPI_FILE_DELETE);
+F08(f_file_delete, mpi, file_delete);
 
 static void f_file_get_amode(int *fh, int *amode, int *ierror)
 {
-    *ierror = PMPI_File_get_amode(file_in(*fh), amode);
+    give(ierror, PMPI_File_get_amode(file_in(*fh), amode));
 }
 NAMES(f_file_get_amode, mpi_file_get_amode, MPI_FILE_GET_AMODE);
+F08(f_file_get_amode, mpi, file_get_amode);
 
 static void f_file_get_atomicity(int *fh, int *flag, int *ierror)
 {
-    *ierror = PMPI_File_get_atomicity(file_in(*fh), flag);
+    give(ierror, PMPI_File_get_atomicity(file_in(*fh), flag));
 }
 NAMES(f_file_get_atomicity, mpi_file_get_atomicity, MPI_FILE_GET_ATOMICITY);
+F08(f_file_get_atomicity, mpi, file_get_atomicity);
 
 static void f_file_get_byte_offset(int *fh, MPI_Offset *offset, MPI_Offset *disp, int *ierror)
 {
-    *ierror = PMPI_File_get_byte_offset(file_in(*fh), *offset, disp);
+    give(ierror, PMPI_File_get_byte_offset(file_in(*fh), *offset, disp));
 }
 NAMES(f_file_get_byte_offset, mpi_file_get_byte_offset, MPI_FILE_GET_BYTE_OFFSET);
+F08(f_file_get_byte_offset, mpi, file_get_byte_offset);
 
 static void f_file_get_group(int *fh, int *group, int *ierror)
 {
     MPI_Group c_group = MPI_GROUP_NULL;
-    *ierror = PMPI_File_get_group(file_in(*fh), &c_group);
+    give(ierror, PMPI_File_get_group(file_in(*fh), &c_group));
     *group = group_out(c_group);
 }
 NAMES(f_file_get_group, mpi_file_get_group, MPI_FILE_GET_GROUP);
+F08(f_file_get_group, mpi, file_get_group);
 
 static void f_file_get_info(int *fh, int *info_used, int *ierror)
 {
     MPI_Info c_info_used = MPI_INFO_NULL;
-    *ierror = PMPI_File_get_info(file_in(*fh), &c_info_used);
+    give(ierror, PMPI_File_get_info(file_in(*fh), &c_info_used));
     *info_used = info_out(c_info_used);
 }
 NAMES(f_file_get_info, mpi_file_get_info, MPI_FILE_GET_INFO);
+F08(f_file_get_info, mpi, file_get_info);
 
 static void f_file_get_position(int *fh, MPI_Offset *offset, int *ierror)
 {
-    *ierror = PMPI_File_get_position(file_in(*fh), offset);
+    give(ierror, PMPI_File_get_position(file_in(*fh), offset));
 }
 NAMES(f_file_get_position, mpi_file_get_position, MPI_FILE_GET_POSITION);
+F08(f_file_get_position, mpi, file_get_position);
 
 static void f_file_get_position_shared(int *fh, MPI_Offset *offset, int *ierror)
 {
-    *ierror = PMPI_File_get_position_shared(file_in(*fh), offset);
+    give(ierror, PMPI_File_get_position_shared(file_in(*fh), offset));
 }
 NAMES(f_file_get_position_shared, mpi_file_get_position_shared, MPI_FILE_GET_POSITION_SHARED);
+F08(f_file_get_position_shared, mpi, file_get_position_shared);
 
 static void f_file_get_size(int *fh, MPI_Offset *size, int *ierror)
 {
-    *ierror = PMPI_File_get_size(file_in(*fh), size);
+    give(ierror, PMPI_File_get_size(file_in(*fh), size));
 }
 NAMES(f_file_get_size, mpi_file_get_size, MPI_FILE_GET_SIZE);
+F08(f_file_get_size, mpi, file_get_size);
 
 static void f_file_get_type_extent(int *fh, int *datatype, MPI_Aint *extent, int *ierror)
 {
-    *ierror = PMPI_File_get_type_extent(file_in(*fh), datatype_in(*datatype), extent);
+    give(ierror, PMPI_File_get_type_extent(file_in(*fh), datatype_in(*datatype), extent));
 }
 NAMES(f_file_get_type_extent, mpi_file_get_type_extent, MPI_FILE_GET_TYPE_EXTENT);
+F08(f_file_get_type_extent, mpi, file_get_type_extent);
 
 static void f_file_get_view(int *fh, MPI_Offset *disp, int *etype, int *filetype, char *datarep, int *ierror, int datarep_length)
 {
@@ -1589,438 +1794,501 @@ static void f_file_get_view(int *fh, MPI_Offset *disp, int *etype, int *filetype
     MPI_Datatype c_filetype = MPI_DATATYPE_NULL;
     SCRATCH(datarep_copy);
     char *c_datarep = string_room(&datarep_copy, datarep, datarep_length);
-    *ierror = PMPI_File_get_view(file_in(*fh), disp, &c_etype, &c_filetype, c_datarep);
+    give(ierror, PMPI_File_get_view(file_in(*fh), disp, &c_etype, &c_filetype, c_datarep));
     *etype = datatype_out(c_etype);
     *filetype = datatype_out(c_filetype);
     string_out(datarep, datarep_length, c_datarep);
 }
 NAMES(f_file_get_view, mpi_file_get_view, MPI_FILE_GET_VIEW);
+F08(f_file_get_view, mpi, file_get_view);
 
 static void f_file_iread(int *fh, void *buf, int *count, int *datatype, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_File_iread(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), &c_request);
+    give(ierror, PMPI_File_iread(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_file_iread, mpi_file_iread, MPI_FILE_IREAD);
+F08_BY_ADDRESS(f_file_iread, mpi, file_iread);
 
 static void f_file_iread_all(int *fh, void *buf, int *count, int *datatype, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_File_iread_all(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), &c_request);
+    give(ierror, PMPI_File_iread_all(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_file_iread_all, mpi_file_iread_all, MPI_FILE_IREAD_ALL);
+F08_BY_ADDRESS(f_file_iread_all, mpi, file_iread_all);
 
 static void f_file_iread_at(int *fh, MPI_Offset *offset, void *buf, int *count, int *datatype, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_File_iread_at(file_in(*fh), *offset, buffer_in(buf), *count, datatype_in(*datatype), &c_request);
+    give(ierror, PMPI_File_iread_at(file_in(*fh), *offset, buffer_in(buf), *count, datatype_in(*datatype), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_file_iread_at, mpi_file_iread_at, MPI_FILE_IREAD_AT);
+F08_BY_ADDRESS(f_file_iread_at, mpi, file_iread_at);
 
 static void f_file_iread_at_all(int *fh, MPI_Offset *offset, void *buf, int *count, int *datatype, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_File_iread_at_all(file_in(*fh), *offset, buffer_in(buf), *count, datatype_in(*datatype), &c_request);
+    give(ierror, PMPI_File_iread_at_all(file_in(*fh), *offset, buffer_in(buf), *count, datatype_in(*datatype), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_file_iread_at_all, mpi_file_iread_at_all, MPI_FILE_IREAD_AT_ALL);
+F08_BY_ADDRESS(f_file_iread_at_all, mpi, file_iread_at_all);
 
 static void f_file_iread_shared(int *fh, void *buf, int *count, int *datatype, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_File_iread_shared(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), &c_request);
+    give(ierror, PMPI_File_iread_shared(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_file_iread_shared, mpi_file_iread_shared, MPI_FILE_IREAD_SHARED);
+F08_BY_ADDRESS(f_file_iread_shared, mpi, file_iread_shared);
 
 static void f_file_iwrite(int *fh, void *buf, int *count, int *datatype, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_File_iwrite(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), &c_request);
+    give(ierror, PMPI_File_iwrite(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_file_iwrite, mpi_file_iwrite, MPI_FILE_IWRITE);
+F08_BY_ADDRESS(f_file_iwrite, mpi, file_iwrite);
 
 static void f_file_iwrite_all(int *fh, void *buf, int *count, int *datatype, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_File_iwrite_all(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), &c_request);
+    give(ierror, PMPI_File_iwrite_all(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_file_iwrite_all, mpi_file_iwrite_all, MPI_FILE_IWRITE_ALL);
+F08_BY_ADDRESS(f_file_iwrite_all, mpi, file_iwrite_all);
 
 static void f_file_iwrite_at(int *fh, MPI_Offset *offset, void *buf, int *count, int *datatype, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_File_iwrite_at(file_in(*fh), *offset, buffer_in(buf), *count, datatype_in(*datatype), &c_request);
+    give(ierror, PMPI_File_iwrite_at(file_in(*fh), *offset, buffer_in(buf), *count, datatype_in(*datatype), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_file_iwrite_at, mpi_file_iwrite_at, MPI_FILE_IWRITE_AT);
+F08_BY_ADDRESS(f_file_iwrite_at, mpi, file_iwrite_at);
 
 static void f_file_iwrite_at_all(int *fh, MPI_Offset *offset, void *buf, int *count, int *datatype, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_File_iwrite_at_all(file_in(*fh), *offset, buffer_in(buf), *count, datatype_in(*datatype), &c_request);
+    give(ierror, PMPI_File_iwrite_at_all(file_in(*fh), *offset, buffer_in(buf), *count, datatype_in(*datatype), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_file_iwrite_at_all, mpi_file_iwrite_at_all, MPI_FILE_IWRITE_AT_ALL);
+F08_BY_ADDRESS(f_file_iwrite_at_all, mpi, file_iwrite_at_all);
 
 static void f_file_iwrite_shared(int *fh, void *buf, int *count, int *datatype, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_File_iwrite_shared(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), &c_request);
+    give(ierror, PMPI_File_iwrite_shared(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_file_iwrite_shared, mpi_file_iwrite_shared, MPI_FILE_IWRITE_SHARED);
+F08_BY_ADDRESS(f_file_iwrite_shared, mpi, file_iwrite_shared);
 
 static void f_file_open(int *comm, char *filename, int *amode, int *info, int *fh, int *ierror, int filename_length)
 {
     SCRATCH(filename_copy);
     MPI_File c_fh = MPI_FILE_NULL;
-    *ierror = PMPI_File_open(comm_in(*comm), string_in(&filename_copy, filename, filename_length), *amode, info_in(*info), &c_fh);
+    give(ierror, PMPI_File_open(comm_in(*comm), string_in(&filename_copy, filename, filename_length), *amode, info_in(*info), &c_fh));
     *fh = file_out(c_fh);
 }
 NAMES(f_file_open, mpi_file_open, MPI_FILE_OPEN);
+F08(f_file_open, mpi, file_open);
 
 static void f_file_preallocate(int *fh, MPI_Offset *size, int *ierror)
 {
-    *ierror = PMPI_File_preallocate(file_in(*fh), *size);
+    give(ierror, PMPI_File_preallocate(file_in(*fh), *size));
 }
 NAMES(f_file_preallocate, mpi_file_preallocate, MPI_FILE_PREALLOCATE);
+F08(f_file_preallocate, mpi, file_preallocate);
 
 static void f_file_read(int *fh, void *buf, int *count, int *datatype, int *status, int *ierror)
 {
-    *ierror = PMPI_File_read(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), status_in(status));
+    give(ierror, PMPI_File_read(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), status_in(status)));
 }
 NAMES(f_file_read, mpi_file_read, MPI_FILE_READ);
+F08_BY_ADDRESS(f_file_read, mpi, file_read);
 
 static void f_file_read_all(int *fh, void *buf, int *count, int *datatype, int *status, int *ierror)
 {
-    *ierror = PMPI_File_read_all(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), status_in(status));
+    give(ierror, PMPI_File_read_all(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), status_in(status)));
 }
 NAMES(f_file_read_all, mpi_file_read_all, MPI_FILE_READ_ALL);
+F08_BY_ADDRESS(f_file_read_all, mpi, file_read_all);
 
 static void f_file_read_all_begin(int *fh, void *buf, int *count, int *datatype, int *ierror)
 {
-    *ierror = PMPI_File_read_all_begin(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype));
+    give(ierror, PMPI_File_read_all_begin(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype)));
 }
 NAMES(f_file_read_all_begin, mpi_file_read_all_begin, MPI_FILE_READ_ALL_BEGIN);
+F08_BY_ADDRESS(f_file_read_all_begin, mpi, file_read_all_begin);
 
 static void f_file_read_all_end(int *fh, void *buf, int *status, int *ierror)
 {
-    *ierror = PMPI_File_read_all_end(file_in(*fh), buffer_in(buf), status_in(status));
+    give(ierror, PMPI_File_read_all_end(file_in(*fh), buffer_in(buf), status_in(status)));
 }
 NAMES(f_file_read_all_end, mpi_file_read_all_end, MPI_FILE_READ_ALL_END);
+F08_BY_ADDRESS(f_file_read_all_end, mpi, file_read_all_end);
 
 static void f_file_read_at(int *fh, MPI_Offset *offset, void *buf, int *count, int *datatype, int *status, int *ierror)
 {
-    *ierror = PMPI_File_read_at(file_in(*fh), *offset, buffer_in(buf), *count, datatype_in(*datatype), status_in(status));
+    give(ierror, PMPI_File_read_at(file_in(*fh), *offset, buffer_in(buf), *count, datatype_in(*datatype), status_in(status)));
 }
 NAMES(f_file_read_at, mpi_file_read_at, MPI_FILE_READ_AT);
+F08_BY_ADDRESS(f_file_read_at, mpi, file_read_at);
 
 static void f_file_read_at_all(int *fh, MPI_Offset *offset, void *buf, int *count, int *datatype, int *status, int *ierror)
 {
-    *ierror = PMPI_File_read_at_all(file_in(*fh), *offset, buffer_in(buf), *count, datatype_in(*datatype), status_in(status));
+    give(ierror, PMPI_File_read_at_all(file_in(*fh), *offset, buffer_in(buf), *count, datatype_in(*datatype), status_in(status)));
 }
 NAMES(f_file_read_at_all, mpi_file_read_at_all, MPI_FILE_READ_AT_ALL);
+F08_BY_ADDRESS(f_file_read_at_all, mpi, file_read_at_all);
 
 static void f_file_read_at_all_begin(int *fh, MPI_Offset *offset, void *buf, int *count, int *datatype, int *ierror)
 {
-    *ierror = PMPI_File_read_at_all_begin(file_in(*fh), *offset, buffer_in(buf), *count, datatype_in(*datatype));
+    give(ierror, PMPI_File_read_at_all_begin(file_in(*fh), *offset, buffer_in(buf), *count, datatype_in(*datatype)));
 }
 NAMES(f_file_read_at_all_begin, mpi_file_read_at_all_begin, MPI_FILE_READ_AT_ALL_BEGIN);
+F08_BY_ADDRESS(f_file_read_at_all_begin, mpi, file_read_at_all_begin);
 
 static void f_file_read_at_all_end(int *fh, void *buf, int *status, int *ierror)
 {
-    *ierror = PMPI_File_read_at_all_end(file_in(*fh), buffer_in(buf), status_in(status));
+    give(ierror, PMPI_File_read_at_all_end(file_in(*fh), buffer_in(buf), status_in(status)));
 }
 NAMES(f_file_read_at_all_end, mpi_file_read_at_all_end, MPI_FILE_READ_AT_ALL_END);
+F08_BY_ADDRESS(f_file_read_at_all_end, mpi, file_read_at_all_end);
 
 static void f_file_read_ordered(int *fh, void *buf, int *count, int *datatype, int *status, int *ierror)
 {
-    *ierror = PMPI_File_read_ordered(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), status_in(status));
+    give(ierror, PMPI_File_read_ordered(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), status_in(status)));
 }
 NAMES(f_file_read_ordered, mpi_file_read_ordered, MPI_FILE_READ_ORDERED);
+F08_BY_ADDRESS(f_file_read_ordered, mpi, file_read_ordered);
 
 static void f_file_read_ordered_begin(int *fh, void *buf, int *count, int *datatype, int *ierror)
 {
-    *ierror = PMPI_File_read_ordered_begin(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype));
+    give(ierror, PMPI_File_read_ordered_begin(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype)));
 }
 NAMES(f_file_read_ordered_begin, mpi_file_read_ordered_begin, MPI_FILE_READ_ORDERED_BEGIN);
+F08_BY_ADDRESS(f_file_read_ordered_begin, mpi, file_read_ordered_begin);
 
 static void f_file_read_ordered_end(int *fh, void *buf, int *status, int *ierror)
 {
-    *ierror = PMPI_File_read_ordered_end(file_in(*fh), buffer_in(buf), status_in(status));
+    give(ierror, PMPI_File_read_ordered_end(file_in(*fh), buffer_in(buf), status_in(status)));
 }
 NAMES(f_file_read_ordered_end, mpi_file_read_ordered_end, MPI_FILE_READ_ORDERED_END);
+F08_BY_ADDRESS(f_file_read_ordered_end, mpi, file_read_ordered_end);
 
 static void f_file_read_shared(int *fh, void *buf, int *count, int *datatype, int *status, int *ierror)
 {
-    *ierror = PMPI_File_read_shared(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), status_in(status));
+    give(ierror, PMPI_File_read_shared(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), status_in(status)));
 }
 NAMES(f_file_read_shared, mpi_file_read_shared, MPI_FILE_READ_SHARED);
+F08_BY_ADDRESS(f_file_read_shared, mpi, file_read_shared);
 
 static void f_file_seek(int *fh, MPI_Offset *offset, int *whence, int *ierror)
 {
-    *ierror = PMPI_File_seek(file_in(*fh), *offset, *whence);
+    give(ierror, PMPI_File_seek(file_in(*fh), *offset, *whence));
 }
 NAMES(f_file_seek, mpi_file_seek, MPI_FILE_SEEK);
+F08(f_file_seek, mpi, file_seek);
 
 static void f_file_seek_shared(int *fh, MPI_Offset *offset, int *whence, int *ierror)
 {
-    *ierror = PMPI_File_seek_shared(file_in(*fh), *offset, *whence);
+    give(ierror, PMPI_File_seek_shared(file_in(*fh), *offset, *whence));
 }
 NAMES(f_file_seek_shared, mpi_file_seek_shared, MPI_FILE_SEEK_SHARED);
+F08(f_file_seek_shared, mpi, file_seek_shared);
 
 static void f_file_set_atomicity(int *fh, int *flag, int *ierror)
 {
-    *ierror = PMPI_File_set_atomicity(file_in(*fh), *flag);
+    give(ierror, PMPI_File_set_atomicity(file_in(*fh), *flag));
 }
 NAMES(f_file_set_atomicity, mpi_file_set_atomicity, MPI_FILE_SET_ATOMICITY);
+F08(f_file_set_atomicity, mpi, file_set_atomicity);
 
 static void f_file_set_info(int *fh, int *info, int *ierror)
 {
-    *ierror = PMPI_File_set_info(file_in(*fh), info_in(*info));
+    give(ierror, PMPI_File_set_info(file_in(*fh), info_in(*info)));
 }
 NAMES(f_file_set_info, mpi_file_set_info, MPI_FILE_SET_INFO);
+F08(f_file_set_info, mpi, file_set_info);
 
 static void f_file_set_size(int *fh, MPI_Offset *size, int *ierror)
 {
-    *ierror = PMPI_File_set_size(file_in(*fh), *size);
+    give(ierror, PMPI_File_set_size(file_in(*fh), *size));
 }
 NAMES(f_file_set_size, mpi_file_set_size, MPI_FILE_SET_SIZE);
+F08(f_file_set_size, mpi, file_set_size);
 
 static void f_file_set_view(int *fh, MPI_Offset *disp, int *etype, int *filetype, char *datarep, int *info, int *ierror, int datarep_length)
 {
     SCRATCH(datarep_copy);
-    *ierror = PMPI_File_set_view(file_in(*fh), *disp, datatype_in(*etype), datatype_in(*filetype), string_in(&datarep_copy, datarep, datarep_length), info_in(*info));
+    give(ierror, PMPI_File_set_view(file_in(*fh), *disp, datatype_in(*etype), datatype_in(*filetype), string_in(&datarep_copy, datarep, datarep_length), info_in(*info)));
 }
 NAMES(f_file_set_view, mpi_file_set_view, MPI_FILE_SET_VIEW);
+F08(f_file_set_view, mpi, file_set_view);
 
 static void f_file_sync(int *fh, int *ierror)
 {
-    *ierror = PMPI_File_sync(file_in(*fh));
+    give(ierror, PMPI_File_sync(file_in(*fh)));
 }
 NAMES(f_file_sync, mpi_file_sync, MPI_FILE_SYNC);
+F08(f_file_sync, mpi, file_sync);
 
 static void f_file_write(int *fh, void *buf, int *count, int *datatype, int *status, int *ierror)
 {
-    *ierror = PMPI_File_write(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), status_in(status));
+    give(ierror, PMPI_File_write(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), status_in(status)));
 }
 NAMES(f_file_write, mpi_file_write, MPI_FILE_WRITE);
+F08_BY_ADDRESS(f_file_write, mpi, file_write);
 
 static void f_file_write_all(int *fh, void *buf, int *count, int *datatype, int *status, int *ierror)
 {
-    *ierror = PMPI_File_write_all(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), status_in(status));
+    give(ierror, PMPI_File_write_all(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), status_in(status)));
 }
 NAMES(f_file_write_all, mpi_file_write_all, MPI_FILE_WRITE_ALL);
+F08_BY_ADDRESS(f_file_write_all, mpi, file_write_all);
 
 static void f_file_write_all_begin(int *fh, void *buf, int *count, int *datatype, int *ierror)
 {
-    *ierror = PMPI_File_write_all_begin(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype));
+    give(ierror, PMPI_File_write_all_begin(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype)));
 }
 NAMES(f_file_write_all_begin, mpi_file_write_all_begin, MPI_FILE_WRITE_ALL_BEGIN);
+F08_BY_ADDRESS(f_file_write_all_begin, mpi, file_write_all_begin);
 
 static void f_file_write_all_end(int *fh, void *buf, int *status, int *ierror)
 {
-    *ierror = PMPI_File_write_all_end(file_in(*fh), buffer_in(buf), status_in(status));
+    give(ierror, PMPI_File_write_all_end(file_in(*fh), buffer_in(buf), status_in(status)));
 }
 NAMES(f_file_write_all_end, mpi_file_write_all_end, MPI_FILE_WRITE_ALL_END);
+F08_BY_ADDRESS(f_file_write_all_end, mpi, file_write_all_end);
 
 static void f_file_write_at(int *fh, MPI_Offset *offset, void *buf, int *count, int *datatype, int *status, int *ierror)
 {
-    *ierror = PMPI_File_write_at(file_in(*fh), *offset, buffer_in(buf), *count, datatype_in(*datatype), status_in(status));
+    give(ierror, PMPI_File_write_at(file_in(*fh), *offset, buffer_in(buf), *count, datatype_in(*datatype), status_in(status)));
 }
 NAMES(f_file_write_at, mpi_file_write_at, MPI_FILE_WRITE_AT);
+F08_BY_ADDRESS(f_file_write_at, mpi, file_write_at);
 
 static void f_file_write_at_all(int *fh, MPI_Offset *offset, void *buf, int *count, int *datatype, int *status, int *ierror)
 {
-    *ierror = PMPI_File_write_at_all(file_in(*fh), *offset, buffer_in(buf), *count, datatype_in(*datatype), status_in(status));
+    give(ierror, PMPI_File_write_at_all(file_in(*fh), *offset, buffer_in(buf), *count, datatype_in(*datatype), status_in(status)));
 }
 NAMES(f_file_write_at_all, mpi_file_write_at_all, MPI_FILE_WRITE_AT_ALL);
+F08_BY_ADDRESS(f_file_write_at_all, mpi, file_write_at_all);
 
 static void f_file_write_at_all_begin(int *fh, MPI_Offset *offset, void *buf, int *count, int *datatype, int *ierror)
 {
-    *ierror = PMPI_File_write_at_all_begin(file_in(*fh), *offset, buffer_in(buf), *count, datatype_in(*datatype));
+    give(ierror, PMPI_File_write_at_all_begin(file_in(*fh), *offset, buffer_in(buf), *count, datatype_in(*datatype)));
 }
 NAMES(f_file_write_at_all_begin, mpi_file_write_at_all_begin, MPI_FILE_WRITE_AT_ALL_BEGIN);
+F08_BY_ADDRESS(f_file_write_at_all_begin, mpi, file_write_at_all_begin);
 
 static void f_file_write_at_all_end(int *fh, void *buf, int *status, int *ierror)
 {
-    *ierror = PMPI_File_write_at_all_end(file_in(*fh), buffer_in(buf), status_in(status));
+    give(ierror, PMPI_File_write_at_all_end(file_in(*fh), buffer_in(buf), status_in(status)));
 }
 NAMES(f_file_write_at_all_end, mpi_file_write_at_all_end, MPI_FILE_WRITE_AT_ALL_END);
+F08_BY_ADDRESS(f_file_write_at_all_end, mpi, file_write_at_all_end);
 
 static void f_file_write_ordered(int *fh, void *buf, int *count, int *datatype, int *status, int *ierror)
 {
-    *ierror = PMPI_File_write_ordered(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), status_in(status));
+    give(ierror, PMPI_File_write_ordered(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), status_in(status)));
 }
 NAMES(f_file_write_ordered, mpi_file_write_ordered, MPI_FILE_WRITE_ORDERED);
+F08_BY_ADDRESS(f_file_write_ordered, mpi, file_write_ordered);
 
 static void f_file_write_ordered_begin(int *fh, void *buf, int *count, int *datatype, int *ierror)
 {
-    *ierror = PMPI_File_write_ordered_begin(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype));
+    give(ierror, PMPI_File_write_ordered_begin(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype)));
 }
 NAMES(f_file_write_ordered_begin, mpi_file_write_ordered_begin, MPI_FILE_WRITE_ORDERED_BEGIN);
+F08_BY_ADDRESS(f_file_write_ordered_begin, mpi, file_write_ordered_begin);
 
 static void f_file_write_ordered_end(int *fh, void *buf, int *status, int *ierror)
 {
-    *ierror = PMPI_File_write_ordered_end(file_in(*fh), buffer_in(buf), status_in(status));
+    give(ierror, PMPI_File_write_ordered_end(file_in(*fh), buffer_in(buf), status_in(status)));
 }
 NAMES(f_file_write_ordered_end, mpi_file_write_ordered_end, MPI_FILE_WRITE_ORDERED_END);
+F08_BY_ADDRESS(f_file_write_ordered_end, mpi, file_write_ordered_end);
 
 static void f_file_write_shared(int *fh, void *buf, int *count, int *datatype, int *status, int *ierror)
 {
-    *ierror = PMPI_File_write_shared(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), status_in(status));
+    give(ierror, PMPI_File_write_shared(file_in(*fh), buffer_in(buf), *count, datatype_in(*datatype), status_in(status)));
 }
 NAMES(f_file_write_shared, mpi_file_write_shared, MPI_FILE_WRITE_SHARED);
+F08_BY_ADDRESS(f_file_write_shared, mpi, file_write_shared);
 
 static void f_group_compare(int *group1, int *group2, int *result, int *ierror)
 {
-    *ierror = PMPI_Group_compare(group_in(*group1), group_in(*group2), result);
+    give(ierror, PMPI_Group_compare(group_in(*group1), group_in(*group2), result));
 }
 NAMES(f_group_compare, mpi_group_compare, MPI_GROUP_COMPARE);
+F08(f_group_compare, mpi, group_compare);
 
 static void f_group_difference(int *group1, int *group2, int *newgroup, int *ierror)
 {
     MPI_Group c_newgroup = MPI_GROUP_NULL;
-    *ierror = PMPI_Group_difference(group_in(*group1), group_in(*group2), &c_newgroup);
+    give(ierror, PMPI_Group_difference(group_in(*group1), group_in(*group2), &c_newgroup));
     *newgroup = group_out(c_newgroup);
 }
 NAMES(f_group_difference, mpi_group_difference, MPI_GROUP_DIFFERENCE);
+F08(f_group_difference, mpi, group_difference);
 
 static void f_group_excl(int *group, int *n, int *ranks, int *newgroup, int *ierror)
 {
     MPI_Group c_newgroup = MPI_GROUP_NULL;
-    *ierror = PMPI_Group_excl(group_in(*group), *n, ranks, &c_newgroup);
+    give(ierror, PMPI_Group_excl(group_in(*group), *n, ranks, &c_newgroup));
     *newgroup = group_out(c_newgroup);
 }
 NAMES(f_group_excl, mpi_group_excl, MPI_GROUP_EXCL);
+F08(f_group_excl, mpi, group_excl);
 
 static void f_group_free(int *group, int *ierror)
 {
     MPI_Group c_group = group_in(*group);
-    *ierror = PMPI_Group_free(&c_group);
+    give(ierror, PMPI_Group_free(&c_group));
     group_update(group, &c_group, 1);
 }
 NAMES(f_group_free, mpi_group_free, MPI_GROUP_FREE);
+F08(f_group_free, mpi, group_free);
 
 static void f_group_incl(int *group, int *n, int *ranks, int *newgroup, int *ierror)
 {
     MPI_Group c_newgroup = MPI_GROUP_NULL;
-    *ierror = PMPI_Group_incl(group_in(*group), *n, ranks, &c_newgroup);
+    give(ierror, PMPI_Group_incl(group_in(*group), *n, ranks, &c_newgroup));
     *newgroup = group_out(c_newgroup);
 }
 NAMES(f_group_incl, mpi_group_incl, MPI_GROUP_INCL);
+F08(f_group_incl, mpi, group_incl);
 
 static void f_group_intersection(int *group1, int *group2, int *newgroup, int *ierror)
 {
     MPI_Group c_newgroup = MPI_GROUP_NULL;
-    *ierror = PMPI_Group_intersection(group_in(*group1), group_in(*group2), &c_newgroup);
+    give(ierror, PMPI_Group_intersection(group_in(*group1), group_in(*group2), &c_newgroup));
     *newgroup = group_out(c_newgroup);
 }
 NAMES(f_group_intersection, mpi_group_intersection, MPI_GROUP_INTERSECTION);
+F08(f_group_intersection, mpi, group_intersection);
 
 static void f_group_range_excl(int *group, int *n, void *ranges, int *newgroup, int *ierror)
 {
     MPI_Group c_newgroup = MPI_GROUP_NULL;
-    *ierror = PMPI_Group_range_excl(group_in(*group), *n, ranges, &c_newgroup);
+    give(ierror, PMPI_Group_range_excl(group_in(*group), *n, ranges, &c_newgroup));
     *newgroup = group_out(c_newgroup);
 }
 NAMES(f_group_range_excl, mpi_group_range_excl, MPI_GROUP_RANGE_EXCL);
+F08(f_group_range_excl, mpi, group_range_excl);
 
 static void f_group_range_incl(int *group, int *n, void *ranges, int *newgroup, int *ierror)
 {
     MPI_Group c_newgroup = MPI_GROUP_NULL;
-    *ierror = PMPI_Group_range_incl(group_in(*group), *n, ranges, &c_newgroup);
+    give(ierror, PMPI_Group_range_incl(group_in(*group), *n, ranges, &c_newgroup));
     *newgroup = group_out(c_newgroup);
 }
 NAMES(f_group_range_incl, mpi_group_range_incl, MPI_GROUP_RANGE_INCL);
+F08(f_group_range_incl, mpi, group_range_incl);
 
 static void f_group_rank(int *group, int *rank, int *ierror)
 {
-    *ierror = PMPI_Group_rank(group_in(*group), rank);
+    give(ierror, PMPI_Group_rank(group_in(*group), rank));
 }
 NAMES(f_group_rank, mpi_group_rank, MPI_GROUP_RANK);
+F08(f_group_rank, mpi, group_rank);
 
 static void f_group_size(int *group, int *size, int *ierror)
 {
-    *ierror = PMPI_Group_size(group_in(*group), size);
+    give(ierror, PMPI_Group_size(group_in(*group), size));
 }
 NAMES(f_group_size, mpi_group_size, MPI_GROUP_SIZE);
+F08(f_group_size, mpi, group_size);
 
 static void f_group_translate_ranks(int *group1, int *n, int *ranks1, int *group2, int *ranks2, int *ierror)
 {
-    *ierror = PMPI_Group_translate_ranks(group_in(*group1), *n, ranks1, group_in(*group2), ranks2);
+    give(ierror, PMPI_Group_translate_ranks(group_in(*group1), *n, ranks1, group_in(*group2), ranks2));
 }
 NAMES(f_group_translate_ranks, mpi_group_translate_ranks, MPI_GROUP_TRANSLATE_RANKS);
+F08(f_group_translate_ranks, mpi, group_translate_ranks);
 
 static void f_group_union(int *group1, int *group2, int *newgroup, int *ierror)
 {
     MPI_Group c_newgroup = MPI_GROUP_NULL;
-    *ierror = PMPI_Group_union(group_in(*group1), group_in(*group2), &c_newgroup);
+    give(ierror, PMPI_Group_union(group_in(*group1), group_in(*group2), &c_newgroup));
     *newgroup = group_out(c_newgroup);
 }
 NAMES(f_group_union, mpi_group_union, MPI_GROUP_UNION);
+F08(f_group_union, mpi, group_union);
 
 static void f_info_create(int *info, int *ierror)
 {
     MPI_Info c_info = MPI_INFO_NULL;
-    *ierror = PMPI_Info_create(&c_info);
+    give(ierror, PMPI_Info_create(&c_info));
     *info = info_out(c_info);
 }
 NAMES(f_info_create, mpi_info_create, MPI_INFO_CREATE);
+F08(f_info_create, mpi, info_create);
 
 static void f_info_delete(int *info, char *key, int *ierror, int key_length)
 {
     SCRATCH(key_copy);
-    *ierror = PMPI_Info_delete(info_in(*info), string_in(&key_copy, key, key_length));
+    give(ierror, PMPI_Info_delete(info_in(*info), string_in(&key_copy, key, key_length)));
 }
 NAMES(f_info_delete, mpi_info_delete, MPI_INFO_DELETE);
+F08(f_info_delete, mpi, info_delete);
 
 static void f_info_dup(int *info, int *newinfo, int *ierror)
 {
     MPI_Info c_newinfo = MPI_INFO_NULL;
-    *ierror = PMPI_Info_dup(info_in(*info), &c_newinfo);
+    give(ierror, PMPI_Info_dup(info_in(*info), &c_newinfo));
     *newinfo = info_out(c_newinfo);
 }
 NAMES(f_info_dup, mpi_info_dup, MPI_INFO_DUP);
+F08(f_info_dup, mpi, info_dup);
 
 static void f_info_free(int *info, int *ierror)
 {
     MPI_Info c_info = info_in(*info);
-    *ierror = PMPI_Info_free(&c_info);
+    give(ierror, PMPI_Info_free(&c_info));
     info_update(info, &c_info, 1);
 }
 NAMES(f_info_free, mpi_info_free, MPI_INFO_FREE);
+F08(f_info_free, mpi, info_free);
 
 static void f_info_get(int *info, char *key, int *valuelen, char *value, int *flag, int *ierror, int key_length, int value_length)
 {
     SCRATCH(key_copy);
     SCRATCH(value_copy);
     char *c_value = string_room(&value_copy, value, value_length);
-    *ierror = PMPI_Info_get(info_in(*info), string_in(&key_copy, key, key_length), *valuelen, c_value, flag);
+    give(ierror, PMPI_Info_get(info_in(*info), string_in(&key_copy, key, key_length), *valuelen, c_value, flag));
     string_out(value, value_length, c_value);
 }
 NAMES(f_info_get, mpi_info_get, MPI_INFO_GET);
+F08(f_info_get, mpi, info_get);
 
 static void f_info_get_nkeys(int *info, int *nkeys, int *ierror)
 {
-    *ierror = PMPI_Info_get_nkeys(info_in(*info), nkeys);
+    give(ierror, PMPI_Info_get_nkeys(info_in(*info), nkeys));
 }
 NAMES(f_info_get_nkeys, mpi_info_get_nkeys, MPI_INFO_GET_NKEYS);
+F08(f_info_get_nkeys, mpi, info_get_nkeys);
 
 static void f_info_get_nthkey(int *info, int *n, char *key, int *ierror, int key_length)
 {
     SCRATCH(key_copy);
     char *c_key = string_room(&key_copy, key, key_length);
-    *ierror = PMPI_Info_get_nthkey(info_in(*info), *n, c_key);
+    give(ierror, PMPI_Info_get_nthkey(info_in(*info), *n, c_key));
     string_out(key, key_length, c_key);
 }
 NAMES(f_info_get_nthkey, mpi_info_get_nthkey, MPI_INFO_GET_NTHKEY);
+F08(f_info_get_nthkey, mpi, info_get_nthkey);
 
 static void f_info_get_string(int *info, char *key, int *buflen, char *value, int *flag, int *ierror, int key_length, int value_length)
 {
@@ -2028,1145 +2296,1608 @@ static void f_info_get_string(int *info, char *key, int *buflen, char *value, in
     int c_buflen = room_in(*buflen);
     SCRATCH(value_copy);
     char *c_value = string_room(&value_copy, value, value_length);
-    *ierror = PMPI_Info_get_string(info_in(*info), string_in(&key_copy, key, key_length), &c_buflen, c_value, flag);
+    give(ierror, PMPI_Info_get_string(info_in(*info), string_in(&key_copy, key, key_length), &c_buflen, c_value, flag));
     *buflen = room_out(c_buflen);
     string_out(value, value_length, c_value);
 }
 NAMES(f_info_get_string, mpi_info_get_string, MPI_INFO_GET_STRING);
+F08(f_info_get_string, mpi, info_get_string);
 
 static void f_info_get_valuelen(int *info, char *key, int *valuelen, int *flag, int *ierror, int key_length)
 {
     SCRATCH(key_copy);
-    *ierror = PMPI_Info_get_valuelen(info_in(*info), string_in(&key_copy, key, key_length), valuelen, flag);
+    give(ierror, PMPI_Info_get_valuelen(info_in(*info), string_in(&key_copy, key, key_length), valuelen, flag));
 }
 NAMES(f_info_get_valuelen, mpi_info_get_valuelen, MPI_INFO_GET_VALUELEN);
+F08(f_info_get_valuelen, mpi, info_get_valuelen);
 
 static void f_info_set(int *info, char *key, char *value, int *ierror, int key_length, int value_length)
 {
     SCRATCH(key_copy);
     SCRATCH(value_copy);
-    *ierror = PMPI_Info_set(info_in(*info), string_in(&key_copy, key, key_length), string_in(&value_copy, value, value_length));
+    give(ierror, PMPI_Info_set(info_in(*info), string_in(&key_copy, key, key_length), string_in(&value_copy, value, value_length)));
 }
 NAMES(f_info_set, mpi_info_set, MPI_INFO_SET);
+F08(f_info_set, mpi, info_set);
 
 static void f_op_commutative(int *op, int *commute, int *ierror)
 {
-    *ierror = PMPI_Op_commutative(op_in(*op), commute);
+    give(ierror, PMPI_Op_commutative(op_in(*op), commute));
 }
 NAMES(f_op_commutative, mpi_op_commutative, MPI_OP_COMMUTATIVE);
+F08(f_op_commutative, mpi, op_commutative);
 
 static void f_op_free(int *op, int *ierror)
 {
     MPI_Op c_op = op_in(*op);
-    *ierror = PMPI_Op_free(&c_op);
+    give(ierror, PMPI_Op_free(&c_op));
     op_update(op, &c_op, 1);
 }
 NAMES(f_op_free, mpi_op_free, MPI_OP_FREE);
+F08(f_op_free, mpi, op_free);
 
 static void f_reduce_local(void *inbuf, void *inoutbuf, int *count, int *datatype, int *op, int *ierror)
 {
-    *ierror = PMPI_Reduce_local(buffer_in(inbuf), buffer_in(inoutbuf), *count, datatype_in(*datatype), op_in(*op));
+    give(ierror, PMPI_Reduce_local(buffer_in(inbuf), buffer_in(inoutbuf), *count, datatype_in(*datatype), op_in(*op)));
 }
 NAMES(f_reduce_local, mpi_reduce_local, MPI_REDUCE_LOCAL);
+F08_BY_ADDRESS(f_reduce_local, mpi, reduce_local);
 
 static void f_bsend(void *buf, int *count, int *datatype, int *dest, int *tag, int *comm, int *ierror)
 {
-    *ierror = PMPI_Bsend(buffer_in(buf), *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm));
+    give(ierror, PMPI_Bsend(buffer_in(buf), *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm)));
 }
 NAMES(f_bsend, mpi_bsend, MPI_BSEND);
+F08_BY_ADDRESS(f_bsend, mpi, bsend);
 
 static void f_bsend_init(void *buf, int *count, int *datatype, int *dest, int *tag, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Bsend_init(buffer_in(buf), *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm), &c_request);
+    give(ierror, PMPI_Bsend_init(buffer_in(buf), *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_bsend_init, mpi_bsend_init, MPI_BSEND_INIT);
+F08_BY_ADDRESS(f_bsend_init, mpi, bsend_init);
 
 static void f_buffer_attach(void *buffer, int *size, int *ierror)
 {
-    *ierror = PMPI_Buffer_attach(buffer_in(buffer), *size);
+    give(ierror, PMPI_Buffer_attach(buffer_in(buffer), *size));
 }
 NAMES(f_buffer_attach, mpi_buffer_attach, MPI_BUFFER_ATTACH);
+F08_BY_ADDRESS(f_buffer_attach, mpi, buffer_attach);
 
 static void f_buffer_detach(void *buffer_addr, int *size, int *ierror)
 {
     (void)buffer_addr;
-    *ierror = PMPI_Buffer_detach(&(void *){NULL}, size);
+    give(ierror, PMPI_Buffer_detach(&(void *){NULL}, size));
 }
 NAMES(f_buffer_detach, mpi_buffer_detach, MPI_BUFFER_DETACH);
 
+static void f_buffer_detach_f08(void *buffer_addr, int *size, int *ierror)
+{
+    give(ierror, PMPI_Buffer_detach(buffer_addr, size));
+}
+F08(f_buffer_detach_f08, mpi, buffer_detach);
+
 static void f_buffer_flush(int *ierror)
 {
-    *ierror = PMPI_Buffer_flush();
+    give(ierror, PMPI_Buffer_flush());
 }
 NAMES(f_buffer_flush, mpi_buffer_flush, MPI_BUFFER_FLUSH);
+F08(f_buffer_flush, mpi, buffer_flush);
 
 static void f_buffer_iflush(int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Buffer_iflush(&c_request);
+    give(ierror, PMPI_Buffer_iflush(&c_request));
     *request = request_out(c_request);
 }
 NAMES(f_buffer_iflush, mpi_buffer_iflush, MPI_BUFFER_IFLUSH);
+F08(f_buffer_iflush, mpi, buffer_iflush);
 
 static void f_comm_attach_buffer(int *comm, void *buffer, int *size, int *ierror)
 {
-    *ierror = PMPI_Comm_attach_buffer(comm_in(*comm), buffer_in(buffer), *size);
+    give(ierror, PMPI_Comm_attach_buffer(comm_in(*comm), buffer_in(buffer), *size));
 }
 NAMES(f_comm_attach_buffer, mpi_comm_attach_buffer, MPI_COMM_ATTACH_BUFFER);
+F08_BY_ADDRESS(f_comm_attach_buffer, mpi, comm_attach_buffer);
 
 static void f_comm_detach_buffer(int *comm, void *buffer_addr, int *size, int *ierror)
 {
     (void)buffer_addr;
-    *ierror = PMPI_Comm_detach_buffer(comm_in(*comm), &(void *){NULL}, size);
+    give(ierror, PMPI_Comm_detach_buffer(comm_in(*comm), &(void *){NULL}, size));
 }
 NAMES(f_comm_detach_buffer, mpi_comm_detach_buffer, MPI_COMM_DETACH_BUFFER);
 
+static void f_comm_detach_buffer_f08(int *comm, void *buffer_addr, int *size, int *ierror)
+{
+    give(ierror, PMPI_Comm_detach_buffer(comm_in(*comm), buffer_addr, size));
+}
+F08(f_comm_detach_buffer_f08, mpi, comm_detach_buffer);
+
 static void f_comm_flush_buffer(int *comm, int *ierror)
 {
-    *ierror = PMPI_Comm_flush_buffer(comm_in(*comm));
+    give(ierror, PMPI_Comm_flush_buffer(comm_in(*comm)));
 }
 NAMES(f_comm_flush_buffer, mpi_comm_flush_buffer, MPI_COMM_FLUSH_BUFFER);
+F08(f_comm_flush_buffer, mpi, comm_flush_buffer);
 
 static void f_comm_iflush_buffer(int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Comm_iflush_buffer(comm_in(*comm), &c_request);
+    give(ierror, PMPI_Comm_iflush_buffer(comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_comm_iflush_buffer, mpi_comm_iflush_buffer, MPI_COMM_IFLUSH_BUFFER);
+F08(f_comm_iflush_buffer, mpi, comm_iflush_buffer);
 
 static void f_ibsend(void *buf, int *count, int *datatype, int *dest, int *tag, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Ibsend(buffer_in(buf), *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm), &c_request);
+    give(ierror, PMPI_Ibsend(buffer_in(buf), *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_ibsend, mpi_ibsend, MPI_IBSEND);
+F08_BY_ADDRESS(f_ibsend, mpi, ibsend);
 
 static void f_improbe(int *source, int *tag, int *comm, int *flag, int *message, int *status, int *ierror)
 {
     MPI_Message c_message = MPI_MESSAGE_NULL;
-    *ierror = PMPI_Improbe(*source, *tag, comm_in(*comm), flag, &c_message, status_in(status));
+    give(ierror, PMPI_Improbe(*source, *tag, comm_in(*comm), flag, &c_message, status_in(status)));
     *message = message_out(c_message);
 }
 NAMES(f_improbe, mpi_improbe, MPI_IMPROBE);
+F08(f_improbe, mpi, improbe);
 
 static void f_imrecv(void *buf, int *count, int *datatype, int *message, int *request, int *ierror)
 {
     MPI_Message c_message = message_in(*message);
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Imrecv(buffer_in(buf), *count, datatype_in(*datatype), &c_message, &c_request);
+    give(ierror, PMPI_Imrecv(buffer_in(buf), *count, datatype_in(*datatype), &c_message, &c_request));
     message_update(message, &c_message, 1);
     *request = request_out(c_request);
 }
 NAMES(f_imrecv, mpi_imrecv, MPI_IMRECV);
+F08_BY_ADDRESS(f_imrecv, mpi, imrecv);
 
 static void f_iprobe(int *source, int *tag, int *comm, int *flag, int *status, int *ierror)
 {
-    *ierror = PMPI_Iprobe(*source, *tag, comm_in(*comm), flag, status_in(status));
+    give(ierror, PMPI_Iprobe(*source, *tag, comm_in(*comm), flag, status_in(status)));
 }
 NAMES(f_iprobe, mpi_iprobe, MPI_IPROBE);
+F08(f_iprobe, mpi, iprobe);
 
 static void f_irecv(void *buf, int *count, int *datatype, int *source, int *tag, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Irecv(buffer_in(buf), *count, datatype_in(*datatype), *source, *tag, comm_in(*comm), &c_request);
+    give(ierror, PMPI_Irecv(buffer_in(buf), *count, datatype_in(*datatype), *source, *tag, comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_irecv, mpi_irecv, MPI_IRECV);
+F08_BY_ADDRESS(f_irecv, mpi, irecv);
 
 static void f_irsend(void *buf, int *count, int *datatype, int *dest, int *tag, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Irsend(buffer_in(buf), *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm), &c_request);
+    give(ierror, PMPI_Irsend(buffer_in(buf), *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_irsend, mpi_irsend, MPI_IRSEND);
+F08_BY_ADDRESS(f_irsend, mpi, irsend);
 
 static void f_isend(void *buf, int *count, int *datatype, int *dest, int *tag, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Isend(buffer_in(buf), *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm), &c_request);
+    give(ierror, PMPI_Isend(buffer_in(buf), *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_isend, mpi_isend, MPI_ISEND);
+F08_BY_ADDRESS(f_isend, mpi, isend);
 
 static void f_isendrecv(void *sendbuf, int *sendcount, int *sendtype, int *dest, int *sendtag, void *recvbuf, int *recvcount, int *recvtype, int *source, int *recvtag, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Isendrecv(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), *dest, *sendtag, buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), *source, *recvtag, comm_in(*comm), &c_request);
+    give(ierror, PMPI_Isendrecv(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), *dest, *sendtag, buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), *source, *recvtag, comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_isendrecv, mpi_isendrecv, MPI_ISENDRECV);
+F08_BY_ADDRESS(f_isendrecv, mpi, isendrecv);
 
 static void f_isendrecv_replace(void *buf, int *count, int *datatype, int *dest, int *sendtag, int *source, int *recvtag, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Isendrecv_replace(buffer_in(buf), *count, datatype_in(*datatype), *dest, *sendtag, *source, *recvtag, comm_in(*comm), &c_request);
+    give(ierror, PMPI_Isendrecv_replace(buffer_in(buf), *count, datatype_in(*datatype), *dest, *sendtag, *source, *recvtag, comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_isendrecv_replace, mpi_isendrecv_replace, MPI_ISENDRECV_REPLACE);
+F08_BY_ADDRESS(f_isendrecv_replace, mpi, isendrecv_replace);
 
 static void f_issend(void *buf, int *count, int *datatype, int *dest, int *tag, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Issend(buffer_in(buf), *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm), &c_request);
+    give(ierror, PMPI_Issend(buffer_in(buf), *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_issend, mpi_issend, MPI_ISSEND);
+F08_BY_ADDRESS(f_issend, mpi, issend);
 
 static void f_mprobe(int *source, int *tag, int *comm, int *message, int *status, int *ierror)
 {
     MPI_Message c_message = MPI_MESSAGE_NULL;
-    *ierror = PMPI_Mprobe(*source, *tag, comm_in(*comm), &c_message, status_in(status));
+    give(ierror, PMPI_Mprobe(*source, *tag, comm_in(*comm), &c_message, status_in(status)));
     *message = message_out(c_message);
 }
 NAMES(f_mprobe, mpi_mprobe, MPI_MPROBE);
+F08(f_mprobe, mpi, mprobe);
 
 static void f_mrecv(void *buf, int *count, int *datatype, int *message, int *status, int *ierror)
 {
     MPI_Message c_message = message_in(*message);
-    *ierror = PMPI_Mrecv(buffer_in(buf), *count, datatype_in(*datatype), &c_message, status_in(status));
+    give(ierror, PMPI_Mrecv(buffer_in(buf), *count, datatype_in(*datatype), &c_message, status_in(status)));
     message_update(message, &c_message, 1);
 }
 NAMES(f_mrecv, mpi_mrecv, MPI_MRECV);
+F08_BY_ADDRESS(f_mrecv, mpi, mrecv);
 
 static void f_parrived(int *request, int *partition, int *flag, int *ierror)
 {
-    *ierror = PMPI_Parrived(request_in(*request), *partition, flag);
+    give(ierror, PMPI_Parrived(request_in(*request), *partition, flag));
 }
 NAMES(f_parrived, mpi_parrived, MPI_PARRIVED);
+F08(f_parrived, mpi, parrived);
 
 static void f_pready(int *partition, int *request, int *ierror)
 {
-    *ierror = PMPI_Pready(*partition, request_in(*request));
+    give(ierror, PMPI_Pready(*partition, request_in(*request)));
 }
 NAMES(f_pready, mpi_pready, MPI_PREADY);
+F08(f_pready, mpi, pready);
 
 static void f_pready_list(int *length, int *array_of_partitions, int *request, int *ierror)
 {
-    *ierror = PMPI_Pready_list(*length, array_of_partitions, request_in(*request));
+    give(ierror, PMPI_Pready_list(*length, array_of_partitions, request_in(*request)));
 }
 NAMES(f_pready_list, mpi_pready_list, MPI_PREADY_LIST);
+F08(f_pready_list, mpi, pready_list);
 
 static void f_pready_range(int *partition_low, int *partition_high, int *request, int *ierror)
 {
-    *ierror = PMPI_Pready_range(*partition_low, *partition_high, request_in(*request));
+    give(ierror, PMPI_Pready_range(*partition_low, *partition_high, request_in(*request)));
 }
 NAMES(f_pready_range, mpi_pready_range, MPI_PREADY_RANGE);
+F08(f_pready_range, mpi, pready_range);
 
 static void f_precv_init(void *buf, int *partitions, int *count, int *datatype, int *dest, int *tag, int *comm, int *info, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Precv_init(buffer_in(buf), *partitions, *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm), info_in(*info), &c_request);
+    give(ierror, PMPI_Precv_init(buffer_in(buf), *partitions, *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm), info_in(*info), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_precv_init, mpi_precv_init, MPI_PRECV_INIT);
+F08_BY_ADDRESS(f_precv_init, mpi, precv_init);
 
 static void f_probe(int *source, int *tag, int *comm, int *status, int *ierror)
 {
-    *ierror = PMPI_Probe(*source, *tag, comm_in(*comm), status_in(status));
+    give(ierror, PMPI_Probe(*source, *tag, comm_in(*comm), status_in(status)));
 }
 NAMES(f_probe, mpi_probe, MPI_PROBE);
+F08(f_probe, mpi, probe);
 
 static void f_psend_init(void *buf, int *partitions, int *count, int *datatype, int *dest, int *tag, int *comm, int *info, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Psend_init(buffer_in(buf), *partitions, *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm), info_in(*info), &c_request);
+    give(ierror, PMPI_Psend_init(buffer_in(buf), *partitions, *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm), info_in(*info), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_psend_init, mpi_psend_init, MPI_PSEND_INIT);
+F08_BY_ADDRESS(f_psend_init, mpi, psend_init);
 
 static void f_recv(void *buf, int *count, int *datatype, int *source, int *tag, int *comm, int *status, int *ierror)
 {
-    *ierror = PMPI_Recv(buffer_in(buf), *count, datatype_in(*datatype), *source, *tag, comm_in(*comm), status_in(status));
+    give(ierror, PMPI_Recv(buffer_in(buf), *count, datatype_in(*datatype), *source, *tag, comm_in(*comm), status_in(status)));
 }
 NAMES(f_recv, mpi_recv, MPI_RECV);
+F08_BY_ADDRESS(f_recv, mpi, recv);
 
 static void f_recv_init(void *buf, int *count, int *datatype, int *source, int *tag, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Recv_init(buffer_in(buf), *count, datatype_in(*datatype), *source, *tag, comm_in(*comm), &c_request);
+    give(ierror, PMPI_Recv_init(buffer_in(buf), *count, datatype_in(*datatype), *source, *tag, comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_recv_init, mpi_recv_init, MPI_RECV_INIT);
+F08_BY_ADDRESS(f_recv_init, mpi, recv_init);
 
 static void f_rsend(void *buf, int *count, int *datatype, int *dest, int *tag, int *comm, int *ierror)
 {
-    *ierror = PMPI_Rsend(buffer_in(buf), *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm));
+    give(ierror, PMPI_Rsend(buffer_in(buf), *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm)));
 }
 NAMES(f_rsend, mpi_rsend, MPI_RSEND);
+F08_BY_ADDRESS(f_rsend, mpi, rsend);
 
 static void f_rsend_init(void *buf, int *count, int *datatype, int *dest, int *tag, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Rsend_init(buffer_in(buf), *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm), &c_request);
+    give(ierror, PMPI_Rsend_init(buffer_in(buf), *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_rsend_init, mpi_rsend_init, MPI_RSEND_INIT);
+F08_BY_ADDRESS(f_rsend_init, mpi, rsend_init);
 
 static void f_send(void *buf, int *count, int *datatype, int *dest, int *tag, int *comm, int *ierror)
 {
-    *ierror = PMPI_Send(buffer_in(buf), *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm));
+    give(ierror, PMPI_Send(buffer_in(buf), *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm)));
 }
 NAMES(f_send, mpi_send, MPI_SEND);
+F08_BY_ADDRESS(f_send, mpi, send);
 
 static void f_send_init(void *buf, int *count, int *datatype, int *dest, int *tag, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Send_init(buffer_in(buf), *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm), &c_request);
+    give(ierror, PMPI_Send_init(buffer_in(buf), *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_send_init, mpi_send_init, MPI_SEND_INIT);
+F08_BY_ADDRESS(f_send_init, mpi, send_init);
 
 static void f_sendrecv(void *sendbuf, int *sendcount, int *sendtype, int *dest, int *sendtag, void *recvbuf, int *recvcount, int *recvtype, int *source, int *recvtag, int *comm, int *status, int *ierror)
 {
-    *ierror = PMPI_Sendrecv(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), *dest, *sendtag, buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), *source, *recvtag, comm_in(*comm), status_in(status));
+    give(ierror, PMPI_Sendrecv(buffer_in(sendbuf), *sendcount, datatype_in(*sendtype), *dest, *sendtag, buffer_in(recvbuf), *recvcount, datatype_in(*recvtype), *source, *recvtag, comm_in(*comm), status_in(status)));
 }
 NAMES(f_sendrecv, mpi_sendrecv, MPI_SENDRECV);
+F08_BY_ADDRESS(f_sendrecv, mpi, sendrecv);
 
 static void f_sendrecv_replace(void *buf, int *count, int *datatype, int *dest, int *sendtag, int *source, int *recvtag, int *comm, int *status, int *ierror)
 {
-    *ierror = PMPI_Sendrecv_replace(buffer_in(buf), *count, datatype_in(*datatype), *dest, *sendtag, *source, *recvtag, comm_in(*comm), status_in(status));
+    give(ierror, PMPI_Sendrecv_replace(buffer_in(buf), *count, datatype_in(*datatype), *dest, *sendtag, *source, *recvtag, comm_in(*comm), status_in(status)));
 }
 NAMES(f_sendrecv_replace, mpi_sendrecv_replace, MPI_SENDRECV_REPLACE);
+F08_BY_ADDRESS(f_sendrecv_replace, mpi, sendrecv_replace);
 
 static void f_session_attach_buffer(int *session, void *buffer, int *size, int *ierror)
 {
-    *ierror = PMPI_Session_attach_buffer(session_in(*session), buffer_in(buffer), *size);
+    give(ierror, PMPI_Session_attach_buffer(session_in(*session), buffer_in(buffer), *size));
 }
 NAMES(f_session_attach_buffer, mpi_session_attach_buffer, MPI_SESSION_ATTACH_BUFFER);
+F08_BY_ADDRESS(f_session_attach_buffer, mpi, session_attach_buffer);
 
 static void f_session_detach_buffer(int *session, void *buffer_addr, int *size, int *ierror)
 {
     (void)buffer_addr;
-    *ierror = PMPI_Session_detach_buffer(session_in(*session), &(void *){NULL}, size);
+    give(ierror, PMPI_Session_detach_buffer(session_in(*session), &(void *){NULL}, size));
 }
 NAMES(f_session_detach_buffer, mpi_session_detach_buffer, MPI_SESSION_DETACH_BUFFER);
 
+static void f_session_detach_buffer_f08(int *session, void *buffer_addr, int *size, int *ierror)
+{
+    give(ierror, PMPI_Session_detach_buffer(session_in(*session), buffer_addr, size));
+}
+F08(f_session_detach_buffer_f08, mpi, session_detach_buffer);
+
 static void f_session_flush_buffer(int *session, int *ierror)
 {
-    *ierror = PMPI_Session_flush_buffer(session_in(*session));
+    give(ierror, PMPI_Session_flush_buffer(session_in(*session)));
 }
 NAMES(f_session_flush_buffer, mpi_session_flush_buffer, MPI_SESSION_FLUSH_BUFFER);
+F08(f_session_flush_buffer, mpi, session_flush_buffer);
 
 static void f_session_iflush_buffer(int *session, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Session_iflush_buffer(session_in(*session), &c_request);
+    give(ierror, PMPI_Session_iflush_buffer(session_in(*session), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_session_iflush_buffer, mpi_session_iflush_buffer, MPI_SESSION_IFLUSH_BUFFER);
+F08(f_session_iflush_buffer, mpi, session_iflush_buffer);
 
 static void f_ssend(void *buf, int *count, int *datatype, int *dest, int *tag, int *comm, int *ierror)
 {
-    *ierror = PMPI_Ssend(buffer_in(buf), *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm));
+    give(ierror, PMPI_Ssend(buffer_in(buf), *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm)));
 }
 NAMES(f_ssend, mpi_ssend, MPI_SSEND);
+F08_BY_ADDRESS(f_ssend, mpi, ssend);
 
 static void f_ssend_init(void *buf, int *count, int *datatype, int *dest, int *tag, int *comm, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Ssend_init(buffer_in(buf), *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm), &c_request);
+    give(ierror, PMPI_Ssend_init(buffer_in(buf), *count, datatype_in(*datatype), *dest, *tag, comm_in(*comm), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_ssend_init, mpi_ssend_init, MPI_SSEND_INIT);
+F08_BY_ADDRESS(f_ssend_init, mpi, ssend_init);
 
 static void f_cancel(int *request, int *ierror)
 {
     MPI_Request c_request = request_in(*request);
-    *ierror = PMPI_Cancel(&c_request);
+    give(ierror, PMPI_Cancel(&c_request));
     request_update(request, &c_request, 1);
 }
 NAMES(f_cancel, mpi_cancel, MPI_CANCEL);
+F08(f_cancel, mpi, cancel);
 
 static void f_grequest_complete(int *request, int *ierror)
 {
-    *ierror = PMPI_Grequest_complete(request_in(*request));
+    give(ierror, PMPI_Grequest_complete(request_in(*request)));
 }
 NAMES(f_grequest_complete, mpi_grequest_complete, MPI_GREQUEST_COMPLETE);
+F08(f_grequest_complete, mpi, grequest_complete);
 
 static void f_request_free(int *request, int *ierror)
 {
     MPI_Request c_request = request_in(*request);
-    *ierror = PMPI_Request_free(&c_request);
+    give(ierror, PMPI_Request_free(&c_request));
     request_update(request, &c_request, 1);
 }
 NAMES(f_request_free, mpi_request_free, MPI_REQUEST_FREE);
+F08(f_request_free, mpi, request_free);
 
 static void f_request_get_status(int *request, int *flag, int *status, int *ierror)
 {
-    *ierror = PMPI_Request_get_status(request_in(*request), flag, status_in(status));
+    give(ierror, PMPI_Request_get_status(request_in(*request), flag, status_in(status)));
 }
 NAMES(f_request_get_status, mpi_request_get_status, MPI_REQUEST_GET_STATUS);
+F08(f_request_get_status, mpi, request_get_status);
 
 static void f_request_get_status_all(int *count, int *array_of_requests, int *flag, int *array_of_statuses, int *ierror)
 {
     SCRATCH(array_of_requests_copy);
     MPI_Request *c_array_of_requests = request_array(&array_of_requests_copy, array_of_requests, *count);
-    *ierror = PMPI_Request_get_status_all(*count, c_array_of_requests, flag, status_in(array_of_statuses));
+    give(ierror, PMPI_Request_get_status_all(*count, c_array_of_requests, flag, status_in(array_of_statuses)));
 }
 NAMES(f_request_get_status_all, mpi_request_get_status_all, MPI_REQUEST_GET_STATUS_ALL);
+F08(f_request_get_status_all, mpi, request_get_status_all);
 
 static void f_request_get_status_any(int *count, int *array_of_requests, int *indx, int *flag, int *status, int *ierror)
 {
     SCRATCH(array_of_requests_copy);
     MPI_Request *c_array_of_requests = request_array(&array_of_requests_copy, array_of_requests, *count);
     *indx = MPI_UNDEFINED;
-    *ierror = PMPI_Request_get_status_any(*count, c_array_of_requests, indx, flag, status_in(status));
+    give(ierror, PMPI_Request_get_status_any(*count, c_array_of_requests, indx, flag, status_in(status)));
     count_from_one(indx, 1);
 }
 NAMES(f_request_get_status_any, mpi_request_get_status_any, MPI_REQUEST_GET_STATUS_ANY);
+F08(f_request_get_status_any, mpi, request_get_status_any);
 
 static void f_request_get_status_some(int *incount, int *array_of_requests, int *outcount, int *array_of_indices, int *array_of_statuses, int *ierror)
 {
     SCRATCH(array_of_requests_copy);
     MPI_Request *c_array_of_requests = request_array(&array_of_requests_copy, array_of_requests, *incount);
     *outcount = MPI_UNDEFINED;
-    *ierror = PMPI_Request_get_status_some(*incount, c_array_of_requests, outcount, array_of_indices, status_in(array_of_statuses));
+    give(ierror, PMPI_Request_get_status_some(*incount, c_array_of_requests, outcount, array_of_indices, status_in(array_of_statuses)));
     count_from_one(array_of_indices, *outcount);
 }
 NAMES(f_request_get_status_some, mpi_request_get_status_some, MPI_REQUEST_GET_STATUS_SOME);
+F08(f_request_get_status_some, mpi, request_get_status_some);
 
 static void f_start(int *request, int *ierror)
 {
     MPI_Request c_request = request_in(*request);
-    *ierror = PMPI_Start(&c_request);
+    give(ierror, PMPI_Start(&c_request));
     request_update(request, &c_request, 1);
 }
 NAMES(f_start, mpi_start, MPI_START);
+F08(f_start, mpi, start);
 
 static void f_startall(int *count, int *array_of_requests, int *ierror)
 {
     SCRATCH(array_of_requests_copy);
     MPI_Request *c_array_of_requests = request_array(&array_of_requests_copy, array_of_requests, *count);
-    *ierror = PMPI_Startall(*count, c_array_of_requests);
+    give(ierror, PMPI_Startall(*count, c_array_of_requests));
     request_update(array_of_requests, c_array_of_requests, *count);
 }
 NAMES(f_startall, mpi_startall, MPI_STARTALL);
+F08(f_startall, mpi, startall);
 
 static void f_test(int *request, int *flag, int *status, int *ierror)
 {
     MPI_Request c_request = request_in(*request);
-    *ierror = PMPI_Test(&c_request, flag, status_in(status));
+    give(ierror, PMPI_Test(&c_request, flag, status_in(status)));
     request_update(request, &c_request, 1);
 }
 NAMES(f_test, mpi_test, MPI_TEST);
+F08(f_test, mpi, test);
 
 static void f_testall(int *count, int *array_of_requests, int *flag, int *array_of_statuses, int *ierror)
 {
     SCRATCH(array_of_requests_copy);
     MPI_Request *c_array_of_requests = request_array(&array_of_requests_copy, array_of_requests, *count);
-    *ierror = PMPI_Testall(*count, c_array_of_requests, flag, status_in(array_of_statuses));
+    give(ierror, PMPI_Testall(*count, c_array_of_requests, flag, status_in(array_of_statuses)));
     request_update(array_of_requests, c_array_of_requests, *count);
 }
 NAMES(f_testall, mpi_testall, MPI_TESTALL);
+F08(f_testall, mpi, testall);
 
 static void f_testany(int *count, int *array_of_requests, int *indx, int *flag, int *status, int *ierror)
 {
     SCRATCH(array_of_requests_copy);
     MPI_Request *c_array_of_requests = request_array(&array_of_requests_copy, array_of_requests, *count);
     *indx = MPI_UNDEFINED;
-    *ierror = PMPI_Testany(*count, c_array_of_requests, indx, flag, status_in(status));
+    give(ierror, PMPI_Testany(*count, c_array_of_requests, indx, flag, status_in(status)));
     request_update(array_of_requests, c_array_of_requests, *count);
     count_from_one(indx, 1);
 }
 NAMES(f_testany, mpi_testany, MPI_TESTANY);
+F08(f_testany, mpi, testany);
 
 static void f_testsome(int *incount, int *array_of_requests, int *outcount, int *array_of_indices, int *array_of_statuses, int *ierror)
 {
     SCRATCH(array_of_requests_copy);
     MPI_Request *c_array_of_requests = request_array(&array_of_requests_copy, array_of_requests, *incount);
     *outcount = MPI_UNDEFINED;
-    *ierror = PMPI_Testsome(*incount, c_array_of_requests, outcount, array_of_indices, status_in(array_of_statuses));
+    give(ierror, PMPI_Testsome(*incount, c_array_of_requests, outcount, array_of_indices, status_in(array_of_statuses)));
     request_update(array_of_requests, c_array_of_requests, *incount);
     count_from_one(array_of_indices, *outcount);
 }
 NAMES(f_testsome, mpi_testsome, MPI_TESTSOME);
+F08(f_testsome, mpi, testsome);
 
 static void f_wait(int *request, int *status, int *ierror)
 {
     MPI_Request c_request = request_in(*request);
-    *ierror = PMPI_Wait(&c_request, status_in(status));
+    give(ierror, PMPI_Wait(&c_request, status_in(status)));
     request_update(request, &c_request, 1);
 }
 NAMES(f_wait, mpi_wait, MPI_WAIT);
+F08(f_wait, mpi, wait);
 
 static void f_waitall(int *count, int *array_of_requests, int *array_of_statuses, int *ierror)
 {
     SCRATCH(array_of_requests_copy);
     MPI_Request *c_array_of_requests = request_array(&array_of_requests_copy, array_of_requests, *count);
-    *ierror = PMPI_Waitall(*count, c_array_of_requests, status_in(array_of_statuses));
+    give(ierror, PMPI_Waitall(*count, c_array_of_requests, status_in(array_of_statuses)));
     request_update(array_of_requests, c_array_of_requests, *count);
 }
 NAMES(f_waitall, mpi_waitall, MPI_WAITALL);
+F08(f_waitall, mpi, waitall);
 
 static void f_waitany(int *count, int *array_of_requests, int *indx, int *status, int *ierror)
 {
     SCRATCH(array_of_requests_copy);
     MPI_Request *c_array_of_requests = request_array(&array_of_requests_copy, array_of_requests, *count);
     *indx = MPI_UNDEFINED;
-    *ierror = PMPI_Waitany(*count, c_array_of_requests, indx, status_in(status));
+    give(ierror, PMPI_Waitany(*count, c_array_of_requests, indx, status_in(status)));
     request_update(array_of_requests, c_array_of_requests, *count);
     count_from_one(indx, 1);
 }
 NAMES(f_waitany, mpi_waitany, MPI_WAITANY);
+F08(f_waitany, mpi, waitany);
 
 static void f_waitsome(int *incount, int *array_of_requests, int *outcount, int *array_of_indices, int *array_of_statuses, int *ierror)
 {
     SCRATCH(array_of_requests_copy);
     MPI_Request *c_array_of_requests = request_array(&array_of_requests_copy, array_of_requests, *incount);
     *outcount = MPI_UNDEFINED;
-    *ierror = PMPI_Waitsome(*incount, c_array_of_requests, outcount, array_of_indices, status_in(array_of_statuses));
+    give(ierror, PMPI_Waitsome(*incount, c_array_of_requests, outcount, array_of_indices, status_in(array_of_statuses)));
     request_update(array_of_requests, c_array_of_requests, *incount);
     count_from_one(array_of_indices, *outcount);
 }
 NAMES(f_waitsome, mpi_waitsome, MPI_WAITSOME);
+F08(f_waitsome, mpi, waitsome);
 
 static void f_accumulate(void *origin_addr, int *origin_count, int *origin_datatype, int *target_rank, MPI_Aint *target_disp, int *target_count, int *target_datatype, int *op, int *win, int *ierror)
 {
-    *ierror = PMPI_Accumulate(buffer_in(origin_addr), *origin_count, datatype_in(*origin_datatype), *target_rank, *target_disp, *target_count, datatype_in(*target_datatype), op_in(*op), win_in(*win));
+    give(ierror, PMPI_Accumulate(buffer_in(origin_addr), *origin_count, datatype_in(*origin_datatype), *target_rank, *target_disp, *target_count, datatype_in(*target_datatype), op_in(*op), win_in(*win)));
 }
 NAMES(f_accumulate, mpi_accumulate, MPI_ACCUMULATE);
+F08_BY_ADDRESS(f_accumulate, mpi, accumulate);
 
 static void f_alloc_mem(MPI_Aint *size, int *info, void *baseptr, int *ierror)
 {
-    *ierror = PMPI_Alloc_mem(*size, info_in(*info), baseptr);
+    give(ierror, PMPI_Alloc_mem(*size, info_in(*info), baseptr));
 }
 NAMES(f_alloc_mem, mpi_alloc_mem, MPI_ALLOC_MEM);
 NAMES(f_alloc_mem, mpi_alloc_mem_cptr, MPI_ALLOC_MEM_CPTR);
+F08(f_alloc_mem, mpi, alloc_mem);
 
 static void f_compare_and_swap(void *origin_addr, void *compare_addr, void *result_addr, int *datatype, int *target_rank, MPI_Aint *target_disp, int *win, int *ierror)
 {
-    *ierror = PMPI_Compare_and_swap(buffer_in(origin_addr), buffer_in(compare_addr), buffer_in(result_addr), datatype_in(*datatype), *target_rank, *target_disp, win_in(*win));
+    give(ierror, PMPI_Compare_and_swap(buffer_in(origin_addr), buffer_in(compare_addr), buffer_in(result_addr), datatype_in(*datatype), *target_rank, *target_disp, win_in(*win)));
 }
 NAMES(f_compare_and_swap, mpi_compare_and_swap, MPI_COMPARE_AND_SWAP);
+F08_BY_ADDRESS(f_compare_and_swap, mpi, compare_and_swap);
 
 static void f_fetch_and_op(void *origin_addr, void *result_addr, int *datatype, int *target_rank, MPI_Aint *target_disp, int *op, int *win, int *ierror)
 {
-    *ierror = PMPI_Fetch_and_op(buffer_in(origin_addr), buffer_in(result_addr), datatype_in(*datatype), *target_rank, *target_disp, op_in(*op), win_in(*win));
+    give(ierror, PMPI_Fetch_and_op(buffer_in(origin_addr), buffer_in(result_addr), datatype_in(*datatype), *target_rank, *target_disp, op_in(*op), win_in(*win)));
 }
 NAMES(f_fetch_and_op, mpi_fetch_and_op, MPI_FETCH_AND_OP);
+F08_BY_ADDRESS(f_fetch_and_op, mpi, fetch_and_op);
 
 static void f_free_mem(void *base, int *ierror)
 {
-    *ierror = PMPI_Free_mem(buffer_in(base));
+    give(ierror, PMPI_Free_mem(buffer_in(base)));
 }
 NAMES(f_free_mem, mpi_free_mem, MPI_FREE_MEM);
+F08_BY_ADDRESS(f_free_mem, mpi, free_mem);
 
 static void f_get(void *origin_addr, int *origin_count, int *origin_datatype, int *target_rank, MPI_Aint *target_disp, int *target_count, int *target_datatype, int *win, int *ierror)
 {
-    *ierror = PMPI_Get(buffer_in(origin_addr), *origin_count, datatype_in(*origin_datatype), *target_rank, *target_disp, *target_count, datatype_in(*target_datatype), win_in(*win));
+    give(ierror, PMPI_Get(buffer_in(origin_addr), *origin_count, datatype_in(*origin_datatype), *target_rank, *target_disp, *target_count, datatype_in(*target_datatype), win_in(*win)));
 }
 NAMES(f_get, mpi_get, MPI_GET);
+F08_BY_ADDRESS(f_get, mpi, get);
 
 static void f_get_accumulate(void *origin_addr, int *origin_count, int *origin_datatype, void *result_addr, int *result_count, int *result_datatype, int *target_rank, MPI_Aint *target_disp, int *target_count, int *target_datatype, int *op, int *win, int *ierror)
 {
-    *ierror = PMPI_Get_accumulate(buffer_in(origin_addr), *origin_count, datatype_in(*origin_datatype), buffer_in(result_addr), *result_count, datatype_in(*result_datatype), *target_rank, *target_disp, *target_count, datatype_in(*target_datatype), op_in(*op), win_in(*win));
+    give(ierror, PMPI_Get_accumulate(buffer_in(origin_addr), *origin_count, datatype_in(*origin_datatype), buffer_in(result_addr), *result_count, datatype_in(*result_datatype), *target_rank, *target_disp, *target_count, datatype_in(*target_datatype), op_in(*op), win_in(*win)));
 }
 NAMES(f_get_accumulate, mpi_get_accumulate, MPI_GET_ACCUMULATE);
+F08_BY_ADDRESS(f_get_accumulate, mpi, get_accumulate);
 
 static void f_put(void *origin_addr, int *origin_count, int *origin_datatype, int *target_rank, MPI_Aint *target_disp, int *target_count, int *target_datatype, int *win, int *ierror)
 {
-    *ierror = PMPI_Put(buffer_in(origin_addr), *origin_count, datatype_in(*origin_datatype), *target_rank, *target_disp, *target_count, datatype_in(*target_datatype), win_in(*win));
+    give(ierror, PMPI_Put(buffer_in(origin_addr), *origin_count, datatype_in(*origin_datatype), *target_rank, *target_disp, *target_count, datatype_in(*target_datatype), win_in(*win)));
 }
 NAMES(f_put, mpi_put, MPI_PUT);
+F08_BY_ADDRESS(f_put, mpi, put);
 
 static void f_raccumulate(void *origin_addr, int *origin_count, int *origin_datatype, int *target_rank, MPI_Aint *target_disp, int *target_count, int *target_datatype, int *op, int *win, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Raccumulate(buffer_in(origin_addr), *origin_count, datatype_in(*origin_datatype), *target_rank, *target_disp, *target_count, datatype_in(*target_datatype), op_in(*op), win_in(*win), &c_request);
+    give(ierror, PMPI_Raccumulate(buffer_in(origin_addr), *origin_count, datatype_in(*origin_datatype), *target_rank, *target_disp, *target_count, datatype_in(*target_datatype), op_in(*op), win_in(*win), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_raccumulate, mpi_raccumulate, MPI_RACCUMULATE);
+F08_BY_ADDRESS(f_raccumulate, mpi, raccumulate);
 
 static void f_rget(void *origin_addr, int *origin_count, int *origin_datatype, int *target_rank, MPI_Aint *target_disp, int *target_count, int *target_datatype, int *win, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Rget(buffer_in(origin_addr), *origin_count, datatype_in(*origin_datatype), *target_rank, *target_disp, *target_count, datatype_in(*target_datatype), win_in(*win), &c_request);
+    give(ierror, PMPI_Rget(buffer_in(origin_addr), *origin_count, datatype_in(*origin_datatype), *target_rank, *target_disp, *target_count, datatype_in(*target_datatype), win_in(*win), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_rget, mpi_rget, MPI_RGET);
+F08_BY_ADDRESS(f_rget, mpi, rget);
 
 static void f_rget_accumulate(void *origin_addr, int *origin_count, int *origin_datatype, void *result_addr, int *result_count, int *result_datatype, int *target_rank, MPI_Aint *target_disp, int *target_count, int *target_datatype, int *op, int *win, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Rget_accumulate(buffer_in(origin_addr), *origin_count, datatype_in(*origin_datatype), buffer_in(result_addr), *result_count, datatype_in(*result_datatype), *target_rank, *target_disp, *target_count, datatype_in(*target_datatype), op_in(*op), win_in(*win), &c_request);
+    give(ierror, PMPI_Rget_accumulate(buffer_in(origin_addr), *origin_count, datatype_in(*origin_datatype), buffer_in(result_addr), *result_count, datatype_in(*result_datatype), *target_rank, *target_disp, *target_count, datatype_in(*target_datatype), op_in(*op), win_in(*win), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_rget_accumulate, mpi_rget_accumulate, MPI_RGET_ACCUMULATE);
+F08_BY_ADDRESS(f_rget_accumulate, mpi, rget_accumulate);
 
 static void f_rput(void *origin_addr, int *origin_count, int *origin_datatype, int *target_rank, MPI_Aint *target_disp, int *target_count, int *target_datatype, int *win, int *request, int *ierror)
 {
     MPI_Request c_request = MPI_REQUEST_NULL;
-    *ierror = PMPI_Rput(buffer_in(origin_addr), *origin_count, datatype_in(*origin_datatype), *target_rank, *target_disp, *target_count, datatype_in(*target_datatype), win_in(*win), &c_request);
+    give(ierror, PMPI_Rput(buffer_in(origin_addr), *origin_count, datatype_in(*origin_datatype), *target_rank, *target_disp, *target_count, datatype_in(*target_datatype), win_in(*win), &c_request));
     *request = request_out(c_request);
 }
 NAMES(f_rput, mpi_rput, MPI_RPUT);
+F08_BY_ADDRESS(f_rput, mpi, rput);
 
 static void f_win_allocate(MPI_Aint *size, int *disp_unit, int *info, int *comm, void *baseptr, int *win, int *ierror)
 {
     MPI_Win c_win = MPI_WIN_NULL;
-    *ierror = PMPI_Win_allocate(*size, *disp_unit, info_in(*info), comm_in(*comm), baseptr, &c_win);
+    give(ierror, PMPI_Win_allocate(*size, *disp_unit, info_in(*info), comm_in(*comm), baseptr, &c_win));
     *win = win_out(c_win);
 }
 NAMES(f_win_allocate, mpi_win_allocate, MPI_WIN_ALLOCATE);
 NAMES(f_win_allocate, mpi_win_allocate_cptr, MPI_WIN_ALLOCATE_CPTR);
+F08(f_win_allocate, mpi, win_allocate);
 
 static void f_win_allocate_shared(MPI_Aint *size, int *disp_unit, int *info, int *comm, void *baseptr, int *win, int *ierror)
 {
     MPI_Win c_win = MPI_WIN_NULL;
-    *ierror = PMPI_Win_allocate_shared(*size, *disp_unit, info_in(*info), comm_in(*comm), baseptr, &c_win);
+    give(ierror, PMPI_Win_allocate_shared(*size, *disp_unit, info_in(*info), comm_in(*comm), baseptr, &c_win));
     *win = win_out(c_win);
 }
 NAMES(f_win_allocate_shared, mpi_win_allocate_shared, MPI_WIN_ALLOCATE_SHARED);
 NAMES(f_win_allocate_shared, mpi_win_allocate_shared_cptr, MPI_WIN_ALLOCATE_SHARED_CPTR);
+F08(f_win_allocate_shared, mpi, win_allocate_shared);
 
 static void f_win_attach(int *win, void *base, MPI_Aint *size, int *ierror)
 {
-    *ierror = PMPI_Win_attach(win_in(*win), buffer_in(base), *size);
+    give(ierror, PMPI_Win_attach(win_in(*win), buffer_in(base), *size));
 }
 NAMES(f_win_attach, mpi_win_attach, MPI_WIN_ATTACH);
+F08_BY_ADDRESS(f_win_attach, mpi, win_attach);
 
 static void f_win_complete(int *win, int *ierror)
 {
-    *ierror = PMPI_Win_complete(win_in(*win));
+    give(ierror, PMPI_Win_complete(win_in(*win)));
 }
 NAMES(f_win_complete, mpi_win_complete, MPI_WIN_COMPLETE);
+F08(f_win_complete, mpi, win_complete);
 
 static void f_win_create(void *base, MPI_Aint *size, int *disp_unit, int *info, int *comm, int *win, int *ierror)
 {
     MPI_Win c_win = MPI_WIN_NULL;
-    *ierror = PMPI_Win_create(buffer_in(base), *size, *disp_unit, info_in(*info), comm_in(*comm), &c_win);
+    give(ierror, PMPI_Win_create(buffer_in(base), *size, *disp_unit, info_in(*info), comm_in(*comm), &c_win));
     *win = win_out(c_win);
 }
 NAMES(f_win_create, mpi_win_create, MPI_WIN_CREATE);
+F08_BY_ADDRESS(f_win_create, mpi, win_create);
 
 static void f_win_create_dynamic(int *info, int *comm, int *win, int *ierror)
 {
     MPI_Win c_win = MPI_WIN_NULL;
-    *ierror = PMPI_Win_create_dynamic(info_in(*info), comm_in(*comm), &c_win);
+    give(ierror, PMPI_Win_create_dynamic(info_in(*info), comm_in(*comm), &c_win));
     *win = win_out(c_win);
 }
 NAMES(f_win_create_dynamic, mpi_win_create_dynamic, MPI_WIN_CREATE_DYNAMIC);
+F08(f_win_create_dynamic, mpi, win_create_dynamic);
 
 static void f_win_detach(int *win, void *base, int *ierror)
 {
-    *ierror = PMPI_Win_detach(win_in(*win), buffer_in(base));
+    give(ierror, PMPI_Win_detach(win_in(*win), buffer_in(base)));
 }
 NAMES(f_win_detach, mpi_win_detach, MPI_WIN_DETACH);
+F08_BY_ADDRESS(f_win_detach, mpi, win_detach);
 
 static void f_win_fence(int *assert, int *win, int *ierror)
 {
-    *ierror = PMPI_Win_fence(*assert, win_in(*win));
+    give(ierror, PMPI_Win_fence(*assert, win_in(*win)));
 }
 NAMES(f_win_fence, mpi_win_fence, MPI_WIN_FENCE);
+F08(f_win_fence, mpi, win_fence);
 
 static void f_win_flush(int *rank, int *win, int *ierror)
 {
-    *ierror = PMPI_Win_flush(*rank, win_in(*win));
+    give(ierror, PMPI_Win_flush(*rank, win_in(*win)));
 }
 NAMES(f_win_flush, mpi_win_flush, MPI_WIN_FLUSH);
+F08(f_win_flush, mpi, win_flush);
 
 static void f_win_flush_all(int *win, int *ierror)
 {
-    *ierror = PMPI_Win_flush_all(win_in(*win));
+    give(ierror, PMPI_Win_flush_all(win_in(*win)));
 }
 NAMES(f_win_flush_all, mpi_win_flush_all, MPI_WIN_FLUSH_ALL);
+F08(f_win_flush_all, mpi, win_flush_all);
 
 static void f_win_flush_local(int *rank, int *win, int *ierror)
 {
-    *ierror = PMPI_Win_flush_local(*rank, win_in(*win));
+    give(ierror, PMPI_Win_flush_local(*rank, win_in(*win)));
 }
 NAMES(f_win_flush_local, mpi_win_flush_local, MPI_WIN_FLUSH_LOCAL);
+F08(f_win_flush_local, mpi, win_flush_local);
 
 static void f_win_flush_local_all(int *win, int *ierror)
 {
-    *ierror = PMPI_Win_flush_local_all(win_in(*win));
+    give(ierror, PMPI_Win_flush_local_all(win_in(*win)));
 }
 NAMES(f_win_flush_local_all, mpi_win_flush_local_all, MPI_WIN_FLUSH_LOCAL_ALL);
+F08(f_win_flush_local_all, mpi, win_flush_local_all);
 
 static void f_win_free(int *win, int *ierror)
 {
     MPI_Win c_win = win_in(*win);
-    *ierror = PMPI_Win_free(&c_win);
+    give(ierror, PMPI_Win_free(&c_win));
     win_update(win, &c_win, 1);
 }
 NAMES(f_win_free, mpi_win_free, MPI_WIN_FREE);
+F08(f_win_free, mpi, win_free);
 
 static void f_win_get_group(int *win, int *group, int *ierror)
 {
     MPI_Group c_group = MPI_GROUP_NULL;
-    *ierror = PMPI_Win_get_group(win_in(*win), &c_group);
+    give(ierror, PMPI_Win_get_group(win_in(*win), &c_group));
     *group = group_out(c_group);
 }
 NAMES(f_win_get_group, mpi_win_get_group, MPI_WIN_GET_GROUP);
+F08(f_win_get_group, mpi, win_get_group);
 
 static void f_win_get_info(int *win, int *info_used, int *ierror)
 {
     MPI_Info c_info_used = MPI_INFO_NULL;
-    *ierror = PMPI_Win_get_info(win_in(*win), &c_info_used);
+    give(ierror, PMPI_Win_get_info(win_in(*win), &c_info_used));
     *info_used = info_out(c_info_used);
 }
 NAMES(f_win_get_info, mpi_win_get_info, MPI_WIN_GET_INFO);
+F08(f_win_get_info, mpi, win_get_info);
 
 static void f_win_get_name(int *win, char *win_name, int *resultlen, int *ierror, int win_name_length)
 {
     SCRATCH(win_name_copy);
     char *c_win_name = string_room(&win_name_copy, win_name, win_name_length);
-    *ierror = PMPI_Win_get_name(win_in(*win), c_win_name, resultlen);
+    give(ierror, PMPI_Win_get_name(win_in(*win), c_win_name, resultlen));
     string_out(win_name, win_name_length, c_win_name);
 }
 NAMES(f_win_get_name, mpi_win_get_name, MPI_WIN_GET_NAME);
+F08(f_win_get_name, mpi, win_get_name);
 
 static void f_win_lock(int *lock_type, int *rank, int *assert, int *win, int *ierror)
 {
-    *ierror = PMPI_Win_lock(*lock_type, *rank, *assert, win_in(*win));
+    give(ierror, PMPI_Win_lock(*lock_type, *rank, *assert, win_in(*win)));
 }
 NAMES(f_win_lock, mpi_win_lock, MPI_WIN_LOCK);
+F08(f_win_lock, mpi, win_lock);
 
 static void f_win_lock_all(int *assert, int *win, int *ierror)
 {
-    *ierror = PMPI_Win_lock_all(*assert, win_in(*win));
+    give(ierror, PMPI_Win_lock_all(*assert, win_in(*win)));
 }
 NAMES(f_win_lock_all, mpi_win_lock_all, MPI_WIN_LOCK_ALL);
+F08(f_win_lock_all, mpi, win_lock_all);
 
 static void f_win_post(int *group, int *assert, int *win, int *ierror)
 {
-    *ierror = PMPI_Win_post(group_in(*group), *assert, win_in(*win));
+    give(ierror, PMPI_Win_post(group_in(*group), *assert, win_in(*win)));
 }
 NAMES(f_win_post, mpi_win_post, MPI_WIN_POST);
+F08(f_win_post, mpi, win_post);
 
 static void f_win_set_info(int *win, int *info, int *ierror)
 {
-    *ierror = PMPI_Win_set_info(win_in(*win), info_in(*info));
+    give(ierror, PMPI_Win_set_info(win_in(*win), info_in(*info)));
 }
 NAMES(f_win_set_info, mpi_win_set_info, MPI_WIN_SET_INFO);
+F08(f_win_set_info, mpi, win_set_info);
 
 static void f_win_set_name(int *win, char *win_name, int *ierror, int win_name_length)
 {
     SCRATCH(win_name_copy);
-    *ierror = PMPI_Win_set_name(win_in(*win), label_in(&win_name_copy, win_name, win_name_length));
+    give(ierror, PMPI_Win_set_name(win_in(*win), label_in(&win_name_copy, win_name, win_name_length)));
 }
 NAMES(f_win_set_name, mpi_win_set_name, MPI_WIN_SET_NAME);
+F08(f_win_set_name, mpi, win_set_name);
 
 static void f_win_shared_query(int *win, int *rank, MPI_Aint *size, int *disp_unit, void *baseptr, int *ierror)
 {
-    *ierror = PMPI_Win_shared_query(win_in(*win), *rank, size, disp_unit, baseptr);
+    give(ierror, PMPI_Win_shared_query(win_in(*win), *rank, size, disp_unit, baseptr));
 }
 NAMES(f_win_shared_query, mpi_win_shared_query, MPI_WIN_SHARED_QUERY);
 NAMES(f_win_shared_query, mpi_win_shared_query_cptr, MPI_WIN_SHARED_QUERY_CPTR);
+F08(f_win_shared_query, mpi, win_shared_query);
 
 static void f_win_start(int *group, int *assert, int *win, int *ierror)
 {
-    *ierror = PMPI_Win_start(group_in(*group), *assert, win_in(*win));
+    give(ierror, PMPI_Win_start(group_in(*group), *assert, win_in(*win)));
 }
 NAMES(f_win_start, mpi_win_start, MPI_WIN_START);
+F08(f_win_start, mpi, win_start);
 
 static void f_win_sync(int *win, int *ierror)
 {
-    *ierror = PMPI_Win_sync(win_in(*win));
+    give(ierror, PMPI_Win_sync(win_in(*win)));
 }
 NAMES(f_win_sync, mpi_win_sync, MPI_WIN_SYNC);
+F08(f_win_sync, mpi, win_sync);
 
 static void f_win_test(int *win, int *flag, int *ierror)
 {
-    *ierror = PMPI_Win_test(win_in(*win), flag);
+    give(ierror, PMPI_Win_test(win_in(*win), flag));
 }
 NAMES(f_win_test, mpi_win_test, MPI_WIN_TEST);
+F08(f_win_test, mpi, win_test);
 
 static void f_win_unlock(int *rank, int *win, int *ierror)
 {
-    *ierror = PMPI_Win_unlock(*rank, win_in(*win));
+    give(ierror, PMPI_Win_unlock(*rank, win_in(*win)));
 }
 NAMES(f_win_unlock, mpi_win_unlock, MPI_WIN_UNLOCK);
+F08(f_win_unlock, mpi, win_unlock);
 
 static void f_win_unlock_all(int *win, int *ierror)
 {
-    *ierror = PMPI_Win_unlock_all(win_in(*win));
+    give(ierror, PMPI_Win_unlock_all(win_in(*win)));
 }
 NAMES(f_win_unlock_all, mpi_win_unlock_all, MPI_WIN_UNLOCK_ALL);
+F08(f_win_unlock_all, mpi, win_unlock_all);
 
 static void f_win_wait(int *win, int *ierror)
 {
-    *ierror = PMPI_Win_wait(win_in(*win));
+    give(ierror, PMPI_Win_wait(win_in(*win)));
 }
 NAMES(f_win_wait, mpi_win_wait, MPI_WIN_WAIT);
+F08(f_win_wait, mpi, win_wait);
 
 static void f_finalize(int *ierror)
 {
-    *ierror = PMPI_Finalize();
+    give(ierror, PMPI_Finalize());
 }
 NAMES(f_finalize, mpi_finalize, MPI_FINALIZE);
+F08(f_finalize, mpi, finalize);
 
 static void f_finalized(int *flag, int *ierror)
 {
-    *ierror = PMPI_Finalized(flag);
+    give(ierror, PMPI_Finalized(flag));
 }
 NAMES(f_finalized, mpi_finalized, MPI_FINALIZED);
+F08(f_finalized, mpi, finalized);
 
 static void f_group_from_session_pset(int *session, char *pset_name, int *newgroup, int *ierror, int pset_name_length)
 {
     SCRATCH(pset_name_copy);
     MPI_Group c_newgroup = MPI_GROUP_NULL;
-    *ierror = PMPI_Group_from_session_pset(session_in(*session), string_in(&pset_name_copy, pset_name, pset_name_length), &c_newgroup);
+    give(ierror, PMPI_Group_from_session_pset(session_in(*session), string_in(&pset_name_copy, pset_name, pset_name_length), &c_newgroup));
     *newgroup = group_out(c_newgroup);
 }
 NAMES(f_group_from_session_pset, mpi_group_from_session_pset, MPI_GROUP_FROM_SESSION_PSET);
+F08(f_group_from_session_pset, mpi, group_from_session_pset);
 
 static void f_initialized(int *flag, int *ierror)
 {
-    *ierror = PMPI_Initialized(flag);
+    give(ierror, PMPI_Initialized(flag));
 }
 NAMES(f_initialized, mpi_initialized, MPI_INITIALIZED);
+F08(f_initialized, mpi, initialized);
 
 static void f_is_thread_main(int *flag, int *ierror)
 {
-    *ierror = PMPI_Is_thread_main(flag);
+    give(ierror, PMPI_Is_thread_main(flag));
 }
 NAMES(f_is_thread_main, mpi_is_thread_main, MPI_IS_THREAD_MAIN);
+F08(f_is_thread_main, mpi, is_thread_main);
 
 static void f_query_thread(int *provided, int *ierror)
 {
-    *ierror = PMPI_Query_thread(provided);
+    give(ierror, PMPI_Query_thread(provided));
 }
 NAMES(f_query_thread, mpi_query_thread, MPI_QUERY_THREAD);
+F08(f_query_thread, mpi, query_thread);
 
 static void f_session_finalize(int *session, int *ierror)
 {
     MPI_Session c_session = session_in(*session);
-    *ierror = PMPI_Session_finalize(&c_session);
+    give(ierror, PMPI_Session_finalize(&c_session));
     session_update(session, &c_session, 1);
 }
 NAMES(f_session_finalize, mpi_session_finalize, MPI_SESSION_FINALIZE);
+F08(f_session_finalize, mpi, session_finalize);
 
 static void f_session_get_info(int *session, int *info_used, int *ierror)
 {
     MPI_Info c_info_used = MPI_INFO_NULL;
-    *ierror = PMPI_Session_get_info(session_in(*session), &c_info_used);
+    give(ierror, PMPI_Session_get_info(session_in(*session), &c_info_used));
     *info_used = info_out(c_info_used);
 }
 NAMES(f_session_get_info, mpi_session_get_info, MPI_SESSION_GET_INFO);
+F08(f_session_get_info, mpi, session_get_info);
 
 static void f_session_get_nth_pset(int *session, int *info, int *n, int *pset_len, char *pset_name, int *ierror, int pset_name_length)
 {
     int c_pset_len = room_in(*pset_len);
     SCRATCH(pset_name_copy);
     char *c_pset_name = string_room(&pset_name_copy, pset_name, pset_name_length);
-    *ierror = PMPI_Session_get_nth_pset(session_in(*session), info_in(*info), *n, &c_pset_len, c_pset_name);
+    give(ierror, PMPI_Session_get_nth_pset(session_in(*session), info_in(*info), *n, &c_pset_len, c_pset_name));
     *pset_len = room_out(c_pset_len);
     string_out(pset_name, pset_name_length, c_pset_name);
 }
 NAMES(f_session_get_nth_pset, mpi_session_get_nth_pset, MPI_SESSION_GET_NTH_PSET);
+F08(f_session_get_nth_pset, mpi, session_get_nth_pset);
 
 static void f_session_get_num_psets(int *session, int *info, int *npset_names, int *ierror)
 {
-    *ierror = PMPI_Session_get_num_psets(session_in(*session), info_in(*info), npset_names);
+    give(ierror, PMPI_Session_get_num_psets(session_in(*session), info_in(*info), npset_names));
 }
 NAMES(f_session_get_num_psets, mpi_session_get_num_psets, MPI_SESSION_GET_NUM_PSETS);
+F08(f_session_get_num_psets, mpi, session_get_num_psets);
 
 static void f_session_get_pset_info(int *session, char *pset_name, int *info, int *ierror, int pset_name_length)
 {
     SCRATCH(pset_name_copy);
     MPI_Info c_info = MPI_INFO_NULL;
-    *ierror = PMPI_Session_get_pset_info(session_in(*session), string_in(&pset_name_copy, pset_name, pset_name_length), &c_info);
+    give(ierror, PMPI_Session_get_pset_info(session_in(*session), string_in(&pset_name_copy, pset_name, pset_name_length), &c_info));
     *info = info_out(c_info);
 }
 NAMES(f_session_get_pset_info, mpi_session_get_pset_info, MPI_SESSION_GET_PSET_INFO);
+F08(f_session_get_pset_info, mpi, session_get_pset_info);
 
 static void f_session_init(int *info, int *errhandler, int *session, int *ierror)
 {
     MPI_Session c_session = MPI_SESSION_NULL;
-    *ierror = PMPI_Session_init(info_in(*info), errhandler_in(*errhandler), &c_session);
+    give(ierror, PMPI_Session_init(info_in(*info), errhandler_in(*errhandler), &c_session));
     *session = session_out(c_session);
 }
 NAMES(f_session_init, mpi_session_init, MPI_SESSION_INIT);
+F08(f_session_init, mpi, session_init);
 
 static void f_get_count(int *status, int *datatype, int *count, int *ierror)
 {
-    *ierror = PMPI_Get_count(status_in(status), datatype_in(*datatype), count);
+    give(ierror, PMPI_Get_count(status_in(status), datatype_in(*datatype), count));
 }
 NAMES(f_get_count, mpi_get_count, MPI_GET_COUNT);
+F08(f_get_count, mpi, get_count);
 
 static void f_get_elements(int *status, int *datatype, int *count, int *ierror)
 {
-    *ierror = PMPI_Get_elements(status_in(status), datatype_in(*datatype), count);
+    give(ierror, PMPI_Get_elements(status_in(status), datatype_in(*datatype), count));
 }
 NAMES(f_get_elements, mpi_get_elements, MPI_GET_ELEMENTS);
+F08(f_get_elements, mpi, get_elements);
 
 static void f_get_elements_x(int *status, int *datatype, MPI_Count *count, int *ierror)
 {
-    *ierror = PMPI_Get_elements_x(status_in(status), datatype_in(*datatype), count);
+    give(ierror, PMPI_Get_elements_x(status_in(status), datatype_in(*datatype), count));
 }
 NAMES(f_get_elements_x, mpi_get_elements_x, MPI_GET_ELEMENTS_X);
+F08(f_get_elements_x, mpi, get_elements_x);
 
 static void f_status_get_error(int *status, int *error, int *ierror)
 {
-    *ierror = PMPI_Status_get_error(status_in(status), error);
+    give(ierror, PMPI_Status_get_error(status_in(status), error));
 }
 NAMES(f_status_get_error, mpi_status_get_error, MPI_STATUS_GET_ERROR);
+F08(f_status_get_error, mpi, status_get_error);
 
 static void f_status_get_source(int *status, int *source, int *ierror)
 {
-    *ierror = PMPI_Status_get_source(status_in(status), source);
+    give(ierror, PMPI_Status_get_source(status_in(status), source));
 }
 NAMES(f_status_get_source, mpi_status_get_source, MPI_STATUS_GET_SOURCE);
+F08(f_status_get_source, mpi, status_get_source);
 
 static void f_status_get_tag(int *status, int *tag, int *ierror)
 {
-    *ierror = PMPI_Status_get_tag(status_in(status), tag);
+    give(ierror, PMPI_Status_get_tag(status_in(status), tag));
 }
 NAMES(f_status_get_tag, mpi_status_get_tag, MPI_STATUS_GET_TAG);
+F08(f_status_get_tag, mpi, status_get_tag);
 
 static void f_status_set_cancelled(int *status, int *flag, int *ierror)
 {
-    *ierror = PMPI_Status_set_cancelled(status_in(status), *flag);
+    give(ierror, PMPI_Status_set_cancelled(status_in(status), *flag));
 }
 NAMES(f_status_set_cancelled, mpi_status_set_cancelled, MPI_STATUS_SET_CANCELLED);
+F08(f_status_set_cancelled, mpi, status_set_cancelled);
 
 static void f_status_set_elements(int *status, int *datatype, int *count, int *ierror)
 {
-    *ierror = PMPI_Status_set_elements(status_in(status), datatype_in(*datatype), *count);
+    give(ierror, PMPI_Status_set_elements(status_in(status), datatype_in(*datatype), *count));
 }
 NAMES(f_status_set_elements, mpi_status_set_elements, MPI_STATUS_SET_ELEMENTS);
+F08(f_status_set_elements, mpi, status_set_elements);
 
 static void f_status_set_elements_x(int *status, int *datatype, MPI_Count *count, int *ierror)
 {
-    *ierror = PMPI_Status_set_elements_x(status_in(status), datatype_in(*datatype), *count);
+    give(ierror, PMPI_Status_set_elements_x(status_in(status), datatype_in(*datatype), *count));
 }
 NAMES(f_status_set_elements_x, mpi_status_set_elements_x, MPI_STATUS_SET_ELEMENTS_X);
+F08(f_status_set_elements_x, mpi, status_set_elements_x);
 
 static void f_status_set_error(int *status, int *error, int *ierror)
 {
-    *ierror = PMPI_Status_set_error(status_in(status), *error);
+    give(ierror, PMPI_Status_set_error(status_in(status), *error));
 }
 NAMES(f_status_set_error, mpi_status_set_error, MPI_STATUS_SET_ERROR);
+F08(f_status_set_error, mpi, status_set_error);
 
 static void f_status_set_source(int *status, int *source, int *ierror)
 {
-    *ierror = PMPI_Status_set_source(status_in(status), *source);
+    give(ierror, PMPI_Status_set_source(status_in(status), *source));
 }
 NAMES(f_status_set_source, mpi_status_set_source, MPI_STATUS_SET_SOURCE);
+F08(f_status_set_source, mpi, status_set_source);
 
 static void f_status_set_tag(int *status, int *tag, int *ierror)
 {
-    *ierror = PMPI_Status_set_tag(status_in(status), *tag);
+    give(ierror, PMPI_Status_set_tag(status_in(status), *tag));
 }
 NAMES(f_status_set_tag, mpi_status_set_tag, MPI_STATUS_SET_TAG);
+F08(f_status_set_tag, mpi, status_set_tag);
 
 static void f_test_cancelled(int *status, int *flag, int *ierror)
 {
-    *ierror = PMPI_Test_cancelled(status_in(status), flag);
+    give(ierror, PMPI_Test_cancelled(status_in(status), flag));
 }
 NAMES(f_test_cancelled, mpi_test_cancelled, MPI_TEST_CANCELLED);
+F08(f_test_cancelled, mpi, test_cancelled);
 
 static void f_cart_coords(int *comm, int *rank, int *maxdims, int *coords, int *ierror)
 {
-    *ierror = PMPI_Cart_coords(comm_in(*comm), *rank, *maxdims, coords);
+    give(ierror, PMPI_Cart_coords(comm_in(*comm), *rank, *maxdims, coords));
 }
 NAMES(f_cart_coords, mpi_cart_coords, MPI_CART_COORDS);
+F08(f_cart_coords, mpi, cart_coords);
 
 static void f_cart_create(int *comm_old, int *ndims, int *dims, int *periods, int *reorder, int *comm_cart, int *ierror)
 {
     MPI_Comm c_comm_cart = MPI_COMM_NULL;
-    *ierror = PMPI_Cart_create(comm_in(*comm_old), *ndims, dims, periods, *reorder, &c_comm_cart);
+    give(ierror, PMPI_Cart_create(comm_in(*comm_old), *ndims, dims, periods, *reorder, &c_comm_cart));
     *comm_cart = comm_out(c_comm_cart);
 }
 NAMES(f_cart_create, mpi_cart_create, MPI_CART_CREATE);
+F08(f_cart_create, mpi, cart_create);
 
 static void f_cart_get(int *comm, int *maxdims, int *dims, int *periods, int *coords, int *ierror)
 {
-    *ierror = PMPI_Cart_get(comm_in(*comm), *maxdims, dims, periods, coords);
+    give(ierror, PMPI_Cart_get(comm_in(*comm), *maxdims, dims, periods, coords));
 }
 NAMES(f_cart_get, mpi_cart_get, MPI_CART_GET);
+F08(f_cart_get, mpi, cart_get);
 
 static void f_cart_map(int *comm, int *ndims, int *dims, int *periods, int *newrank, int *ierror)
 {
-    *ierror = PMPI_Cart_map(comm_in(*comm), *ndims, dims, periods, newrank);
+    give(ierror, PMPI_Cart_map(comm_in(*comm), *ndims, dims, periods, newrank));
 }
 NAMES(f_cart_map, mpi_cart_map, MPI_CART_MAP);
+F08(f_cart_map, mpi, cart_map);
 
 static void f_cart_rank(int *comm, int *coords, int *rank, int *ierror)
 {
-    *ierror = PMPI_Cart_rank(comm_in(*comm), coords, rank);
+    give(ierror, PMPI_Cart_rank(comm_in(*comm), coords, rank));
 }
 NAMES(f_cart_rank, mpi_cart_rank, MPI_CART_RANK);
+F08(f_cart_rank, mpi, cart_rank);
 
 static void f_cart_shift(int *comm, int *direction, int *disp, int *rank_source, int *rank_dest, int *ierror)
 {
-    *ierror = PMPI_Cart_shift(comm_in(*comm), *direction, *disp, rank_source, rank_dest);
+    give(ierror, PMPI_Cart_shift(comm_in(*comm), *direction, *disp, rank_source, rank_dest));
 }
 NAMES(f_cart_shift, mpi_cart_shift, MPI_CART_SHIFT);
+F08(f_cart_shift, mpi, cart_shift);
 
 static void f_cart_sub(int *comm, int *remain_dims, int *newcomm, int *ierror)
 {
     MPI_Comm c_newcomm = MPI_COMM_NULL;
-    *ierror = PMPI_Cart_sub(comm_in(*comm), remain_dims, &c_newcomm);
+    give(ierror, PMPI_Cart_sub(comm_in(*comm), remain_dims, &c_newcomm));
     *newcomm = comm_out(c_newcomm);
 }
 NAMES(f_cart_sub, mpi_cart_sub, MPI_CART_SUB);
+F08(f_cart_sub, mpi, cart_sub);
 
 static void f_cartdim_get(int *comm, int *ndims, int *ierror)
 {
-    *ierror = PMPI_Cartdim_get(comm_in(*comm), ndims);
+    give(ierror, PMPI_Cartdim_get(comm_in(*comm), ndims));
 }
 NAMES(f_cartdim_get, mpi_cartdim_get, MPI_CARTDIM_GET);
+F08(f_cartdim_get, mpi, cartdim_get);
 
 static void f_dims_create(int *nnodes, int *ndims, int *dims, int *ierror)
 {
-    *ierror = PMPI_Dims_create(*nnodes, *ndims, dims);
+    give(ierror, PMPI_Dims_create(*nnodes, *ndims, dims));
 }
 NAMES(f_dims_create, mpi_dims_create, MPI_DIMS_CREATE);
+F08(f_dims_create, mpi, dims_create);
 
 static void f_dist_graph_create(int *comm_old, int *n, int *sources, int *degrees, int *destinations, int *weights, int *info, int *reorder, int *comm_dist_graph, int *ierror)
 {
     MPI_Comm c_comm_dist_graph = MPI_COMM_NULL;
-    *ierror = PMPI_Dist_graph_create(comm_in(*comm_old), *n, sources, degrees, destinations, weights_in(weights), info_in(*info), *reorder, &c_comm_dist_graph);
+    give(ierror, PMPI_Dist_graph_create(comm_in(*comm_old), *n, sources, degrees, destinations, weights_in(weights), info_in(*info), *reorder, &c_comm_dist_graph));
     *comm_dist_graph = comm_out(c_comm_dist_graph);
 }
 NAMES(f_dist_graph_create, mpi_dist_graph_create, MPI_DIST_GRAPH_CREATE);
+F08(f_dist_graph_create, mpi, dist_graph_create);
 
 static void f_dist_graph_create_adjacent(int *comm_old, int *indegree, int *sources, int *sourceweights, int *outdegree, int *destinations, int *destweights, int *info, int *reorder, int *comm_dist_graph, int *ierror)
 {
     MPI_Comm c_comm_dist_graph = MPI_COMM_NULL;
-    *ierror = PMPI_Dist_graph_create_adjacent(comm_in(*comm_old), *indegree, sources, weights_in(sourceweights), *outdegree, destinations, weights_in(destweights), info_in(*info), *reorder, &c_comm_dist_graph);
+    give(ierror, PMPI_Dist_graph_create_adjacent(comm_in(*comm_old), *indegree, sources, weights_in(sourceweights), *outdegree, destinations, weights_in(destweights), info_in(*info), *reorder, &c_comm_dist_graph));
     *comm_dist_graph = comm_out(c_comm_dist_graph);
 }
 NAMES(f_dist_graph_create_adjacent, mpi_dist_graph_create_adjacent, MPI_DIST_GRAPH_CREATE_ADJACENT);
+F08(f_dist_graph_create_adjacent, mpi, dist_graph_create_adjacent);
 
 static void f_dist_graph_neighbors(int *comm, int *maxindegree, int *sources, int *sourceweights, int *maxoutdegree, int *destinations, int *destweights, int *ierror)
 {
-    *ierror = PMPI_Dist_graph_neighbors(comm_in(*comm), *maxindegree, sources, weights_in(sourceweights), *maxoutdegree, destinations, weights_in(destweights));
+    give(ierror, PMPI_Dist_graph_neighbors(comm_in(*comm), *maxindegree, sources, weights_in(sourceweights), *maxoutdegree, destinations, weights_in(destweights)));
 }
 NAMES(f_dist_graph_neighbors, mpi_dist_graph_neighbors, MPI_DIST_GRAPH_NEIGHBORS);
+F08(f_dist_graph_neighbors, mpi, dist_graph_neighbors);
 
 static void f_dist_graph_neighbors_count(int *comm, int *indegree, int *outdegree, int *weighted, int *ierror)
 {
-    *ierror = PMPI_Dist_graph_neighbors_count(comm_in(*comm), indegree, outdegree, weighted);
+    give(ierror, PMPI_Dist_graph_neighbors_count(comm_in(*comm), indegree, outdegree, weighted));
 }
 NAMES(f_dist_graph_neighbors_count, mpi_dist_graph_neighbors_count, MPI_DIST_GRAPH_NEIGHBORS_COUNT);
+F08(f_dist_graph_neighbors_count, mpi, dist_graph_neighbors_count);
 
 static void f_graph_create(int *comm_old, int *nnodes, int *indx, int *edges, int *reorder, int *comm_graph, int *ierror)
 {
     MPI_Comm c_comm_graph = MPI_COMM_NULL;
-    *ierror = PMPI_Graph_create(comm_in(*comm_old), *nnodes, indx, edges, *reorder, &c_comm_graph);
+    give(ierror, PMPI_Graph_create(comm_in(*comm_old), *nnodes, indx, edges, *reorder, &c_comm_graph));
     *comm_graph = comm_out(c_comm_graph);
 }
 NAMES(f_graph_create, mpi_graph_create, MPI_GRAPH_CREATE);
+F08(f_graph_create, mpi, graph_create);
 
 static void f_graph_get(int *comm, int *maxindex, int *maxedges, int *indx, int *edges, int *ierror)
 {
-    *ierror = PMPI_Graph_get(comm_in(*comm), *maxindex, *maxedges, indx, edges);
+    give(ierror, PMPI_Graph_get(comm_in(*comm), *maxindex, *maxedges, indx, edges));
 }
 NAMES(f_graph_get, mpi_graph_get, MPI_GRAPH_GET);
+F08(f_graph_get, mpi, graph_get);
 
 static void f_graph_map(int *comm, int *nnodes, int *indx, int *edges, int *newrank, int *ierror)
 {
-    *ierror = PMPI_Graph_map(comm_in(*comm), *nnodes, indx, edges, newrank);
+    give(ierror, PMPI_Graph_map(comm_in(*comm), *nnodes, indx, edges, newrank));
 }
 NAMES(f_graph_map, mpi_graph_map, MPI_GRAPH_MAP);
+F08(f_graph_map, mpi, graph_map);
 
 static void f_graph_neighbors(int *comm, int *rank, int *maxneighbors, int *neighbors, int *ierror)
 {
-    *ierror = PMPI_Graph_neighbors(comm_in(*comm), *rank, *maxneighbors, neighbors);
+    give(ierror, PMPI_Graph_neighbors(comm_in(*comm), *rank, *maxneighbors, neighbors));
 }
 NAMES(f_graph_neighbors, mpi_graph_neighbors, MPI_GRAPH_NEIGHBORS);
+F08(f_graph_neighbors, mpi, graph_neighbors);
 
 static void f_graph_neighbors_count(int *comm, int *rank, int *nneighbors, int *ierror)
 {
-    *ierror = PMPI_Graph_neighbors_count(comm_in(*comm), *rank, nneighbors);
+    give(ierror, PMPI_Graph_neighbors_count(comm_in(*comm), *rank, nneighbors));
 }
 NAMES(f_graph_neighbors_count, mpi_graph_neighbors_count, MPI_GRAPH_NEIGHBORS_COUNT);
+F08(f_graph_neighbors_count, mpi, graph_neighbors_count);
 
 static void f_graphdims_get(int *comm, int *nnodes, int *nedges, int *ierror)
 {
-    *ierror = PMPI_Graphdims_get(comm_in(*comm), nnodes, nedges);
+    give(ierror, PMPI_Graphdims_get(comm_in(*comm), nnodes, nedges));
 }
 NAMES(f_graphdims_get, mpi_graphdims_get, MPI_GRAPHDIMS_GET);
+F08(f_graphdims_get, mpi, graphdims_get);
 
 static void f_topo_test(int *comm, int *status, int *ierror)
 {
-    *ierror = PMPI_Topo_test(comm_in(*comm), status);
+    give(ierror, PMPI_Topo_test(comm_in(*comm), status));
 }
 NAMES(f_topo_test, mpi_topo_test, MPI_TOPO_TEST);
+F08(f_topo_test, mpi, topo_test);
+
+#if defined ABI_openmpi
+
+static void f_mpix_comm_ack_failed(int *comm, int *num_to_ack, int *num_acked, int *ierror)
+{
+    give(ierror, PMPIX_Comm_ack_failed(comm_in(*comm), *num_to_ack, num_acked));
+}
+NAMES(f_mpix_comm_ack_failed, mpix_comm_ack_failed, MPIX_COMM_ACK_FAILED);
+F08(f_mpix_comm_ack_failed, mpix, comm_ack_failed);
+#endif
+
+#if defined ABI_mpich || defined ABI_openmpi
+
+static void f_mpix_comm_agree(int *comm, int *flag, int *ierror)
+{
+    give(ierror, PMPIX_Comm_agree(comm_in(*comm), flag));
+}
+NAMES(f_mpix_comm_agree, mpix_comm_agree, MPIX_COMM_AGREE);
+F08(f_mpix_comm_agree, mpix, comm_agree);
+#endif
+
+#if defined ABI_mpich || defined ABI_openmpi
+
+static void f_mpix_comm_failure_ack(int *comm, int *ierror)
+{
+    give(ierror, PMPIX_Comm_failure_ack(comm_in(*comm)));
+}
+NAMES(f_mpix_comm_failure_ack, mpix_comm_failure_ack, MPIX_COMM_FAILURE_ACK);
+F08(f_mpix_comm_failure_ack, mpix, comm_failure_ack);
+#endif
+
+#if defined ABI_mpich || defined ABI_openmpi
+
+static void f_mpix_comm_failure_get_acked(int *comm, int *failedgrp, int *ierror)
+{
+    MPI_Group c_failedgrp = MPI_GROUP_NULL;
+    give(ierror, PMPIX_Comm_failure_get_acked(comm_in(*comm), &c_failedgrp));
+    *failedgrp = group_out(c_failedgrp);
+}
+NAMES(f_mpix_comm_failure_get_acked, mpix_comm_failure_get_acked, MPIX_COMM_FAILURE_GET_ACKED);
+F08(f_mpix_comm_failure_get_acked, mpix, comm_failure_get_acked);
+#endif
+
+#if defined ABI_mpich || defined ABI_openmpi
+
+static void f_mpix_comm_get_failed(int *comm, int *failedgrp, int *ierror)
+{
+    MPI_Group c_failedgrp = MPI_GROUP_NULL;
+    give(ierror, PMPIX_Comm_get_failed(comm_in(*comm), &c_failedgrp));
+    *failedgrp = group_out(c_failedgrp);
+}
+NAMES(f_mpix_comm_get_failed, mpix_comm_get_failed, MPIX_COMM_GET_FAILED);
+F08(f_mpix_comm_get_failed, mpix, comm_get_failed);
+#endif
+
+#if defined ABI_openmpi
+
+static void f_mpix_comm_iagree(int *comm, int *flag, int *request, int *ierror)
+{
+    MPI_Request c_request = MPI_REQUEST_NULL;
+    give(ierror, PMPIX_Comm_iagree(comm_in(*comm), flag, &c_request));
+    *request = request_out(c_request);
+}
+NAMES(f_mpix_comm_iagree, mpix_comm_iagree, MPIX_COMM_IAGREE);
+F08(f_mpix_comm_iagree, mpix, comm_iagree);
+#endif
+
+#if defined ABI_openmpi
+
+static void f_mpix_comm_is_revoked(int *comm, int *flag, int *ierror)
+{
+    give(ierror, PMPIX_Comm_is_revoked(comm_in(*comm), flag));
+}
+NAMES(f_mpix_comm_is_revoked, mpix_comm_is_revoked, MPIX_COMM_IS_REVOKED);
+F08(f_mpix_comm_is_revoked, mpix, comm_is_revoked);
+#endif
+
+#if defined ABI_mpich || defined ABI_openmpi
+
+static void f_mpix_comm_revoke(int *comm, int *ierror)
+{
+    give(ierror, PMPIX_Comm_revoke(comm_in(*comm)));
+}
+NAMES(f_mpix_comm_revoke, mpix_comm_revoke, MPIX_COMM_REVOKE);
+F08(f_mpix_comm_revoke, mpix, comm_revoke);
+#endif
+
+#if defined ABI_mpich || defined ABI_openmpi
+
+static void f_mpix_comm_shrink(int *comm, int *newcomm, int *ierror)
+{
+    MPI_Comm c_newcomm = MPI_COMM_NULL;
+    give(ierror, PMPIX_Comm_shrink(comm_in(*comm), &c_newcomm));
+    *newcomm = comm_out(c_newcomm);
+}
+NAMES(f_mpix_comm_shrink, mpix_comm_shrink, MPIX_COMM_SHRINK);
+F08(f_mpix_comm_shrink, mpix, comm_shrink);
+#endif
+
+#if defined ABI_mpich
+
+static void f_mpix_gpu_query_support(int *gpu_type, int *is_supported, int *ierror)
+{
+    give(ierror, PMPIX_GPU_query_support(*gpu_type, is_supported));
+}
+NAMES(f_mpix_gpu_query_support, mpix_gpu_query_support, MPIX_GPU_QUERY_SUPPORT);
+F08(f_mpix_gpu_query_support, mpix, gpu_query_support);
+#endif
+
+#if defined ABI_mpich || defined ABI_openmpi
+
+static int f_mpix_query_cuda_support(void)
+{
+    return PMPIX_Query_cuda_support();
+}
+NAMES(f_mpix_query_cuda_support, mpix_query_cuda_support, MPIX_QUERY_CUDA_SUPPORT);
+F08(f_mpix_query_cuda_support, mpix, query_cuda_support);
+#endif
+
+#if defined ABI_mpich
+
+static int f_mpix_query_hip_support(void)
+{
+    return PMPIX_Query_hip_support();
+}
+NAMES(f_mpix_query_hip_support, mpix_query_hip_support, MPIX_QUERY_HIP_SUPPORT);
+F08(f_mpix_query_hip_support, mpix, query_hip_support);
+#endif
+
+#if defined ABI_openmpi
+
+static int f_mpix_query_rocm_support(void)
+{
+    return PMPIX_Query_rocm_support();
+}
+NAMES(f_mpix_query_rocm_support, mpix_query_rocm_support, MPIX_QUERY_ROCM_SUPPORT);
+F08(f_mpix_query_rocm_support, mpix, query_rocm_support);
+#endif
+
+#if defined ABI_mpich
+
+static int f_mpix_query_ze_support(void)
+{
+    return PMPIX_Query_ze_support();
+}
+NAMES(f_mpix_query_ze_support, mpix_query_ze_support, MPIX_QUERY_ZE_SUPPORT);
+F08(f_mpix_query_ze_support, mpix, query_ze_support);
+#endif
+
+#if defined ABI_mpich
+
+static int f_mpix_request_is_complete(int *request)
+{
+    return PMPIX_Request_is_complete(request_in(*request));
+}
+NAMES(f_mpix_request_is_complete, mpix_request_is_complete, MPIX_REQUEST_IS_COMPLETE);
+F08(f_mpix_request_is_complete, mpix, request_is_complete);
+#endif
 
 NAMES(f_comm_create_errhandler, mpi_errhandler_create, MPI_ERRHANDLER_CREATE);
 NAMES(f_comm_get_errhandler, mpi_errhandler_get, MPI_ERRHANDLER_GET);
 NAMES(f_comm_set_errhandler, mpi_errhandler_set, MPI_ERRHANDLER_SET);
 #if defined ABI_mpich
 NAMES(f_remove_error_class, mpix_delete_error_class, MPIX_DELETE_ERROR_CLASS);
+F08(f_remove_error_class, mpix, delete_error_class);
 #endif
 #if defined ABI_mpich
 NAMES(f_remove_error_code, mpix_delete_error_code, MPIX_DELETE_ERROR_CODE);
+F08(f_remove_error_code, mpix, delete_error_code);
 #endif
 #if defined ABI_mpich
 NAMES(f_remove_error_string, mpix_delete_error_string, MPIX_DELETE_ERROR_STRING);
+F08(f_remove_error_string, mpix, delete_error_string);
 #endif
 #if defined ABI_openmpi
 NAMES(f_allgather_init, mpix_allgather_init, MPIX_ALLGATHER_INIT);
+F08(f_allgather_init, mpix, allgather_init);
 #endif
 #if defined ABI_openmpi
 NAMES(f_allgatherv_init, mpix_allgatherv_init, MPIX_ALLGATHERV_INIT);
+F08(f_allgatherv_init, mpix, allgatherv_init);
 #endif
 #if defined ABI_openmpi
 NAMES(f_allreduce_init, mpix_allreduce_init, MPIX_ALLREDUCE_INIT);
+F08(f_allreduce_init, mpix, allreduce_init);
 #endif
 #if defined ABI_openmpi
 NAMES(f_alltoall_init, mpix_alltoall_init, MPIX_ALLTOALL_INIT);
+F08(f_alltoall_init, mpix, alltoall_init);
 #endif
 #if defined ABI_openmpi
 NAMES(f_alltoallv_init, mpix_alltoallv_init, MPIX_ALLTOALLV_INIT);
+F08(f_alltoallv_init, mpix, alltoallv_init);
 #endif
 #if defined ABI_openmpi
 NAMES(f_alltoallw_init, mpix_alltoallw_init, MPIX_ALLTOALLW_INIT);
+F08(f_alltoallw_init, mpix, alltoallw_init);
 #endif
 #if defined ABI_openmpi
 NAMES(f_barrier_init, mpix_barrier_init, MPIX_BARRIER_INIT);
+F08(f_barrier_init, mpix, barrier_init);
 #endif
 #if defined ABI_openmpi
 NAMES(f_bcast_init, mpix_bcast_init, MPIX_BCAST_INIT);
+F08(f_bcast_init, mpix, bcast_init);
 #endif
 #if defined ABI_openmpi
 NAMES(f_exscan_init, mpix_exscan_init, MPIX_EXSCAN_INIT);
+F08(f_exscan_init, mpix, exscan_init);
 #endif
 #if defined ABI_openmpi
 NAMES(f_gather_init, mpix_gather_init, MPIX_GATHER_INIT);
+F08(f_gather_init, mpix, gather_init);
 #endif
 #if defined ABI_openmpi
 NAMES(f_gatherv_init, mpix_gatherv_init, MPIX_GATHERV_INIT);
+F08(f_gatherv_init, mpix, gatherv_init);
 #endif
 #if defined ABI_openmpi
 NAMES(f_neighbor_allgather_init, mpix_neighbor_allgather_init, MPIX_NEIGHBOR_ALLGATHER_INIT);
+F08(f_neighbor_allgather_init, mpix, neighbor_allgather_init);
 #endif
 #if defined ABI_openmpi
 NAMES(f_neighbor_allgatherv_init, mpix_neighbor_allgatherv_init, MPIX_NEIGHBOR_ALLGATHERV_INIT);
+F08(f_neighbor_allgatherv_init, mpix, neighbor_allgatherv_init);
 #endif
 #if defined ABI_openmpi
 NAMES(f_neighbor_alltoall_init, mpix_neighbor_alltoall_init, MPIX_NEIGHBOR_ALLTOALL_INIT);
+F08(f_neighbor_alltoall_init, mpix, neighbor_alltoall_init);
 #endif
 #if defined ABI_openmpi
 NAMES(f_neighbor_alltoallv_init, mpix_neighbor_alltoallv_init, MPIX_NEIGHBOR_ALLTOALLV_INIT);
+F08(f_neighbor_alltoallv_init, mpix, neighbor_alltoallv_init);
 #endif
 #if defined ABI_openmpi
 NAMES(f_neighbor_alltoallw_init, mpix_neighbor_alltoallw_init, MPIX_NEIGHBOR_ALLTOALLW_INIT);
+F08(f_neighbor_alltoallw_init, mpix, neighbor_alltoallw_init);
 #endif
 #if defined ABI_openmpi
 NAMES(f_reduce_init, mpix_reduce_init, MPIX_REDUCE_INIT);
+F08(f_reduce_init, mpix, reduce_init);
 #endif
 #if defined ABI_openmpi
 NAMES(f_reduce_scatter_block_init, mpix_reduce_scatter_block_init, MPIX_REDUCE_SCATTER_BLOCK_INIT);
+F08(f_reduce_scatter_block_init, mpix, reduce_scatter_block_init);
 #endif
 #if defined ABI_openmpi
 NAMES(f_reduce_scatter_init, mpix_reduce_scatter_init, MPIX_REDUCE_SCATTER_INIT);
+F08(f_reduce_scatter_init, mpix, reduce_scatter_init);
 #endif
 #if defined ABI_openmpi
 NAMES(f_scan_init, mpix_scan_init, MPIX_SCAN_INIT);
+F08(f_scan_init, mpix, scan_init);
 #endif
 #if defined ABI_openmpi
 NAMES(f_scatter_init, mpix_scatter_init, MPIX_SCATTER_INIT);
+F08(f_scatter_init, mpix, scatter_init);
 #endif
 #if defined ABI_openmpi
 NAMES(f_scatterv_init, mpix_scatterv_init, MPIX_SCATTERV_INIT);
+F08(f_scatterv_init, mpix, scatterv_init);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(allreduce_enqueue, MPIX_Allreduce_enqueue);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(async_get_state, MPIX_Async_get_state);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(async_spawn, MPIX_Async_spawn);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(async_start, MPIX_Async_start);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(comm_create_errhandler_x, MPIX_Comm_create_errhandler_x);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(comm_get_stream, MPIX_Comm_get_stream);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(comm_test_threadcomm, MPIX_Comm_test_threadcomm);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(file_create_errhandler_x, MPIX_File_create_errhandler_x);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(grequest_class_allocate, MPIX_Grequest_class_allocate);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(grequest_class_create, MPIX_Grequest_class_create);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(grequest_start, MPIX_Grequest_start);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(info_set_hex, MPIX_Info_set_hex);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(irecv_enqueue, MPIX_Irecv_enqueue);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(isend_enqueue, MPIX_Isend_enqueue);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(op_create_x, MPIX_Op_create_x);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(recv_enqueue, MPIX_Recv_enqueue);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(send_enqueue, MPIX_Send_enqueue);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(session_create_errhandler_x, MPIX_Session_create_errhandler_x);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(start_progress_thread, MPIX_Start_progress_thread);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(stop_progress_thread, MPIX_Stop_progress_thread);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(stream_comm_create, MPIX_Stream_comm_create);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(stream_comm_create_multiplex, MPIX_Stream_comm_create_multiplex);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(stream_create, MPIX_Stream_create);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(stream_free, MPIX_Stream_free);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(stream_irecv, MPIX_Stream_irecv);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(stream_isend, MPIX_Stream_isend);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(stream_progress, MPIX_Stream_progress);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(stream_recv, MPIX_Stream_recv);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(stream_send, MPIX_Stream_send);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(threadcomm_finish, MPIX_Threadcomm_finish);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(threadcomm_free, MPIX_Threadcomm_free);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(threadcomm_init, MPIX_Threadcomm_init);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(threadcomm_start, MPIX_Threadcomm_start);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(type_iov, MPIX_Type_iov);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(type_iov_len, MPIX_Type_iov_len);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(wait_enqueue, MPIX_Wait_enqueue);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(waitall_enqueue, MPIX_Waitall_enqueue);
+#endif
+#if defined ABI_mpich
+UNSUPPORTED(win_create_errhandler_x, MPIX_Win_create_errhandler_x);
 #endif

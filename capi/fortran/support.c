@@ -1,10 +1,45 @@
 /* The routines that only Fortran has. */
 
+#include <string.h>
+
 #include "fortran.h"
 
 /* The compiler must assume that the call changed the variable, which is all that is asked. */
 static void f_sync_reg(void *buffer) { (void)buffer; }
 NAMES(f_sync_reg, mpi_f_sync_reg, MPI_F_SYNC_REG);
+F08(f_sync_reg, mpi, f_sync_reg);
+F08_BY_DESCRIPTOR(f_sync_reg, mpi, f_sync_reg);
+
+/* A TYPE(MPI_Status) has the same words as the array of mpif.h. */
+static void copy_status(int *from, int *to, int *ierror)
+{
+    if (status_in(from) == MPI_STATUS_IGNORE || status_in(to) == MPI_STATUS_IGNORE) {
+        give(ierror, MPI_ERR_ARG);
+        return;
+    }
+    memcpy(to, from, sizeof(MPI_Status));
+    give(ierror, MPI_SUCCESS);
+}
+
+#define STATUS_CONVERSION(name, upper)                       \
+    NAMES(copy_status, mpi_##name, upper);                   \
+    F08(copy_status, mpi, name);                             \
+    NAME(copy_status, "__mpi_f08_types_MOD_mpi_" #name);     \
+    NAME(copy_status, "__mpi_f08_types_MOD_pmpi_" #name)
+
+STATUS_CONVERSION(status_f2f08, MPI_STATUS_F2F08);
+STATUS_CONVERSION(status_f082f, MPI_STATUS_F082F);
+
+#ifdef ABI_mpich
+/* MPICH 4.0 left the X out of these names. */
+#define MISNAMED(name)                                                                               \
+    static void delete_##name(int *code, int *ierror) { give(ierror, PMPI_Remove_##name(*code)); } \
+    F08(delete_##name, mpi, delete_##name)
+
+MISNAMED(error_class);
+MISNAMED(error_code);
+MISNAMED(error_string);
+#endif
 
 /* MPI_SIZEOF is generic. Each ABI's module has its own names for the specific routines. */
 #define SIZEOF(bytes)                                           \
@@ -12,7 +47,7 @@ NAMES(f_sync_reg, mpi_f_sync_reg, MPI_F_SYNC_REG);
     {                                                           \
         (void)x;                                                \
         *size = bytes;                                          \
-        *ierror = MPI_SUCCESS;                                  \
+        give(ierror, MPI_SUCCESS);                              \
     }
 
 SIZEOF(1)
@@ -20,6 +55,7 @@ SIZEOF(2)
 SIZEOF(4)
 SIZEOF(8)
 SIZEOF(16)
+SIZEOF(32)
 
 #ifdef ABI_mpich
 
@@ -44,9 +80,22 @@ SPECIFIC("cx", 8);
 SPECIFIC("cx8", 8);
 SPECIFIC("cx16", 16);
 
-#else
+#define IN_F08_TYPES(type, bytes) NAME(sizeof_##bytes, "__mpi_f08_types_MOD_mpi_sizeof_" type)
 
-SIZEOF(32)
+IN_F08_TYPES("character", 1);
+IN_F08_TYPES("logical", 4);
+IN_F08_TYPES("xint8", 1);
+IN_F08_TYPES("xint16", 2);
+IN_F08_TYPES("xint32", 4);
+IN_F08_TYPES("xint64", 8);
+IN_F08_TYPES("xreal32", 4);
+IN_F08_TYPES("xreal64", 8);
+IN_F08_TYPES("xreal128", 16);
+IN_F08_TYPES("xcomplex32", 8);
+IN_F08_TYPES("xcomplex64", 16);
+IN_F08_TYPES("xcomplex128", 32);
+
+#else
 
 #define RANK(type, bytes, rank)                             \
     NAME(sizeof_##bytes, "mpi_sizeof_" type "_" #rank "_"); \

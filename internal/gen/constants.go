@@ -8,7 +8,7 @@ import (
 )
 
 // listed holds the sections whose constants the bindings look up by name.
-var listed = map[string]bool{"Datatypes": true, "Ops": true, "Error classes": true}
+var listed = map[string]bool{"Datatypes": true, "Ops": true, "Error handlers": true, "Error classes": true}
 
 // constants writes each ABI's constants in Go.
 func (g *generator) constants() {

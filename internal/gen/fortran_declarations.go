@@ -59,27 +59,35 @@ func fortranConstant(c table.Constant) (name, value string) {
 func (g *generator) module() {
 	file := g.create("capi/fortran/interfaces_gen.f90")
 	for _, r := range g.routines() {
+		withAddress := func(address string) declarer {
+			return func(p *table.Param) (string, string) {
+				if p == nil {
+					return "integer", ""
+				}
+				return fortranType(r, p, address)
+			}
+		}
 		switch {
-		case r.isFunction(): // mpif.h declares these
-		case r.hasPointerForm():
+		case r.Valued, r.Only != nil: // mpif.h declares the functions
+		case r.has(isNewAddress):
 			for _, name := range []string{r.name, "P" + r.name} {
 				file.line("\ninterface %s", name)
-				writeInterface(file, r, name, fortranIntegers["MPI_Aint"])
-				writeInterface(file, r, name+"_cptr", "type(c_ptr)")
+				writeInterface(file, r, name, withAddress(fortranIntegers["MPI_Aint"]))
+				writeInterface(file, r, name+"_cptr", withAddress("type(c_ptr)"))
 				file.line("end interface")
 			}
 		default:
 			file.line("\ninterface")
-			writeInterface(file, r, r.name, "")
+			writeInterface(file, r, r.name, withAddress(""))
 			file.line("end interface\nprocedure(%s) :: P%[1]s", r.name)
 		}
 	}
-	writeSizeof(file, "MPI_Sizeof")
-	writeSizeof(file, "PMPI_Sizeof")
+	writeSizeof(file, "MPI_Sizeof", "")
+	writeSizeof(file, "PMPI_Sizeof", "")
 }
 
 // writeSizeof declares the specific routines that capi/fortran/support.c defines.
-func writeSizeof(file *text, name string) {
+func writeSizeof(file *text, name, ofIerror string) {
 	file.line("\ninterface %s", name)
 	for _, specific := range [][2]string{
 		{"character", "character(len=*)"}, {"logical", "logical"},
@@ -88,38 +96,47 @@ func writeSizeof(file *text, name string) {
 		{"complex32", "complex(4)"}, {"complex64", "complex(8)"}, {"complex128", "complex(16)"},
 	} {
 		file.line("  subroutine %s_%s_any(x, size, ierror)", name, specific[0])
-		file.line("    %s :: x(..)\n    integer :: size, ierror\n  end subroutine", specific[1])
+		file.line("    %s :: x(..)\n    integer :: size\n    integer%s :: ierror\n  end subroutine", specific[1], ofIerror)
 	}
 	file.line("end interface")
 }
 
-// writeInterface is told the type of an address that the routine returns.
-func writeInterface(file *text, r routine, name, address string) {
+// A declarer returns a dummy argument's type with its attributes, and its shape. Nil stands for ierror.
+type declarer func(*table.Param) (ftype, shape string)
+
+func writeInterface(file *text, r routine, name string, declare declarer) {
 	var dummies []string
 	var body text
-	for _, p := range r.Params {
-		dummy := cmp.Or(map[string]string{"indx": "index"}[p.Name], p.Name)
+	add := func(dummy string, p *table.Param) {
 		dummies = append(dummies, dummy)
-		ftype, shape := fortranType(r, p, address)
-		if ftype == choice {
+		ftype, shape := declare(p)
+		if ftype == choice && shape == "(*)" {
 			body.line("    !GCC$ ATTRIBUTES NO_ARG_CHECK :: %s", dummy)
 		}
 		body.line("    %s :: %s%s", ftype, dummy, shape)
 	}
+	for _, p := range r.Params {
+		add(cmp.Or(map[string]string{"indx": "index"}[p.Name], p.Name), p)
+	}
 	if r.hasIerror() {
-		dummies = append(dummies, "ierror")
-		body.line("    integer :: ierror")
+		add("ierror", nil)
+	}
+	procedure := "subroutine"
+	if r.Valued {
+		procedure = "function"
+		body.line("    %s :: %s", cmp.Or(fortranIntegers[r.Returns], "double precision"), name)
 	}
 	var lines []string
 	for line := range slices.Chunk(dummies, 4) {
 		lines = append(lines, strings.Join(line, ", "))
 	}
-	file.line("  subroutine %s(%s)\n    import\n%s  end subroutine", name, strings.Join(lines, ", &\n      "), &body)
+	file.line("  %s %s(%s)\n    import\n%s  end %[1]s", procedure, name, strings.Join(lines, ", &\n      "), &body)
 }
 
 // choice is the type of a buffer.
 const choice = "type(*)"
 
+// fortranType is told the type of an address that the routine returns.
 func fortranType(r routine, p *table.Param, address string) (ftype, shape string) {
 	if p.Array {
 		shape = "(*)"
@@ -129,7 +146,7 @@ func fortranType(r routine, p *table.Param, address string) (ftype, shape string
 		return "external", ""
 	case p.Kind.Name == "flag" || p.Kind.Name == "logical":
 		return "logical", shape
-	case p.Kind.Name == "address" && p.Mode == table.Out:
+	case isNewAddress(p):
 		return address, ""
 	case ctype == "void*":
 		return choice, "(*)"

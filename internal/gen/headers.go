@@ -15,7 +15,8 @@ import (
 func (g *generator) headers() error {
 	standard := func(f *table.Function) bool { return f.In("standard") && !f.Extension() }
 	extension := func(f *table.Function) bool { return f.In("standard") && f.Extension() }
-	g.create("capi/c/prototypes_gen.h").line("%s", g.prototypes(func(f *table.Function) bool { return !f.Fortran }))
+	g.create("capi/c/prototypes_gen.h").line("%s", g.prototypes(func(f *table.Function) bool { return !f.Hidden }))
+	g.create("capi/c/hidden_gen.h").line("%s", g.prototypes(func(f *table.Function) bool { return f.Hidden && !f.Native }))
 	interoperation, err := g.interoperation()
 	const shared = `#include "prototypes_gen.h"`
 	return cmp.Or(

@@ -64,6 +64,9 @@ func generate(root string) (map[string]*text, error) {
 	if err := g.fortran(); err != nil {
 		return nil, err
 	}
+	if err := g.cxx(); err != nil {
+		return nil, err
+	}
 	g.dispatch()
 	g.rows()
 	g.entries()

@@ -28,7 +28,7 @@ func (g *generator) functionsPage() {
 	page.line("A *hot* function takes the [direct door](doors.md). One marked *any time* may be called before")
 	page.line("initialization and after finalization.")
 	for _, chapter := range g.Chapters {
-		if chapter.Functions[0].Fortran {
+		if chapter.Functions[0].Hidden {
 			continue
 		}
 		page.line("\n## %s\n\n| Function | Notes |\n| --- | --- |", chapter.Title)

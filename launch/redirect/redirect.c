@@ -90,6 +90,17 @@ static int names(const char *file, const char *library)
 
 static int equal(const char *a, const char *b) { return after(a, b) && after(b, a); }
 
+/* Cray's names for MPICH's libraries hold the compiler's, as libmpi_gnu_123.so.12 does. */
+static const char *without_compiler(const char *file)
+{
+    const char *version = file;
+    while (*version && *version != '.')
+        version++;
+    if (!names(version, ".so.12"))
+        return file;
+    return after("libmpi_", file) ? "libmpi.so.12" : after("libmpifort_", file) ? "libmpifort.so.12" : file;
+}
+
 /* Ends the path, from a point in it, with a name. */
 static char *answer(const char *from, const char *name)
 {
@@ -101,7 +112,7 @@ static char *answer(const char *from, const char *name)
 char *la_objsearch(const char *name, uintptr_t *cookie, unsigned int stage)
 {
     static int answered;
-    const char *file = base_name(name);
+    const char *file = without_compiler(base_name(name));
 
     (void)cookie;
     if (stage != LA_SER_ORIG || directory_length == 0)

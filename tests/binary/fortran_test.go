@@ -14,17 +14,22 @@ import (
 
 // fortranPrograms are in tests/fortran. Each is a list of sources and flags.
 var fortranPrograms = []string{
-	"arguments.f90", "strings.f90", "mixed.f90 mixed.o", "spawn.f90", "legacy.f",
-	"callbacks.f90", "callbacks.f90 -fno-pie -no-pie", // without -pie, even the addresses of functions are the program's
+	"arguments.f90", "strings.f90", "mixed.f90 mixed.o", "spawn.f90", "legacy.f", "callbacks.f90", "f08.f90",
+	"callbacks.f90 -fno-pie -no-pie", "f08.f90 -fno-pie -no-pie", // without -pie, even the addresses of functions are the program's
 }
 
 func TestFortranPrograms(t *testing.T) {
 	need(t, "gfortran")
 	t.Run("standard", func(t *testing.T) {
-		runFortran(t, harness.Built(t, "bin/mpicc"), []string{harness.Built(t, "bin/mpifort")}, append(fortranPrograms, "recent.f90"))
+		runFortran(t, harness.Built(t, "bin/mpicc"), []string{harness.Built(t, "bin/mpifort")},
+			append(fortranPrograms, "sections.f90", "recent.f90", "recent_f08.f90 mixed.o"))
 	})
 	eachVendor(t, func(t *testing.T, v vendor) {
-		runFortran(t, v.compiler, []string{"mpifort." + v.abi, "-fallow-argument-mismatch"}, fortranPrograms)
+		programs := fortranPrograms
+		if v.abi == "mpich" {
+			programs = append(programs, "sections.f90")
+		}
+		runFortran(t, v.compiler, []string{"mpifort." + v.abi, "-fallow-argument-mismatch"}, programs)
 	})
 }
 
@@ -55,33 +60,14 @@ func TestFortranModuleRefusesAMissingArgument(t *testing.T) {
 	}
 }
 
-var vendorsFortranLibraries = map[string][]string{
-	"mpich":   {"libmpichfort.so.12"},
-	"openmpi": {"libmpi_mpifh.so.40", "libmpi_usempi_ignore_tkr.so.40"},
-}
-
-func TestFortranSymbolsOfTheVendorsAreExported(t *testing.T) {
-	public := regexp.MustCompile(`^(p?mpi_[a-z0-9_]+|P?MPI_[A-Z0-9_]+|mpi(priv|fcmb|rinitf).*|__mpi_sizeofs_MOD_.*)$`)
-	onlyF08 := regexp.MustCompile(`(?i)f08`)
-	eachVendor(t, func(t *testing.T, v vendor) {
-		for _, library := range vendorsFortranLibraries[v.abi] {
-			v.compareExports(t, library, func(name string) bool { return public.MatchString(name) && !onlyF08.MatchString(name) })
-		}
-	})
-}
-
 // The constants of the vendors' mpif.h are compiled into programs, so the library must agree.
 func TestFortranConstantsMatchTheVendorsHeaders(t *testing.T) {
 	eachVendor(t, func(t *testing.T, v vendor) {
 		theirs, compared := fortranParameters(t, "mpifort."+v.abi), 0
 		for _, section := range declared(t).Sections {
 			for _, c := range section.Constants {
-				value := c.Values[v.abi]
-				if c.Symbol(v.abi) != "" {
-					value = c.Fortran
-				}
 				want, declared := theirs[c.Name]
-				got, err := strconv.ParseInt(value, 0, 64)
+				got, err := strconv.ParseInt(c.InFortran(v.abi), 0, 64)
 				switch {
 				case !declared || err != nil || section.Title == "Versions" || section.Title == "Sizes":
 					continue

@@ -45,7 +45,7 @@ func TestLibraryExportsTheDeclaredFunctionsAndNoMore(t *testing.T) {
 	defined := exports(t, harness.Built(t, "lib/libgompi.so"))
 	want := []string{"__sysv_signal", "sigaction", "signal"}
 	for _, f := range declared(t).Functions() {
-		if forFortran := f.Fortran && !f.Native; !f.In("standard") && !forFortran {
+		if hidden := f.Hidden && !f.Native; !f.In("standard") && !hidden {
 			continue
 		}
 		for _, form := range f.Forms() {

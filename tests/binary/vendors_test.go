@@ -1,7 +1,6 @@
 package binary
 
 import (
-	"debug/elf"
 	"fmt"
 	"regexp"
 	"strings"
@@ -10,30 +9,14 @@ import (
 	"gompi/tests/harness"
 )
 
-type vendor struct{ abi, compiler, library string }
+type vendor struct{ abi, compiler string }
 
 func eachVendor(t *testing.T, test func(*testing.T, vendor)) {
-	for _, v := range []vendor{{"mpich", "mpicc.mpich", "libmpich.so.12"}, {"openmpi", "mpicc.openmpi", "libmpi.so.40"}} {
+	for _, v := range []vendor{{"mpich", "mpicc.mpich"}, {"openmpi", "mpicc.openmpi"}} {
 		t.Run(v.abi, func(t *testing.T) {
 			need(t, v.compiler)
 			test(t, v)
 		})
-	}
-}
-
-// compareExports checks gompi's replacement for one of the vendor's libraries. Many programs are bound
-// at load, so each public name must resolve. An object that a program copies must have the vendor's size.
-func (v vendor) compareExports(t *testing.T, library string, public func(name string) bool) {
-	t.Helper()
-	ours := exports(t, harness.Built(t, "lib/"+v.abi+"/"+library))
-	for name, theirs := range exports(t, strings.TrimSpace(run(t, "", v.compiler, "-print-file-name="+library))) {
-		symbol, found := ours[name]
-		switch {
-		case !found && public(name):
-			t.Errorf("%s lacks %s", library, name)
-		case found && elf.ST_TYPE(theirs.Info) == elf.STT_OBJECT && symbol.Size != theirs.Size:
-			t.Errorf("%s has %d bytes, want %d", name, symbol.Size, theirs.Size)
-		}
 	}
 }
 
@@ -76,13 +59,6 @@ func TestConstantsAndLayoutsMatchTheVendorsHeaders(t *testing.T) {
 	})
 }
 
-func TestVendorsPublicSymbolsAreExported(t *testing.T) {
-	public := regexp.MustCompile(`^P?MPIX?_([A-Z]_)?[A-Za-z][a-z0-9_]*[a-z]$`)
-	eachVendor(t, func(t *testing.T, v vendor) {
-		v.compareExports(t, v.library, func(name string) bool { return public.MatchString(name) && !strings.HasSuffix(name, "_f") })
-	})
-}
-
 func TestProgramsBuiltForTheVendorsRun(t *testing.T) {
 	eachVendor(t, func(t *testing.T, v vendor) {
 		// Without -pie, even the addresses of functions are the program's.
@@ -92,6 +68,21 @@ func TestProgramsBuiltForTheVendorsRun(t *testing.T) {
 			if out := run(t, "", harness.Built(t, "bin/mpiexec"), "-n", "2", program); strings.Count(out, "checks passed") != 2 {
 				t.Errorf("%s: %s", linking, out)
 			}
+		}
+	})
+}
+
+func TestCxxProgramsBuiltForTheVendorsRun(t *testing.T) {
+	source := harness.Root + "/tests/binary/testdata/vendor.cc"
+	eachVendor(t, func(t *testing.T, v vendor) {
+		need(t, "g++")
+		mpiexec := harness.Built(t, "bin/mpiexec")
+		t.Chdir(t.TempDir())
+		// The program keeps its own copies of the header's methods to itself, so that ours are the ones that run.
+		// It has them all, so that whatever any of them imports must resolve.
+		run(t, "", "mpicxx."+v.abi, "-w", "-fvisibility=hidden", "-fkeep-inline-functions", "-Wl,-z,now", source, "-o", "program")
+		if out := run(t, "", mpiexec, "-n", "2", "./program"); out != "checks passed\nchecks passed\n" {
+			t.Error(out)
 		}
 	})
 }

@@ -27,6 +27,19 @@ on_gompi() {
     return $status
 }
 
+# on_open_mpi RANKS COMMAND...: the same job on the program's own MPI: Debian's, or that of $MPIRUN.
+on_open_mpi() {
+    OMPI_MCA_mpi_yield_when_idle=1 timeout 120 "${MPIRUN:-mpirun.openmpi}" --allow-run-as-root --oversubscribe -n "$@" >output
+}
+
+# same_on_both RELATIVE ABSOLUTE FUNCTION RANKS: the function runs a job with the runner that it is
+# given, and prints its results. Those on gompi must agree with those on Open MPI.
+same_on_both() {
+    "$3" on_open_mpi "$4" >theirs
+    "$3" on_gompi "$4" >ours
+    agree "$1" "$2" ours theirs
+}
+
 # expect COUNT PATTERN [FILE]: exactly so many lines of the file, or of ./output, match.
 expect() {
     local found

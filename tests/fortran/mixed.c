@@ -42,3 +42,12 @@ void c_set_pointer_(MPI_Fint *comm, MPI_Fint *keyval, MPI_Aint *address)
     MPI_Comm_set_attr(MPI_Comm_f2c(*comm), *keyval, &target);
     MPI_Get_address(&target, address);
 }
+
+#if MPI_VERSION >= 4
+int c_knows_f08_(MPI_F08_status *status, MPI_F08_status *status_ignore)
+{
+    MPI_Status c_status;
+    MPI_Status_f082c(status, &c_status);
+    return c_status.MPI_TAG == 9 && status_ignore == MPI_F08_STATUS_IGNORE;
+}
+#endif

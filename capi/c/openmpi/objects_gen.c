@@ -33,6 +33,7 @@ __typeof__(ompi_mpi_errhandler_null) ompi_mpi_errhandler_null;
 __typeof__(ompi_mpi_errors_are_fatal) ompi_mpi_errors_are_fatal;
 __typeof__(ompi_mpi_errors_abort) ompi_mpi_errors_abort;
 __typeof__(ompi_mpi_errors_return) ompi_mpi_errors_return;
+__typeof__(ompi_mpi_errors_throw_exceptions) ompi_mpi_errors_throw_exceptions;
 __typeof__(ompi_request_null) ompi_request_null;
 __typeof__(ompi_mpi_datatype_null) ompi_mpi_datatype_null;
 __typeof__(ompi_mpi_aint) ompi_mpi_aint;
@@ -91,20 +92,26 @@ __typeof__(ompi_mpi_logical1) ompi_mpi_logical1;
 __typeof__(ompi_mpi_integer1) ompi_mpi_integer1;
 __typeof__(ompi_mpi_logical2) ompi_mpi_logical2;
 __typeof__(ompi_mpi_integer2) ompi_mpi_integer2;
+__typeof__(ompi_mpi_real2) ompi_mpi_real2;
 __typeof__(ompi_mpi_logical4) ompi_mpi_logical4;
 __typeof__(ompi_mpi_integer4) ompi_mpi_integer4;
 __typeof__(ompi_mpi_real4) ompi_mpi_real4;
+__typeof__(ompi_mpi_complex4) ompi_mpi_complex4;
 __typeof__(ompi_mpi_logical8) ompi_mpi_logical8;
 __typeof__(ompi_mpi_integer8) ompi_mpi_integer8;
 __typeof__(ompi_mpi_real8) ompi_mpi_real8;
 __typeof__(ompi_mpi_complex8) ompi_mpi_complex8;
+__typeof__(ompi_mpi_integer16) ompi_mpi_integer16;
 __typeof__(ompi_mpi_real16) ompi_mpi_real16;
 __typeof__(ompi_mpi_complex16) ompi_mpi_complex16;
 __typeof__(ompi_mpi_complex32) ompi_mpi_complex32;
 __typeof__(ompi_mpi_lb) ompi_mpi_lb;
 __typeof__(ompi_mpi_ub) ompi_mpi_ub;
+__typeof__(ompi_mpi_short_float) ompi_mpi_short_float;
 __typeof__(ompi_mpi_2cplex) ompi_mpi_2cplex;
 __typeof__(ompi_mpi_2dblcplex) ompi_mpi_2dblcplex;
+__typeof__(ompi_mpi_c_short_float_complex) ompi_mpi_c_short_float_complex;
+__typeof__(ompi_mpi_cxx_sfltcplex) ompi_mpi_cxx_sfltcplex;
 
 const void *const gompi_objects[] = {
     MPI_OP_NULL,
@@ -138,6 +145,7 @@ const void *const gompi_objects[] = {
     MPI_ERRORS_ARE_FATAL,
     MPI_ERRORS_ABORT,
     MPI_ERRORS_RETURN,
+    MPIX_ERRORS_THROW_EXCEPTIONS,
     MPI_REQUEST_NULL,
     MPI_DATATYPE_NULL,
     MPI_AINT,
@@ -196,20 +204,26 @@ const void *const gompi_objects[] = {
     MPI_INTEGER1,
     MPI_LOGICAL2,
     MPI_INTEGER2,
+    MPI_REAL2,
     MPI_LOGICAL4,
     MPI_INTEGER4,
     MPI_REAL4,
+    MPI_COMPLEX4,
     MPI_LOGICAL8,
     MPI_INTEGER8,
     MPI_REAL8,
     MPI_COMPLEX8,
+    MPI_INTEGER16,
     MPI_REAL16,
     MPI_COMPLEX16,
     MPI_COMPLEX32,
     MPI_LB,
     MPI_UB,
+    MPIX_C_FLOAT16,
     MPI_2COMPLEX,
     MPI_2DOUBLE_COMPLEX,
+    MPIX_C_SHORT_FLOAT_COMPLEX,
+    MPIX_CXX_SHORT_FLOAT_COMPLEX,
 };
 
 NUMBERED(MPI_Op,
@@ -259,7 +273,8 @@ NUMBERED(MPI_Errhandler,
     [0] = MPI_ERRHANDLER_NULL,
     [1] = MPI_ERRORS_ARE_FATAL,
     [3] = MPI_ERRORS_ABORT,
-    [2] = MPI_ERRORS_RETURN);
+    [2] = MPI_ERRORS_RETURN,
+    [4] = MPIX_ERRORS_THROW_EXCEPTIONS);
 
 NUMBERED(MPI_Request,
     [0] = MPI_REQUEST_NULL);
@@ -322,17 +337,23 @@ NUMBERED(MPI_Datatype,
     [8] = MPI_INTEGER1,
     [30] = MPI_LOGICAL2,
     [9] = MPI_INTEGER2,
+    [28] = MPI_REAL2,
     [31] = MPI_LOGICAL4,
     [10] = MPI_INTEGER4,
     [14] = MPI_REAL4,
+    [73] = MPI_COMPLEX4,
     [32] = MPI_LOGICAL8,
     [11] = MPI_INTEGER8,
     [15] = MPI_REAL8,
     [19] = MPI_COMPLEX8,
+    [12] = MPI_INTEGER16,
     [16] = MPI_REAL16,
     [20] = MPI_COMPLEX16,
     [21] = MPI_COMPLEX32,
     [4] = MPI_LB,
     [3] = MPI_UB,
+    [74] = MPIX_C_FLOAT16,
     [26] = MPI_2COMPLEX,
-    [27] = MPI_2DOUBLE_COMPLEX);
+    [27] = MPI_2DOUBLE_COMPLEX,
+    [75] = MPIX_C_SHORT_FLOAT_COMPLEX,
+    [76] = MPIX_CXX_SHORT_FLOAT_COMPLEX);

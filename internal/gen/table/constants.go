@@ -34,6 +34,14 @@ func (c Constant) Symbol(abi string) string {
 	return ""
 }
 
+// InFortran returns the constant's value in an ABI's Fortran, if it is a number or a handle.
+func (c Constant) InFortran(abi string) string {
+	if c.Symbol(abi) != "" {
+		return c.Fortran
+	}
+	return c.Values[abi]
+}
+
 func loadConstants(path string) (sections []*Section, err error) {
 	_, err = eachRow(path, func(row string) error {
 		if strings.HasPrefix(row, "[") {

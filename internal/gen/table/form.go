@@ -32,7 +32,7 @@ func (f Form) Symbol() string {
 func (f Form) Prototype(prefix string) string {
 	var params []string
 	for _, param := range f.Params {
-		params = append(params, param.declaration(f.Wide))
+		params = append(params, param.Declaration(f.Wide))
 	}
 	if f.Variadic {
 		params = append(params, "...")
@@ -48,7 +48,8 @@ func (p *Param) CType(wide bool) string {
 	return p.Kind.C
 }
 
-func (p *Param) declaration(wide bool) string {
+// Declaration declares the parameter in C.
+func (p *Param) Declaration(wide bool) string {
 	ctype, row, isRow := strings.Cut(p.CType(wide), "[")
 	base := strings.TrimRight(ctype, "*")
 	stars := ctype[len(base):]

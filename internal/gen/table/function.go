@@ -12,6 +12,7 @@ import (
 type Function struct {
 	Name      string
 	Returns   string
+	Valued    bool     // its result is not an error code
 	Params    []*Param // as C sees them
 	Arguments []*Param // as the binding sees them: a group of parameters counts as one
 	Variadic  bool
@@ -21,7 +22,7 @@ type Function struct {
 	Anytime bool     // it may be called before initialization and after finalization
 	Native  bool     // it is written in C
 	Quiet   bool     // it returns errors without calling a handler
-	Fortran bool     // it stands in for a function in Fortran, and is in no public header
+	Hidden  bool     // it serves the library of another language, and is in no public header
 	Only    []string // the ABIs that have it, if not all do
 }
 
@@ -63,8 +64,8 @@ func parseFunction(row string, kinds map[string]*Kind) (*Function, error) {
 	if parts == nil {
 		return nil, fmt.Errorf("%q is not Name(parameters) flags", row)
 	}
-	flags, returns, _ := strings.Cut(parts[3], " returns ")
-	p := parser{&Function{Name: parts[1], Returns: cmp.Or(returns, "int")}, kinds}
+	flags, returns, valued := strings.Cut(parts[3], " returns ")
+	p := parser{&Function{Name: parts[1], Returns: cmp.Or(returns, "int"), Valued: valued}, kinds}
 	list, variadic := strings.CutSuffix(parts[2], ", ...")
 	p.Variadic = variadic
 	var err error
@@ -79,7 +80,7 @@ func parseFunction(row string, kinds map[string]*Kind) (*Function, error) {
 
 func (p parser) parseFlags(text string) error {
 	flags := map[string]*bool{"large": &p.Large, "hot": &p.Hot, "anytime": &p.Anytime, "native": &p.Native, "quiet": &p.Quiet}
-	flags["fortran"] = &p.Fortran
+	flags["hidden"] = &p.Hidden
 	for word := range strings.FieldsSeq(text) {
 		switch {
 		case flags[word] != nil:
@@ -149,7 +150,7 @@ func (p parser) resolveLengths() error {
 
 // In reports whether an ABI offers the function to C programs.
 func (f *Function) In(abi string) bool {
-	return !f.Fortran && (f.Only == nil || slices.Contains(f.Only, abi))
+	return !f.Hidden && (f.Only == nil || slices.Contains(f.Only, abi))
 }
 
 // Extension reports whether the function is not the standard's.

@@ -13,6 +13,7 @@ type Table struct {
 	Chapters []*Chapter
 	Sections []*Section
 	Aliases  []Alias
+	Classes  []*Class
 }
 
 // A Chapter is the functions of one topic.
@@ -43,6 +44,9 @@ func Load(dir string) (*Table, error) {
 		return nil, err
 	}
 	if t.Aliases, err = loadAliases(filepath.Join(dir, "aliases.txt")); err != nil {
+		return nil, err
+	}
+	if t.Classes, err = loadClasses(filepath.Join(dir, "cxx.txt")); err != nil {
 		return nil, err
 	}
 	files, err := os.ReadDir(filepath.Join(dir, "functions"))

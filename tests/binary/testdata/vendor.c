@@ -2,6 +2,8 @@
 #define OMPI_OMIT_MPI1_COMPAT_DECLS 0
 #include "check.h"
 
+#include <dlfcn.h>
+
 #ifndef MPI_LB /* Open MPI 4 hides the markers, which older programs still import */
 extern struct ompi_predefined_datatype_t ompi_mpi_lb, ompi_mpi_ub;
 #define MPI_LB ((MPI_Datatype)&ompi_mpi_lb)
@@ -9,6 +11,9 @@ extern struct ompi_predefined_datatype_t ompi_mpi_lb, ompi_mpi_ub;
 #endif
 
 int MPIX_Query_cuda_support(void);
+
+/* Debian's libraries lack some of these names, so they are found when the program runs. */
+#define LATER(name) ((int (*)())dlsym(RTLD_DEFAULT, #name))
 
 static void test_fortran_handles(void) {
     MPI_Comm comm;
@@ -27,6 +32,9 @@ static void test_fortran_handles(void) {
     OK(MPI_Status_c2f(&status, fortran));
     OK(MPI_Status_f2c(fortran, &back));
     CHECK_INT(back.MPI_TAG, 7);
+    status.MPI_TAG = 8;
+    OK(LATER(MPI_Status_c2f08)(&status, &back));
+    CHECK_INT(back.MPI_TAG, 8);
 }
 
 static void test_removed_functions(void) {
@@ -51,13 +59,55 @@ static void test_world_takes_every_error(void) {
     FAILS(MPI_Type_size(MPI_DATATYPE_NULL, &size), MPI_ERR_TYPE);
 }
 
-#ifdef MPICH
 static void test_half_precision(void) {
+#ifdef OPEN_MPI
+#define MPIX_C_FLOAT16 dlsym(RTLD_DEFAULT, "ompi_mpi_short_float")
+#endif
     uint16_t one = 0x3c00, sum = 0x4000; /* 1 and 2 */
     OK(MPI_Reduce_local(&one, &sum, 1, MPIX_C_FLOAT16, MPI_SUM));
     CHECK_INT(sum, 0x4200);
 }
+
+/* No rank has failed, or the job would have ended. */
+static void test_fault_tolerance(void) {
+    MPI_Comm shrunk, across;
+    MPI_Group failed;
+    int rank, relation, flag;
+
+    OK(MPI_Comm_rank(MPI_COMM_WORLD, &rank));
+    flag = rank == 0 ? 0x0f : 0x3c;
+    OK(LATER(MPIX_Comm_agree)(MPI_COMM_WORLD, &flag));
+    CHECK_INT(flag, 0x0c);
+    OK(MPI_Intercomm_create(MPI_COMM_SELF, 0, MPI_COMM_WORLD, 1 - rank, 0, &across));
+    flag = rank;
+    OK(LATER(MPIX_Comm_agree)(across, &flag));
+    CHECK_INT(flag, 1 - rank);
+    OK(MPI_Comm_free(&across));
+
+    OK(LATER(MPIX_Comm_shrink)(MPI_COMM_WORLD, &shrunk));
+    OK(MPI_Comm_compare(shrunk, MPI_COMM_WORLD, &relation));
+    CHECK_INT(relation, MPI_CONGRUENT);
+    OK(MPI_Comm_free(&shrunk));
+    OK(LATER(MPIX_Comm_get_failed)(MPI_COMM_WORLD, &failed));
+    CHECK(failed == MPI_GROUP_EMPTY);
+    FAILS(LATER(MPIX_Comm_revoke)(MPI_COMM_WORLD), MPI_ERR_UNSUPPORTED_OPERATION);
+
+    MPI_Request request;
+#ifdef OPEN_MPI
+    OK(LATER(MPIX_Comm_is_revoked)(MPI_COMM_WORLD, &flag));
+    CHECK_INT(flag, 0);
+    flag = 2 + rank;
+    OK(LATER(MPIX_Comm_iagree)(MPI_COMM_WORLD, &flag, &request));
+    OK(MPI_Wait(&request, MPI_STATUS_IGNORE));
+    CHECK_INT(flag, 2);
+#else
+    OK(MPI_Irecv(&flag, 1, MPI_INT, 0, 0, MPI_COMM_SELF, &request));
+    CHECK(!LATER(MPIX_Request_is_complete)(request));
+    OK(MPI_Send(&rank, 1, MPI_INT, 0, 0, MPI_COMM_SELF));
+    CHECK(LATER(MPIX_Request_is_complete)(request));
+    OK(MPI_Wait(&request, MPI_STATUS_IGNORE));
 #endif
+}
 
 int main(void) {
     char version[MPI_MAX_LIBRARY_VERSION_STRING];
@@ -70,9 +120,7 @@ int main(void) {
     test_fortran_handles();
     test_removed_functions();
     CHECK_INT(MPIX_Query_cuda_support(), 0);
-#ifdef MPICH
     test_half_precision();
-    FAILS(MPIX_Comm_revoke(MPI_COMM_WORLD), MPI_ERR_UNSUPPORTED_OPERATION);
-#endif
+    test_fault_tolerance();
     return check_finish();
 }

@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.13)
+project(f08 Fortran)
+find_package(MPI 5.0 REQUIRED)
+if(NOT MPI_Fortran_HAVE_F08_MODULE)
+  message(FATAL_ERROR "CMake did not find mpi_f08")
+endif()
