@@ -4,6 +4,8 @@ import (
 	"math/bits"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"gompi/internal/door"
 	"gompi/internal/mem"
 	"gompi/shmem/procmem"
@@ -132,27 +134,25 @@ func (a *adoption) attempt(d *demand, pages span, w when) (adopted bool) {
 	if inVain && start < d.notBefore || a.spent > firstBudget+(start-a.began)/timeShare || a.table.count >= maxRanges {
 		return false
 	}
+	var cost time.Duration
 	door.Ordinary(func() {
-		alone := w == atOnceIfAlone
+		alone, before := w == atOnceIfAlone, readClock(unix.CLOCK_THREAD_CPUTIME_ID)
 		adopted = !a.overwrites(pages) && (!alone || a.Exposed == nil || !a.Exposed(pages)) && a.mover.move(pages, alone)
+		cost = max(readClock(unix.CLOCK_THREAD_CPUTIME_ID)-before, 0)
 	})
-	end := Now()
 	if inVain {
 		d.doublings = min(d.doublings+1, maxDoublingsRefused)
 	}
 	if adopted {
 		d.doublings = min(d.doublings, maxDoublingsFreed)
 	}
-	d.refused, d.releases, d.notBefore = !adopted, a.table.releases.Load(), end+(end-start)<<d.doublings
-	a.spent += end - start
+	d.refused, d.releases, d.notBefore = !adopted, a.table.releases.Load(), Now()+cost<<d.doublings
+	a.spent += cost
 	return adopted
 }
 
 // overwrites reports whether a shadow that others may be writing is among the pages.
 func (a *adoption) overwrites(pages span) bool {
-	if a.loans == 0 {
-		return false
-	}
 	for page := pages.Start; page < pages.End; page = page.Add(mem.PageSize) {
 		if _, awaited := a.awaited.Get(page); awaited && !a.table.has(page) {
 			return true

@@ -21,6 +21,7 @@ const (
 	serviceStart
 	serviceMove
 	serviceGiveBack
+	serviceIsAlone
 	serviceUnmap
 )
 
@@ -105,7 +106,8 @@ func (*guestMover) DontNeed(mem.Addr, int) {}
 
 func (m *guestMover) move(pages span, alone bool) bool {
 	t := m.space.table
-	if m.started && !m.hooked || limit(unix.RLIMIT_FSIZE) != unlimited || alone && hasMuchData(pages) {
+	if m.started && !m.hooked || limit(unix.RLIMIT_FSIZE) != unlimited ||
+		alone && (door.Adoption(serviceIsAlone, door.Words{}) == 0 || hasMuchData(pages)) {
 		return false
 	}
 	maps := procmem.ReadMaps()

@@ -144,7 +144,7 @@ func edgesOf(addr mem.Addr, size int) [2]span {
 
 // shadowed returns those edges of a part of a shared buffer that the others see in a shadow.
 func (s *Space) shadowed(addr mem.Addr, size int) (edges [2]span) {
-	if s.loans == 0 || s.Locate(addr, size) != 0 {
+	if s.table == nil || s.Locate(addr, size) != 0 {
 		return edges
 	}
 	for i, edge := range edgesOf(addr, size) {

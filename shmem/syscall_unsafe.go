@@ -42,9 +42,11 @@ func futexWake(word *atomic.Uint32, sleepers int) {
 }
 
 // Now reads the monotonic clock by a system call, which works behind the direct door.
-func Now() time.Duration {
+func Now() time.Duration { return readClock(unix.CLOCK_MONOTONIC) }
+
+func readClock(clock uintptr) time.Duration {
 	var now unix.Timespec
-	_, _, _ = unix.RawSyscall6(unix.SYS_CLOCK_GETTIME, unix.CLOCK_MONOTONIC, uintptr(unsafe.Pointer(&now)), 0, 0, 0, 0)
+	_, _, _ = unix.RawSyscall6(unix.SYS_CLOCK_GETTIME, clock, uintptr(unsafe.Pointer(&now)), 0, 0, 0, 0)
 	return time.Duration(now.Nano())
 }
 

@@ -170,10 +170,20 @@ static word give_back(const word *args)
     return 0;
 }
 
+static word is_alone(const word *args)
+{
+    bool alone = gompi_hold_own_threads();
+
+    (void)args;
+    if (alone)
+        gompi_release_own_threads();
+    return alone;
+}
+
 /* (address, size) */
 static word unmap(const word *args) { return munmap((void *)args[0], (size_t)args[1]); }
 
-service *const gompi_adoption[] = {allocate, release, table, start, move, give_back, unmap};
+service *const gompi_adoption[] = {allocate, release, table, start, move, give_back, is_alone, unmap};
 
 #else
 

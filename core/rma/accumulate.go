@@ -21,11 +21,47 @@ func (w *Window) Accumulate(origin datatype.Buffer, t Target, o *op.Op) error {
 			return nil
 		}
 	}
+	if t.mirrors(origin) && w.accumulateArray(origin.Addr, 0, t, o) {
+		return nil
+	}
 	return w.accumulate(&origin, nil, t, o, nil)
+}
+
+// accumulateArray is accumulate for the commonest case: a short array of a predefined type on every
+// side, and mapped memory. For anything else, errors included, it does nothing and reports false.
+func (w *Window) accumulateArray(operands, results mem.Addr, t Target, o *op.Op) bool {
+	size := t.size()
+	if size == 0 || size > pieceSize || !o.Predefined() {
+		return false
+	}
+	r, err := o.BindAccumulate(t.Type)
+	if err != nil || r.Kernel == nil {
+		return false
+	}
+	addr := w.glance(t.Rank, t.Disp, size)
+	if addr == 0 {
+		return false
+	}
+	m := &w.members[t.Rank]
+	if isWord(t.Type) && aligned(addr, r.Width) && m.lock != Exclusive {
+		w.engine.updateWords(&r, addr, size, operands, results)
+		return true
+	}
+	m.control.beginUpdate()
+	if results != 0 {
+		move(results, addr, size)
+	}
+	r.Kernel.Apply(addr, addr, operands, t.Count)
+	m.control.endUpdate()
+	return true
 }
 
 // GetAccumulate is Accumulate that also fetches the target's old data. MPI_NO_OP ignores origin.
 func (w *Window) GetAccumulate(origin, result datatype.Buffer, t Target, o *op.Op) error {
+	if t.mirrors(result) && t.mirrors(origin) && w.accumulateArray(origin.Addr, result.Addr, t, o) {
+		w.tick()
+		return nil
+	}
 	return w.fetchAndAccumulate(&origin, &result, t, o, nil)
 }
 
@@ -110,7 +146,7 @@ func (w *Window) accumulate(origin, result *datatype.Buffer, t Target, o *op.Op,
 	switch {
 	case by == nowhere || size == 0:
 	case by == direct:
-		w.engine.updateDirect(m.control, &r, t.at(addr), size, origin, result)
+		w.engine.updateDirect(m, &r, t.at(addr), size, origin, result)
 	case result == nil:
 		w.stream(m, headerFor(accumulate, &r), t.at(addr), size, origin, nil)
 	default:
@@ -167,7 +203,7 @@ func mismatched(side string, t, basic *datatype.Type) error {
 }
 
 // updateDirect accumulates into mapped memory a piece at a time, staging the sides that have gaps.
-func (e *Engine) updateDirect(owner *control, r *op.Reducer, target datatype.Buffer, size int, origin, result *datatype.Buffer) {
+func (e *Engine) updateDirect(m *member, r *op.Reducer, target datatype.Buffer, size int, origin, result *datatype.Buffer) {
 	var to, from, back datatype.Cursor
 	to.Reset(target)
 	operands, packing := stage(origin, &from, e.scratch.operandsAt())
@@ -180,7 +216,11 @@ func (e *Engine) updateDirect(owner *control, r *op.Reducer, target datatype.Buf
 		if packing {
 			from.Pack(operands, n)
 		}
-		e.update(owner, r, &to, n, operands, results)
+		if m.lock == Exclusive { // no other process may do atomics there
+			updateLocked(m.control, r, &to, n, operands, results)
+		} else {
+			e.update(m.control, r, &to, n, operands, results)
+		}
 		if unpacking {
 			back.Unpack(results, n)
 		} else {

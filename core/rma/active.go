@@ -20,10 +20,14 @@ func (w *Window) Post(origins *group.Group, a Assert) error {
 	if err := w.checkMembers(origins); err != nil {
 		return err
 	}
-	w.listen()
 	w.exposed, w.origins = true, origins.Size()
 	for i := 0; i < origins.Size() && a&NoCheck == 0; i++ {
-		w.tell(w.memberAt(origins, i), header{kind: post})
+		if m := w.memberAt(origins, i); w.allDirect {
+			m.control.posts(w.self.rank).Add(1)
+			w.peer(m).Wake()
+		} else {
+			w.tell(m, header{kind: post})
+		}
 	}
 	return nil
 }
@@ -39,7 +43,6 @@ func (w *Window) Start(targets *group.Group, a Assert) error {
 	if err := w.checkMembers(targets); err != nil {
 		return err
 	}
-	w.listen()
 	w.enter(started, false)
 	for i := range targets.Size() {
 		m := w.memberAt(targets, i)
@@ -77,7 +80,12 @@ func (w *Window) Complete() error {
 	}
 	w.awaitAnswers()
 	for _, m := range w.targets {
-		w.tell(m, header{kind: complete})
+		if w.allDirect {
+			m.control.completes.Add(1)
+			w.peer(m).Wake()
+		} else {
+			w.tell(m, header{kind: complete})
+		}
 		m.access, m.covered = closed, m.writes
 	}
 	w.targets = w.targets[:0]
@@ -112,10 +120,10 @@ func (w *Window) Test() (done bool, err error) {
 func notPosted() error { return errs.New(errs.RMASync, "no epoch was opened with MPI_Win_post") }
 
 func (w *Window) endExposure() bool {
-	if w.completes < w.origins {
+	if w.self.control.completes.Load()-w.completes < uint32(w.origins) {
 		return false
 	}
-	w.completes -= w.origins
+	w.completes += uint32(w.origins)
 	w.exposed, w.origins = false, 0
 	return true
 }

@@ -31,17 +31,24 @@ func (e *Engine) AllocMem(size int, hints *info.Info) (mem.Addr, error) {
 
 // FreeMem is MPI_Free_mem. Like free, it accepts the null pointer.
 func (e *Engine) FreeMem(addr mem.Addr) error {
-	if addr != 0 && !e.allocated.Delete(addr) && (e.p2p.Space.Locate(addr, 1) != 0 || !tolerance.FreeMemOfMalloc.Tolerated()) {
+	if addr != 0 && !e.allocated.Delete(addr) && (!e.mayBeMalloced(addr) || !tolerance.FreeMemOfMalloc.Tolerated()) {
 		return errs.New(errs.Base, "address %#x did not come from MPI_Alloc_mem, or was freed already", uintptr(addr))
 	}
 	e.p2p.Space.FreeMalloced(addr)
 	return nil
 }
 
+func (e *Engine) mayBeMalloced(addr mem.Addr) bool {
+	return aligned(addr, 16) && e.p2p.Space.Locate(addr, 1) == 0
+}
+
 // alignmentOf checks a request for memory, and returns the alignment that it gets.
 func alignmentOf(size int, hints *info.Info) (int, error) {
 	if err := checkSize(size); err != nil {
 		return 0, err
+	}
+	if hints == nil {
+		return mem.CacheLine, nil
 	}
 	alignment, found := hints.Int(alignmentHint)
 	if found && (alignment <= 0 || alignment > maxAlignment || alignment&(alignment-1) != 0) {

@@ -19,13 +19,24 @@ type control struct {
 	_       [mem.CacheLine - 8]byte
 
 	// updating is 1 while somebody accumulates elements that no processor atomic covers.
-	updating atomic.Int32
-	_        [mem.CacheLine - 4]byte
+	updating uint64
+	_        [mem.CacheLine - 8]byte
 
 	// detaches counts the owner's calls of MPI_Win_detach, so that origins forget what was attached.
 	detaches atomic.Uint32
 	// blocked counts the owner's threads that wait for some rank's lock, and so want waking.
 	blocked atomic.Int32
+	_       [mem.CacheLine - 8]byte
+
+	// completes counts the origins' calls of MPI_Win_complete. After it comes a word for each target,
+	// which counts its calls of MPI_Win_post. Where operations can be packets, so are these notices.
+	completes atomic.Uint32
+}
+
+func controlSize(ranks int) int { return mem.SizeOf[control]() + 4*ranks }
+
+func (c *control) posts(target int) *atomic.Uint32 {
+	return mem.At[atomic.Uint32](mem.Of(c).Add(controlSize(target)))
 }
 
 // A lockWord is the number of shared holders, or -1 for the exclusive one.
@@ -60,7 +71,7 @@ const updateSpins = 200
 // beginUpdate takes the update lock. It makes no progress meanwhile: the server calls it too, and
 // a holder waits for nothing.
 func (c *control) beginUpdate() {
-	for spins := 0; c.updating.Load() != 0 || !c.updating.CompareAndSwap(0, 1); spins++ {
+	for spins := 0; atomic.LoadUint64(&c.updating) != 0 || !atomic.CompareAndSwapUint64(&c.updating, 0, 1); spins++ {
 		if spins < updateSpins {
 			shmem.Relax()
 		} else {
@@ -69,4 +80,4 @@ func (c *control) beginUpdate() {
 	}
 }
 
-func (c *control) endUpdate() { c.updating.Store(0) }
+func (c *control) endUpdate() { shmem.StoreRelease(&c.updating, 0) }

@@ -1,6 +1,8 @@
 package rma
 
 import (
+	"cmp"
+
 	"gompi/core/coll"
 	"gompi/core/comm"
 	"gompi/core/errs"
@@ -55,29 +57,38 @@ type card struct {
 func (e *Engine) make(c *comm.Comm, flavor Flavor, size, unit int, hints *info.Info,
 	provide func(*Window) (mem.Addr, error),
 ) (*Window, error) {
-	w, err := e.newWindow(c, flavor, size, unit)
-	if err != nil {
-		return nil, err
+	for lends := true; ; lends = false {
+		w, err := e.newWindow(c, flavor, size, unit)
+		if err != nil {
+			return nil, err
+		}
+		w.takeHints(hints)
+		w.lends = w.lends && lends
+		worst, err := w.agree(w.setUp(size, unit, provide))
+		if err == nil {
+			return w, nil
+		}
+		w.discard()
+		// The program's own memory need not be mapped, if some rank has no room to.
+		if worst != errs.NoMem || flavor != Created || !lends {
+			return nil, err
+		}
 	}
-	w.takeHints(hints)
-	completion := e.p2p.Settings.RMACompletion
+}
+
+func (w *Window) setUp(size, unit int, provide func(*Window) (mem.Addr, error)) (err error) {
+	completion := w.engine.p2p.Settings.RMACompletion
 	mine := card{size: size, unit: unit, counting: completion == "count", adaptive: completion == "auto"}
 	if mine.base, err = provide(w); err == nil {
-		w.self.base, w.self.size, w.location = mine.base, size, w.lend(mine.base, size)
-		mine.memory = w.location
+		w.location = w.lend(mine.base, size)
+		w.self.base, w.self.size, mine.memory = mine.base, size, w.location
 		mine.control, err = w.makeControl()
 	}
 	cards := make([]card, len(w.members))
-	if failed := coll.AllgatherValues(w.team, []card{mine}, cards); err == nil {
-		if err = failed; err == nil {
-			err = w.connect(cards)
-		}
+	if failed := coll.AllgatherValues(w.team, []card{mine}, cards); err != nil || failed != nil {
+		return cmp.Or(err, failed)
 	}
-	if err = w.agree(err); err != nil {
-		w.discard()
-		return nil, err
-	}
-	return w, nil
+	return w.connect(cards)
 }
 
 func (e *Engine) newWindow(c *comm.Comm, flavor Flavor, size, unit int) (*Window, error) {
@@ -127,8 +138,8 @@ func (w *Window) allocate(size int, hints *info.Info) (mem.Addr, error) {
 }
 
 func (w *Window) makeControl() (shmem.Location, error) {
-	addr, err := w.allocate(mem.SizeOf[control](), nil)
-	return w.engine.p2p.Space.Locate(addr, mem.SizeOf[control]()), err
+	addr, err := w.allocate(controlSize(len(w.members)), nil)
+	return w.engine.p2p.Space.Locate(addr, controlSize(len(w.members))), err
 }
 
 // reach maps a location, if there is one, for as long as the window lasts.
@@ -154,7 +165,7 @@ func (w *Window) connect(cards []card) error {
 		if !w.isLocal(rank) {
 			continue
 		}
-		words, err := w.reach(c.control, mem.SizeOf[control]())
+		words, err := w.reach(c.control, controlSize(len(w.members)))
 		if err != nil {
 			return err
 		}
@@ -176,14 +187,13 @@ func (w *Window) connect(cards []card) error {
 	return w.reviewHelper(w.needsHelper())
 }
 
-// agree returns an error on all ranks if any has one.
-func (w *Window) agree(err error) error {
+// agree returns an error on all ranks if any has one, and the greatest of their classes.
+func (w *Window) agree(err error) (errs.Class, error) {
 	class := [1]int{int(errs.ClassOf(err))}
-	if failed := w.team.AllreduceInts(class[:], op.Max); err == nil {
-		err = failed
+	err = cmp.Or(err, w.team.AllreduceInts(class[:], op.Max))
+	worst := errs.Class(class[0])
+	if err == nil && worst != errs.Success {
+		err = errs.New(worst, "another rank could not make its part of the window")
 	}
-	if err == nil && errs.Class(class[0]) != errs.Success {
-		return errs.New(errs.Class(class[0]), "another rank could not make its part of the window")
-	}
-	return err
+	return worst, err
 }

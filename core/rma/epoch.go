@@ -60,8 +60,8 @@ func (w *Window) admit(m *member) error {
 			return errs.New(errs.RMASync, "no epoch allows access to rank %d; open one with MPI_Win_fence, "+
 				"MPI_Win_start or MPI_Win_lock", m.rank)
 		}
-		if m.access == awaitingPost && m.posts > 0 {
-			m.posts--
+		if m.access == awaitingPost && w.self.control.posts(m.rank).Load() != m.posts {
+			m.posts++
 			m.access = open
 			break
 		}

@@ -1,6 +1,8 @@
 package rma
 
 import (
+	"sync/atomic"
+
 	"gompi/core/errs"
 	"gompi/core/progress"
 )
@@ -36,8 +38,10 @@ func (w *Window) FlushLocal(rank int) error {
 	if !w.holdsLock(rank) && !w.toleratesFlush(rank) {
 		return w.unflushable(rank)
 	}
-	w.awaitAnswersOf(&w.members[rank])
-	return w.endSync(flushWeight)
+	if !w.allDirect {
+		w.awaitAnswersOf(&w.members[rank])
+	}
+	return w.endLocalSync()
 }
 
 // FlushAll is Flush for every rank.
@@ -55,7 +59,7 @@ func (w *Window) FlushLocalAll() error {
 		return notPassive()
 	}
 	w.awaitAnswers()
-	return w.endSync(flushWeight)
+	return w.endLocalSync()
 }
 
 // Sync orders this rank's loads and stores against those that follow.
@@ -87,16 +91,24 @@ func (w *Window) endSync(weight uint32) error {
 	return nil
 }
 
+// endLocalSync is endSync for a call that need not complete direct accesses, or has done so.
+func (w *Window) endLocalSync() error {
+	if w.weight += flushWeight; w.weight >= pollWeight || !w.allDirect {
+		return w.keepUp()
+	}
+	return nil
+}
+
 // barrier completes direct accesses, for which any atomic will do, and reports whether to keep up.
 func (w *Window) barrier(weight uint32) bool {
-	return w.weight.Add(weight) >= pollWeight || !w.allDirect
+	return atomic.AddUint32(&w.weight, weight) >= pollWeight || !w.allDirect
 }
 
 // keepUp does what a wait would have done.
 func (w *Window) keepUp() error {
 	moved := w.engine.progress.Poll()
-	if w.weight.Load() >= pollWeight {
-		if w.weight.Store(0); !moved {
+	if w.weight >= pollWeight {
+		if w.weight = 0; !moved {
 			w.engine.progress.MissMany()
 		}
 	}
@@ -112,8 +124,10 @@ func (w *Window) flush(m *member) {
 }
 
 func (w *Window) flushAll() {
-	w.confirmWrites()
-	w.awaitAnswers()
+	if !w.allDirect {
+		w.confirmWrites()
+		w.awaitAnswers()
+	}
 }
 
 // confirm makes sure that an answer will follow the last write to the member.

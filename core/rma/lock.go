@@ -39,6 +39,10 @@ func (w *Window) Lock(kind LockType, rank int, a Assert) error {
 		m.lock, m.access = assumed, open
 		return nil
 	}
+	if w.local && m.control.lock.try(kind) {
+		m.lock, m.access = kind, open
+		return nil
+	}
 	w.acquire(m, kind)
 	return w.admit(m)
 }
@@ -52,11 +56,14 @@ func (w *Window) Unlock(rank int) error {
 	if w.epoch != locked || m.access != open {
 		return errs.New(errs.RMASync, "rank %d was not locked with MPI_Win_lock", rank)
 	}
+	byAtomic := w.local && m.lock != assumed
 	if w.releasesByPacket(m) {
 		w.release(m)
 		w.flush(m)
 	} else {
-		w.flush(m)
+		if !m.quiet() {
+			w.flush(m)
+		}
 		w.release(m)
 	}
 	if w.locks--; w.locks == 0 {
@@ -65,6 +72,9 @@ func (w *Window) Unlock(rank int) error {
 			w.flushAll()
 		}
 		w.enter(noEpoch, false)
+	}
+	if byAtomic {
+		return w.endLocalSync()
 	}
 	return w.endSync(flushWeight)
 }

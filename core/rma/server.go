@@ -15,14 +15,12 @@ type server struct {
 	receive  *p2p.Transfer // nil while it does not listen
 }
 
-// listen starts the server if it is not running. A window whose every access is direct does without
+// listen starts the server. A window whose every access is direct does without
 // it, and so keeps a wildcard out of the rank's posted receives.
 func (w *Window) listen() {
-	if w.receive == nil {
-		w.job.Task, w.incoming = w, w.engine.newPacket(header{})
-		w.expect()
-		w.engine.progress.Schedule(&w.job)
-	}
+	w.job.Task, w.incoming = w, w.engine.newPacket(header{})
+	w.expect()
+	w.engine.progress.Schedule(&w.job)
 }
 
 func (w *Window) expect() {
@@ -89,9 +87,9 @@ func (w *Window) serve(from *member, p *packet) {
 	case grant:
 		from.access = open
 	case post:
-		from.posts++
+		w.self.control.posts(from.rank).Add(1)
 	case complete:
-		w.completes++
+		w.self.control.completes.Add(1)
 	}
 }
 

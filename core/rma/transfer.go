@@ -5,6 +5,7 @@ import (
 	"gompi/core/p2p"
 	"gompi/core/tolerance"
 	"gompi/internal/mem"
+	"gompi/shmem"
 )
 
 // kernelCopyFloor is the size below which packets beat a system call, if the target is sure to
@@ -15,7 +16,7 @@ const kernelCopyFloor = 8 << 10
 func (w *Window) Put(origin datatype.Buffer, t Target) error {
 	if size := origin.Size(); t.mirrors(origin) {
 		if addr := w.glance(t.Rank, t.Disp, size); addr != 0 {
-			mem.CopySmall(addr, origin.Addr, size)
+			move(addr, origin.Addr, size)
 			return nil
 		}
 	}
@@ -30,7 +31,7 @@ func (w *Window) putSlow(origin datatype.Buffer, t Target) error {
 	m, addr, by, err := w.resolve(t)
 	switch by {
 	case direct:
-		datatype.Copy(t.at(addr), origin, size)
+		moveBuffer(t.at(addr), origin, size)
 	case remote:
 		if here, there, ok := w.suitsKernel(origin, t.at(addr), size); !ok || !w.peer(m).Memory.Write(there, here, size) {
 			w.stream(m, header{kind: put}, t.at(addr), size, &origin, nil)
@@ -43,7 +44,7 @@ func (w *Window) putSlow(origin datatype.Buffer, t Target) error {
 func (w *Window) Get(origin datatype.Buffer, t Target) error {
 	if size := origin.Size(); t.mirrors(origin) {
 		if addr := w.glance(t.Rank, t.Disp, size); addr != 0 {
-			mem.CopySmall(origin.Addr, addr, size)
+			move(origin.Addr, addr, size)
 			w.tick()
 			return nil
 		}
@@ -63,7 +64,7 @@ func (w *Window) get(origin datatype.Buffer, t Target, f *fetch) error {
 	m, addr, by, err := w.resolve(t)
 	switch by {
 	case direct:
-		datatype.Copy(origin, t.at(addr), size)
+		moveBuffer(origin, t.at(addr), size)
 	case remote:
 		if here, there, ok := w.suitsKernel(origin, t.at(addr), size); !ok || !w.peer(m).Memory.Read(here, there, size) {
 			f = w.engine.aim(f, origin)
@@ -72,6 +73,24 @@ func (w *Window) get(origin datatype.Buffer, t Target, f *fetch) error {
 		}
 	}
 	return err
+}
+
+// move spares one word, the commonest size, a call.
+func move(dst, src mem.Addr, size int) {
+	if size == 8 {
+		*mem.At[uint64](dst) = *mem.At[uint64](src)
+	} else {
+		shmem.Copy(dst, src, size)
+	}
+}
+
+func moveBuffer(dst, src datatype.Buffer, size int) {
+	to, toWhole := dst.Contiguous()
+	if from, fromWhole := src.Contiguous(); toWhole && fromWhole {
+		move(to, from, size)
+	} else {
+		datatype.Copy(dst, src, size)
+	}
 }
 
 func (w *Window) suitsKernel(origin, target datatype.Buffer, size int) (here, there mem.Addr, ok bool) {

@@ -11,7 +11,8 @@ const pieceSize = 16 << 10
 
 // isWord reports whether the aligned elements of a basic type are updated by processor atomics.
 // All others are updated under their owner's update lock. The two do not exclude each other, so
-// nothing but the type and the address may choose between them.
+// nothing but the type and the address may choose between them, unless the origin has the target
+// to itself.
 //
 // Integers are mostly counters and flags, one at a time, for which a lock would double the cache
 // misses. Floating-point data mostly come in arrays, where vectors beat a loop of compare-and-swap.

@@ -2,7 +2,6 @@ package rma
 
 import (
 	"cmp"
-	"sync/atomic"
 
 	"gompi/core/coll"
 	"gompi/core/comm"
@@ -30,15 +29,15 @@ const (
 type Window struct {
 	members []member // by rank
 	epoch   epoch
-	allOpen bool          // the epoch lets operations through to every member
-	issued  bool          // an operation has been since the epoch began
-	weight  atomic.Uint32 // of the flushes since the last poll
+	allOpen bool   // the epoch lets operations through to every member
+	issued  bool   // an operation has been since the epoch began
+	weight  uint32 // of the flushes since the last poll
 	server
 
 	flavor    Flavor
 	local     bool // all ranks are on one host, so locks are shared words
 	allDirect bool // and all memory is shared, so no operation is a packet
-	lends     bool // another rank is on this host
+	lends     bool // another rank is on this host, and may map the program's memory
 	helped    bool
 
 	engine  *Engine
@@ -54,8 +53,8 @@ type Window struct {
 	locks     int       // those that Lock holds
 	lockQueue []lockRequest
 	exposed   bool
-	origins   int // of Post
-	completes int // of them, so far
+	origins   int    // of Post
+	completes uint32 // that earlier epochs have used
 
 	location     shmem.Location   // of this rank's memory, or 0 if others cannot map it
 	emptyRegions map[mem.Addr]int // how often each address is attached with size 0
@@ -84,7 +83,7 @@ type member struct {
 	writes, covered, counted int
 	asked, answered          int
 
-	posts    int     // that no Start has used
+	posts    uint32  // that Start has used
 	regions  regions // of a dynamic window
 	detaches uint32  // that it had made when it described them
 }

@@ -2,6 +2,7 @@
  *
  * ranks: 2
  * once: it tests the process, not the calls
+ * env: GOMPI_HOSTS=1
  * env: GOMPI_HOSTS=1 ADOPT_BY=window
  */
 #include "adopt.h"
@@ -125,7 +126,7 @@ static void test_replacement(void) {
 
 int main(void) {
     adopt_start();
-    exchange(malloc(SIZE), SIZE); /* the library's own allocations must not come to lie on top */
+    adopt(malloc(SIZE), SIZE); /* the library's own allocations must not come to lie on top */
     test_trim();
     test_advice();
     test_remap();

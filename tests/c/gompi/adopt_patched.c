@@ -2,7 +2,9 @@
  *
  * ranks: 2
  * once: it tests the process, not the calls
+ * env: GOMPI_HOSTS=1
  * env: GOMPI_HOSTS=1 ADOPT_BY=window
+ * env: GOMPI_HOSTS=1 PATCH=first
  * env: GOMPI_HOSTS=1 ADOPT_BY=window PATCH=first
  * flags: -ldl
  */

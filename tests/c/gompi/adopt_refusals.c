@@ -2,6 +2,7 @@
  *
  * ranks: 2
  * once: it tests the process, not the calls
+ * env: GOMPI_HOSTS=1
  * env: GOMPI_HOSTS=1 ADOPT_BY=window
  */
 #include "adopt.h"

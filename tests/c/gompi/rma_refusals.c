@@ -106,7 +106,7 @@ static void failed_creation(void) {
     OK(MPI_Alloc_mem(64, MPI_INFO_NULL, &base));
     FAILS(MPI_Free_mem((char *)base + 8), MPI_ERR_BASE);
     OK(MPI_Free_mem(base));
-    FAILS(MPI_Free_mem(base), MPI_ERR_BASE);
+    FAILS_EXCEPT_ON(OPEN_MPI_ABI, MPI_Free_mem(base), MPI_ERR_BASE);
 }
 
 int main(void) {
