@@ -114,6 +114,9 @@ func (p *parser) readPlacementVariables() {
 	for key, set := range placementParameters() {
 		variables["OMPI_MCA_"+key], variables["PRTE_MCA_"+key] = set, set
 	}
+	if count := p.variable("I_MPI_PERHOST"); count != "" && p.perHost == 0 && parseCount(count, &p.perHost) != nil {
+		p.note("I_MPI_PERHOST "+count, "it is not a number of ranks")
+	}
 	flagged := p.placement.Given()
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
 		switch value := p.variable(name); {

@@ -54,6 +54,16 @@ func vendorFlags() []flag {
 			}
 			return nil
 		}},
+		{names: "--runtime-options --rtos", values: "LIST", apply: func(p *parser, v string) error {
+			for word := range strings.SplitSeq(v, ",") {
+				if among(word, "donotlaunch") {
+					p.reportBindings, p.onlyReport = true, true
+				} else {
+					p.note("--runtime-options "+word, "it is not offered")
+				}
+			}
+			return nil
+		}},
 		{names: "--nolocal -skip-launch-node", apply: answer(errors.New("not offered; leave this host out of --host or --hostfile"))},
 		{names: "--xml --xml-file --xterm", apply: answer(errors.New("not offered; use --output tag or --output-filename"))},
 		{names: "--enable-recovery -disable-auto-cleanup --with-ft",

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"gompi/internal/hostname"
 )
 
 type host struct {
@@ -48,11 +50,14 @@ func (p *parser) addHost(entry string) error {
 		return err
 	}
 	most := ""
+	if len(words) > 2 && strings.Contains(words[2], "@") {
+		words = words[:2] // Grid Engine goes on with a queue and its processors
+	}
 	for _, word := range words[1:] {
 		switch key, value, isPair := strings.Cut(word, "="); {
 		case !isPair && strings.Trim(word, "0123456789") == "":
 			counts = append(counts, word)
-		case isPair && among(key, "slots slot cpu count"):
+		case isPair && among(key, "slots slot cpu count np ncpus"):
 			counts = append(counts, value)
 		case isPair && among(key, "max_slots max-slots slots_max slots-max max_count max-count max_cpu max-cpu"):
 			most = value
@@ -75,6 +80,20 @@ func (p *parser) addHost(entry string) error {
 	}
 	p.hosts = withHost(p.hosts, h)
 	return nil
+}
+
+// noteOtherHosts tells of a host file that other launchers would read unasked.
+func (p *parser) noteOtherHosts() {
+	if len(p.hosts) > 0 || p.getenv("PMI_FD") != "" {
+		return
+	}
+	for _, name := range []string{"HYDRA_HOST_FILE", "I_MPI_HYDRA_HOST_FILE", "PBS_NODEFILE", "LSB_DJOB_HOSTFILE", "PE_HOSTFILE"} {
+		var other parser
+		if path := p.getenv(name); path != "" && other.addHostFile(path) == nil && other.spansHosts(nil, hostname.Here()) {
+			p.note(name, noEffect(`to run on the hosts that it names, add --hostfile "$`+name+`"`))
+			return
+		}
+	}
 }
 
 // withHost appends a host. One that is named twice in a row has the slots of both, as in the files

@@ -28,6 +28,7 @@ func TestJobs(t *testing.T) {
 		"spawned job":       {"mpiexec -n 1 rank init spawn=rank,init,barrier,1:who,finalize finalize", 0, "1/2 program 0"},
 		"spawn of nothing":  {"mpiexec -n 1 rank init spawn=absent finalize", 0, `cannot run "absent": no such program`},
 		"misspelt setting":  {"GOMPI_DIRET=0 mpiexec -n 2 true", 0, `mpiexec: GOMPI_DIRET is not a setting; did you mean GOMPI_DIRECT\?`},
+		"prefix under PMIx": {`PMIX_RANK=3 SLURM_STEP_NUM_TASKS=4 gompi-exec sh -c 'echo $PMI_RANK $OMPI_COMM_WORLD_SIZE'`, 0, "3 4"},
 		"prefix under srun": {`PMI_FD=9 PMI_RANK=7 PMI_SIZE=8 SLURM_NODEID=2 SLURM_STEP_TASKS_PER_NODE='3(x2),2' gompi-exec A=1 sh -c 'echo $A $OMPI_COMM_WORLD_RANK $MPI_LOCALNRANKS'`, 0, "1 7 2"},
 	})
 }

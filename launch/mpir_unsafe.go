@@ -12,7 +12,7 @@ import (
 
 // A procDesc is the interface's MPIR_PROCDESC.
 type procDesc struct {
-	host_name, executable_name *byte //nolint:revive,staticcheck // debuggers ask for these names
+	host_name, executable_name *byte //nolint:revive // debuggers ask for these names
 	pid                        int32
 }
 

@@ -75,7 +75,9 @@ func parse(args []string, getenv func(string) string) (*options, error) {
 		p.program = pmi.Program{}
 	}
 	p.readPlacementVariables()
-	return &p.options, p.settleRankHosts()
+	err := p.settleRankHosts()
+	p.noteOtherHosts()
+	return &p.options, err
 }
 
 func cut(words []string, separator string) (before, after []string, found bool) {

@@ -30,6 +30,7 @@ func TestPrograms(t *testing.T) {
 		"-H localhost:3,localhost a":       "[{4 [a] []  }] []",
 		"--oversubscribe --mca a b -N 2 a": "[{2 [a] []  }] []",
 		"-memory-alloc-kinds mpi a":        "[{8 [a] [GOMPI_MEMORY_ALLOC_KINDS=mpi]  }] []",
+		"-genv I_MPI_PERHOST 3 a":          "[{3 [a] []  }] [I_MPI_PERHOST=3]",
 		"-configfile " + file:              "[{2 [a] []  } {3 [b x] []  }] []",
 	} {
 		o, err := parseLine(line)
@@ -126,6 +127,7 @@ func TestHostFileLines(t *testing.T) {
 		"a:3 ifhn=b":              "[{a 3}]",
 		"::1 slots=3":             "[{::1 3}]",
 		"a\n\nb slost=3":          `line 3: "slost=3" is not a count of slots`,
+		"a 3 all.q@a UNDEFINED":   "[{a 3}]",
 		"a b":                     `line 1: "b" is not a count of slots`,
 		"a:2 slots=3":             "line 1: a has two counts of slots",
 		"a slots=":                `line 1: "" is not a whole number`,

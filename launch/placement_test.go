@@ -175,10 +175,12 @@ func TestPlacedJobs(t *testing.T) {
 		"short file":   {`echo rank 0=localhost slot=0 >r; mpiexec -n 2 -rf r true`, 2, "mpiexec: cannot bind rank 1: the rank file ends at rank 0"},
 		"no such CPU":  {`mpiexec -n 1 -bind-to user:8000 true`, 2, "mpiexec: cannot bind rank 0: it is given CPUs 8000.*"},
 		"no room":      {`mpiexec -n 99 -npersocket 1 true`, 2, `mpiexec: ppr:1 leaves room for \d+ ranks .*`},
-		"display":      {`mpiexec -n 1 --display map true`, 0, "mpiexec: rank 0: CPUs .*"},
-		"no launch":    {`mpiexec -n 1 --do-not-launch echo ran`, 0, "mpiexec: rank 0: CPUs .*"},
-		"threads":      {`OMP_NUM_THREADS=2,1 mpiexec -n 2 --bind-to hwthread true`, 0, `mpiexec: OMP_NUM_THREADS is 2, but rank 0 has only CPUs \d+,.*`},
-		"few threads":  {`OMP_NUM_THREADS=1 mpiexec -n 2 --bind-to hwthread true`, 0, ""},
+		"a batch system's hosts": {`echo b.invalid >h; export PBS_NODEFILE=h; mpiexec -n 1 true; echo localhost >h; mpiexec -n 1 true`, 0,
+			"mpiexec: PBS_NODEFILE has no effect: to run on the hosts that it names, add --hostfile .*"},
+		"display":     {`mpiexec -n 1 --display map true`, 0, "mpiexec: rank 0: CPUs .*"},
+		"no launch":   {`mpiexec -n 1 --do-not-launch echo ran`, 0, "mpiexec: rank 0: CPUs .*"},
+		"threads":     {`OMP_NUM_THREADS=2,1 mpiexec -n 2 --bind-to hwthread true`, 0, `mpiexec: OMP_NUM_THREADS is 2, but rank 0 has only CPUs \d+,.*`},
+		"few threads": {`OMP_NUM_THREADS=1 mpiexec -n 2 --bind-to hwthread true`, 0, ""},
 		// This Hydra starts only the second rank of four, as the only one on its host.
 		"across hosts": {`printf '#!/bin/bash\nwhile [[ $1 != */gompi-exec ]]; do shift; done; exec "$@"' >mpiexec.hydra; chmod +x mpiexec.hydra
 			PATH=.:$PATH PMI_FD=9 PMI_RANK=1 PMI_SIZE=4 MPI_LOCALRANKID=0 MPI_LOCALNRANKS=1 mpiexec -H a.invalid,b.invalid -n 4 \

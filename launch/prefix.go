@@ -43,15 +43,20 @@ func isAssignment(word string) bool {
 
 // translateRank spells the rank that Hydra or Slurm gave this process in every launcher's variables.
 func translateRank(env environ) []string {
-	if env.get("PMI_FD") == "" {
+	number := env.number
+	rank, size := number("PMI_RANK"), number("PMI_SIZE")
+	switch {
+	case env.has("PMI_FD"):
+	case env.has("PMIX_RANK") && env.has("SLURM_STEP_NUM_TASKS") && !env.has("OMPI_COMM_WORLD_RANK"): // srun --mpi=pmix
+		rank, size = number("PMIX_RANK"), number("SLURM_STEP_NUM_TASKS")
+	default:
 		return nil
 	}
-	number := env.number
 	localRank, localSize := number("MPI_LOCALRANKID"), number("MPI_LOCALNRANKS")
 	if localSize == 0 {
 		localRank, localSize = number("SLURM_LOCALID"), tasksOnNode(env.get("SLURM_STEP_TASKS_PER_NODE"), number("SLURM_NODEID"))
 	}
-	return rankVariables(number("PMI_RANK"), number("PMI_SIZE"), localRank, localSize)
+	return rankVariables(rank, size, localRank, localSize)
 }
 
 // tasksOnNode reads Slurm's list of counts, in which "2(x3),1" stands for 2, 2, 2, 1.
