@@ -53,6 +53,9 @@ func (t *Team) PlanAllreduce(send mem.Addr, recv datatype.Buffer, o *op.Op) (*sc
 
 func (t *Team) planAllreduce(v *vector) (*sched.Schedule, error) {
 	p := t.planReduction(v)
+	if t.triesMapped(v) {
+		p.tryMapped(t.mappedReduction(v, everyRank))
+	}
 	in, out := p.packed(v.send), p.staging(v.recv)
 	switch {
 	case t.Inter():

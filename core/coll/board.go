@@ -29,6 +29,7 @@ type board struct {
 	bells    []*shmem.Bell // of the other ranks
 	me       int
 	progress *progress.Engine
+	space    *shmem.Space
 	block    shmem.Block
 	writer   shmem.Writer
 	boardSizes
@@ -52,9 +53,9 @@ type board struct {
 	free       int // where the next post goes in the area
 	posting    int // about how much this rank posts in the current call
 
-	totals   []int      // that each rank gave in the current call
-	operands []mem.Addr // of the current fold
-	closes   []uint8    // by rank
+	totals   []int           // that each rank gave in the current call
+	operands operands        // of the current fold
+	vectors  []sharedVectors // of the current mapped reduction
 }
 
 // boardSizes are the same on all ranks.
@@ -63,6 +64,9 @@ type boardSizes struct {
 	area  int // a power of two, and at least leastChunks chunks
 	ahead int // how many chunks a rank posts beyond the one that it reads
 	lap   int // a call uses up to this many times its size of the area
+	// A rank that has more than so many bytes to post says where they can be mapped instead: in a call in
+	// which every rank reads all posts, and in any other.
+	mutualCopied, copied int
 }
 
 const (
@@ -85,6 +89,8 @@ const (
 
 	offsetBits = 22
 	offsetUnit = 16
+	mappedBit  = 1 << offsetBits
+	totalShift = offsetBits + 1
 )
 
 // A stamp is the number of a call, counted from 1, above the number of a chunk.
@@ -98,15 +104,16 @@ type seat struct {
 
 type cell struct {
 	stamp stamp
-	// note is the size of all that the rank gives in the call, above the data's offset from its seat.
+	// note is the size of all that the rank gives in the call, above mappedBit and the data's offset from its seat.
 	note   uint64
 	inline [inlineSize]byte
 }
 
 // A post is a chunk that a rank has given.
 type post struct {
-	data  mem.Addr
-	total int
+	data   mem.Addr
+	total  int
+	mapped bool // the data is only the location of all that the rank gives
 }
 
 func (b *board) slot(chunk int) uint64 { return (b.call>>chunkBits*cellStride + uint64(chunk)) % cells }
@@ -178,17 +185,21 @@ func (b *board) claimArea(size int, now, previous stamp) (mem.Addr, stamp) {
 
 func (b *board) awaitDone(wanted stamp) {
 	least := stamp(math.MaxUint64)
-	for rank, s := range b.seats {
-		if rank == b.me {
-			continue
+	for rank := range b.seats {
+		if rank != b.me {
+			least = min(least, b.awaitReader(rank, wanted))
 		}
-		done := atomic.LoadUint64(&s.done)
-		for w := b.progress.Waiter(); done < wanted; done = atomic.LoadUint64(&s.done) {
-			w.Step()
-		}
-		least = min(least, done)
 	}
 	b.allDone = least
+}
+
+// awaitReader returns a rank's done, once that has reached a stamp.
+func (b *board) awaitReader(rank int, wanted stamp) stamp {
+	for w := b.progress.Waiter(); ; w.Step() {
+		if done := atomic.LoadUint64(&b.seats[rank].done); done >= wanted {
+			return done
+		}
+	}
 }
 
 // write copies data into a post.
@@ -203,7 +214,10 @@ func (b *board) write(dst, src mem.Addr, size int) {
 // publish shows the other ranks a post whose data is written.
 func (b *board) publish(chunk int, p post) {
 	c := b.cell(b.me, chunk)
-	c.note = uint64(p.total)<<offsetBits | uint64(p.data-mem.Of(b.seats[b.me]))/offsetUnit
+	c.note = uint64(p.total)<<totalShift | uint64(p.data-mem.Of(b.seats[b.me]))/offsetUnit
+	if p.mapped {
+		c.note |= mappedBit
+	}
 	shmem.StoreRelease(&c.stamp, b.call+stamp(chunk))
 	b.wake()
 }
@@ -214,7 +228,7 @@ func (b *board) read(rank, chunk int) post {
 	if !b.holds(c, chunk) {
 		b.await(c, chunk)
 	}
-	return post{mem.Of(b.seats[rank]).Add(int(c.note&(1<<offsetBits-1)) * offsetUnit), int(c.note >> offsetBits)}
+	return post{mem.Of(b.seats[rank]).Add(int(c.note&(mappedBit-1)) * offsetUnit), int(c.note >> totalShift), c.note&mappedBit != 0}
 }
 
 func (b *board) holds(c *cell, chunk int) bool {

@@ -16,6 +16,11 @@ type foldRole struct {
 
 // reduceOnBoard serves reduce and allreduce.
 func (t *Team) reduceOnBoard(v *vector, root int) error {
+	if t.triesMapped(v) {
+		if over, err := t.board.reduceMapped(t.mappedReduction(v, root), &v.Reducer); over {
+			return err
+		}
+	}
 	mutual := root == everyRank
 	role := foldRole{limit: t.size, posts: root != t.Rank(), gets: mutual || root == t.Rank(), mutual: mutual}
 	if role.sliced = t.slicesOnBoard(v); !role.gets && !role.sliced {

@@ -14,10 +14,10 @@ func (b *board) allreduceInline(r sched.Reducer, out, in mem.Addr, size int) err
 	b.begin(size, true)
 	data := b.reserve(0, size)
 	mem.CopySmall(data, in, size)
-	b.publish(0, post{data, size})
+	b.publish(0, post{data: data, total: size})
 	err := b.readOperands(0, len(b.seats), size)
 	if err == nil {
-		b.operands[b.me] = in
+		b.operands.at[b.me] = in
 		err = b.fold(&r, out, len(b.seats), size)
 	}
 	b.finish(lastChunk)

@@ -24,7 +24,7 @@ func (b *board) reduceSliced(v *vector, role foldRole, out, in mem.Addr) error {
 			}
 		}
 		if k == 0 {
-			b.publish(k, post{data, v.size})
+			b.publish(k, post{data: data, total: v.size})
 			continue
 		}
 
@@ -32,21 +32,21 @@ func (b *board) reduceSliced(v *vector, role foldRole, out, in mem.Addr) error {
 			return err
 		}
 		for rank := range n {
-			b.operands[rank] = b.sliceFor(b.me, rank, b.operands[rank], s)
+			b.operands.at[rank] = b.sliceFor(b.me, rank, b.operands.at[rank], s)
 		}
 		offset, size := s.bounds((k-1)*n + b.me)
 		result := data
 		if gets {
 			result = out.Add(offset)
 		}
-		b.operands[b.me] = in.Add(offset)
+		b.operands.at[b.me] = in.Add(offset)
 		if err := b.fold(&v.Reducer, result, n, size); err != nil {
 			return err
 		}
 		if gets {
 			b.write(data, result, size)
 		}
-		b.publish(k, post{data, v.size})
+		b.publish(k, post{data: data, total: v.size})
 		if gets && k > 1 {
 			b.copyResults(s, k-1, out)
 		}

@@ -14,7 +14,7 @@ func (b *board) reduceWhole(v *vector, role foldRole, out, in mem.Addr) error {
 	}
 	if !role.posts {
 		// Ranks that were given a longer vector may be slicing it, and waiting to hear this size.
-		b.publish(0, post{b.reserve(0, 0), v.size})
+		b.publish(0, post{data: b.reserve(0, 0), total: v.size})
 	}
 	if role.limit == 0 {
 		b.finish(lastChunk)
@@ -24,7 +24,7 @@ func (b *board) reduceWhole(v *vector, role foldRole, out, in mem.Addr) error {
 			offset, size := chunks.bounds(posted)
 			data := b.reserve(posted, size)
 			b.write(data, in.Add(offset), size)
-			b.publish(posted, post{data, v.size})
+			b.publish(posted, post{data: data, total: v.size})
 		}
 		if role.limit == 0 {
 			continue
@@ -33,7 +33,7 @@ func (b *board) reduceWhole(v *vector, role foldRole, out, in mem.Addr) error {
 		if err := b.readOperands(chunk, role.limit, v.size); err != nil {
 			return err
 		}
-		b.operands[b.me] = in.Add(offset)
+		b.operands.at[b.me] = in.Add(offset)
 		if err := b.fold(&v.Reducer, out.Add(offset), role.limit, size); err != nil {
 			return err
 		}

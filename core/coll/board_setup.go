@@ -42,9 +42,14 @@ func (t *Team) readyBoard() *board {
 	return nil
 }
 
+// fitsBoard reports whether a team that has been surveyed is of a shape that works in shared memory.
+func (t *Team) fitsBoard() bool {
+	return !t.Inter() && t.oneJob && !t.distant && t.levels == nil && t.size >= 2 && t.size <= boardRanks
+}
+
 func (t *Team) nextBoardSlow() *board {
 	s := t.engine.messages.Settings
-	if t.surveyed(); t.Inter() || !t.oneJob || t.distant || t.levels != nil || t.size < 2 || t.size > boardRanks {
+	if !t.surveyed().fitsBoard() {
 		return nil
 	}
 	if t.boardless++; t.boardless > s.CollBoardAfter {
@@ -94,11 +99,12 @@ func (t *Team) newBoard(block shmem.Block, sizes boardSizes) *board {
 	b := &board{
 		me: t.Rank(), progress: messages.Progress, block: block, boardSizes: sizes, spares: sizes.sparesIn(block.Addr, t.size), intact: true,
 		zoneShift: bits.Len(uint(sizes.area/zones)) - 1,
-		totals:    make([]int, t.size), operands: make([]mem.Addr, t.size),
+		totals:    make([]int, t.size), operands: operands{at: make([]mem.Addr, t.size)},
+		space: messages.Space, vectors: make([]sharedVectors, t.size),
 	}
 	for rank := range t.size {
 		b.seats = append(b.seats, mem.At[seat](block.Addr.Add(sizes.seatAt(rank))))
-		b.closes = append(b.closes, uint8(closes(rank, t.size)))
+		b.operands.closes = append(b.operands.closes, uint8(closes(rank, t.size)))
 		if rank != b.me {
 			b.bells = append(b.bells, messages.BellOf(t.channel.Peers.Proc(rank)))
 		}

@@ -11,7 +11,9 @@ import (
 // a chunk at a time, while some read the chunks of others. Readers go by the size that the writer
 // states, so ranks that disagree on it get an error and stay in step.
 //
-// Cost: 1 round for each chunk, pipelined. Data is copied in once, and out once by each reader.
+// Cost: 1 round for each chunk, pipelined. Data is copied in once, and out once by each reader. Long
+// data in a buffer that the readers can map is not copied in: its writer posts where it is, and waits
+// until they have read it.
 
 // A stream is one rank's part in such a collective.
 type stream struct {
@@ -22,6 +24,7 @@ type stream struct {
 	personal bool
 	lo, hi   int // the ranks that it reads from, but for itself; recv's first block is lo's
 	exact    bool
+	reader   int // of a gather, plus 1; otherwise all ranks read
 }
 
 func (s *stream) mutual() bool { return s.send != nil && s.recv != nil }
@@ -35,7 +38,7 @@ func (b *board) bcast(data datatype.Buffer, root int) error {
 
 func (b *board) gather(send datatype.Buffer, recv *Blocks, root int) (err error) {
 	if b.me != root {
-		return b.stream(&stream{send: Equal(send)})
+		return b.stream(&stream{send: Equal(send), reader: root + 1})
 	}
 	if send.Addr != InPlace {
 		err = sched.CopyBlock(recv.Block(root), send, root)
@@ -83,6 +86,10 @@ func (b *board) stream(s *stream) (err error) {
 	}
 	b.begin(total*pieces, s.mutual())
 	posted := 0
+	shared, size := b.postLocation(s, total)
+	if size > 0 {
+		total = -1
+	}
 	for chunk, more := 0, s.lo < s.hi; more; chunk++ {
 		for ; posted <= chunk+b.ahead && due(posted, piece, total); posted++ {
 			b.postPieces(s, posted, slicing{total, piece})
@@ -107,7 +114,42 @@ func (b *board) stream(s *stream) (err error) {
 	for ; due(posted, piece, total); posted++ {
 		b.postPieces(s, posted, slicing{total, piece})
 	}
+	if size > 0 {
+		if s.reader > 0 {
+			b.awaitReader(s.reader-1, b.call+lastChunk)
+		} else {
+			b.awaitDone(b.call + lastChunk)
+		}
+		b.space.Unshare(shared, size, shmem.Read)
+	}
 	return err
+}
+
+// postLocation lets the readers map blocks of total bytes each, if it pays and they can. It returns
+// what it has shared.
+func (b *board) postLocation(s *stream, total int) (mem.Addr, int) {
+	blocks, copied := 1, b.copied
+	if s.personal {
+		blocks = len(b.seats)
+	}
+	if s.mutual() {
+		copied = b.mutualCopied
+	}
+	if total*max(blocks-1, 1) <= copied || s.send == s.recv {
+		return 0, 0
+	}
+	data, contiguous := s.send.first(blocks).Contiguous()
+	if !contiguous {
+		return 0, 0
+	}
+	location, shared := b.space.Share(data, total*blocks, shmem.Read)
+	if !shared {
+		return 0, 0
+	}
+	cell := b.reserve(0, mem.SizeOf[shmem.Location]())
+	*mem.At[shmem.Location](cell) = location
+	b.publish(0, post{data: cell, total: total, mapped: true})
+	return data, total * blocks
 }
 
 // due reports whether total bytes reach into a chunk. Even none make a first one.
@@ -124,34 +166,65 @@ func (b *board) postPieces(s *stream, chunk int, pieces slicing) {
 		data = b.reserve(chunk, room)
 		for rank := range b.seats {
 			if rank != b.me {
-				b.packPart(b.pieceFor(rank, b.me, post{data, pieces.size}, offset, size), s.send.Block(rank), offset, size)
+				b.packPart(b.pieceFor(rank, b.me, post{data: data, total: pieces.size}, offset, size), s.send.Block(rank), offset, size)
 			}
 		}
 	} else {
 		data = b.reserve(chunk, size)
 		b.packPart(data, s.send.first(1), offset, size)
 	}
-	b.publish(chunk, post{data, pieces.size})
+	b.publish(chunk, post{data: data, total: pieces.size})
 }
 
 func (b *board) readPiece(s *stream, rank, chunk, piece int) error {
 	p, block := b.read(rank, chunk), s.recv.Block(rank-s.lo)
-	b.totals[rank] = p.total
-	offset, size := slicing{p.total, piece}.bounds(chunk)
-	if s.personal {
-		p.data = b.pieceFor(b.me, rank, p, offset, size)
-	}
 	if b.paired && b.spares.suit(p.total) {
 		b.spares.note(p.total)
 	}
 	room := block.Size()
-	if size = min(size, room-offset); size > 0 {
-		unpackPart(block, offset, p.data, size)
+	if chunk == 0 {
+		prefault(block, min(room, p.total))
+	}
+	if p.mapped {
+		b.totals[rank] = 0 // there are no more chunks
+		if !b.readMapped(s, p, block) {
+			return errUnmapped(rank)
+		}
+	} else {
+		b.totals[rank] = p.total
+		offset, size := slicing{p.total, piece}.bounds(chunk)
+		if s.personal {
+			p.data = b.pieceFor(b.me, rank, p, offset, size)
+		}
+		if size = min(size, room-offset); size > 0 {
+			unpackPart(block, offset, p.data, size)
+		}
 	}
 	if chunk == 0 && (p.total > room || p.total < room && s.exact) {
 		return sched.Mismatch(p.total, room, rank)
 	}
 	return nil
+}
+
+// readMapped fills a block from a writer's own buffer, and reports whether it could map that.
+func (b *board) readMapped(s *stream, p post, block datatype.Buffer) bool {
+	location, size := *mem.At[shmem.Location](p.data), min(p.total, block.Size())
+	if s.personal {
+		location = location.Add(b.me * p.total)
+	}
+	data, mapped := b.space.Attach(location, size)
+	if mapped && size > 0 {
+		unpackPart(block, 0, data, size)
+	}
+	return mapped
+}
+
+func prefault(b datatype.Buffer, size int) {
+	if size >= shmem.LeastPrefault {
+		if addr, ok := b.Contiguous(); ok {
+			shmem.Prefault(addr, size)
+		}
+	}
 }
 
 // pieceFor returns where a writer's post has size bytes of a reader's block, from offset on.

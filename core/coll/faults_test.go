@@ -26,12 +26,12 @@ func (m *member) only(rank int, class errs.Class) errs.Class {
 }
 
 func TestRanksThatDisagreeOnASizeGetErrorsAndStayInStep(t *testing.T) {
-	for i := range 6 {
-		name, ranks := []string{"flat", "whole", "board"}[i/2], 2+i%2*2
+	for i := range 8 {
+		name, ranks := []string{"flat", "whole", "board", "mapped"}[i/2], 2+i%2*2
 		odd := ranks / 2
 		runTeam(t, oneCache.job(ranks, forcings[name]), func(m *member) {
 			for _, sizes := range [][2]int{{2, 1}, {1, 0}, {20000, 3}, {20000, 9000}} {
-				m.used = 0
+				m.startOver(true)
 				count := sizes[0]
 				if m.Rank() == odd {
 					count = sizes[1]

@@ -3,6 +3,7 @@ package coll
 import (
 	"fmt"
 	"maps"
+	"strings"
 	"testing"
 
 	"gompi/core/datatype"
@@ -24,6 +25,7 @@ var forcings = map[string]env{
 	"sliced":   {"BOARDS": "0", "FLAT_RANKS": "0", "SHORT": "0", "TINY": "0", "MIN_SLICE": "1", "MAX_SLICE": "200"},
 	"whole":    {"BOARD_AFTER": "0", "CHUNK": "1K", "SHORT": "1G"},
 	"board":    {"BOARD_AFTER": "0", "CHUNK": "1K", "SHORT": "0"},
+	"mapped":   {"BOARD_AFTER": "0", "CHUNK": "1K", "SHORT": "16", "GOMPI_EAGER_LIMIT": "100"},
 }
 
 // A machine places the ranks of a job.
@@ -52,7 +54,10 @@ func at(node, l3 int) topology.Place {
 func (m machine) job(ranks int, forcing env) p2ptest.Job {
 	job := p2ptest.Job{Ranks: ranks, Place: m.place, Settings: env{"GOMPI_HOSTS": fmt.Sprint(max(m.hosts, 1))}}
 	for name, value := range maps.All(forcing) {
-		job.Settings["GOMPI_COLL_"+name] = value
+		if !strings.HasPrefix(name, "GOMPI_") {
+			name = "GOMPI_COLL_" + name
+		}
+		job.Settings[name] = value
 	}
 	return job
 }
@@ -60,9 +65,9 @@ func (m machine) job(ranks int, forcing env) p2ptest.Job {
 // A member is one rank of a test.
 type member struct {
 	*Team
-	t      *testing.T
-	memory mem.Addr
-	used   int
+	t                         *testing.T
+	memory, private, mappable mem.Addr // the first is one of the others
+	used                      int
 }
 
 const memberMemory = 16 << 20
@@ -71,9 +76,21 @@ func runTeam(t *testing.T, job p2ptest.Job, body func(m *member)) {
 	t.Helper()
 	job.Run(t, func(e *p2p.Engine, world *p2p.Channel) {
 		team := NewEngine(e).NewTeam(*world)
-		body(&member{Team: team, t: t, memory: memtest.Alloc(t, memberMemory)})
+		memory := memtest.Alloc(t, memberMemory)
+		body(&member{Team: team, t: t, memory: memory, private: memory})
 		team.Free()
 	})
+}
+
+// startOver has words hand out memory afresh, which the other ranks can map or not.
+func (m *member) startOver(mappable bool) {
+	if m.used, m.memory = 0, m.private; !mappable {
+		return
+	}
+	if m.mappable == 0 {
+		m.mappable, _ = m.engine.messages.Space.Alloc(memberMemory)
+	}
+	m.memory = m.mappable
 }
 
 // words returns zeroed memory that lasts until the member's used is reset.

@@ -243,12 +243,12 @@ func TestRandomCallsUnderEveryAlgorithm(t *testing.T) {
 		tryReduction, tryReduction, tryReduction, tryReduction, func(m *member, _ trial) { m.check(m.Barrier()) }}
 	for i, machine := range machines {
 		for name, forcing := range forcings {
-			for _, ranks := range [][]int{{1, 2, 7}, {2, 3, 4, 13}, {6, 11}, {8}, {9}}[i] {
+			for _, ranks := range [][]int{{1, 2, 3, 7}, {2, 3, 4, 13}, {6, 11}, {8}, {9}}[i] {
 				t.Run(fmt.Sprintf("%s/%s/%d", machine.name, name, ranks), func(t *testing.T) {
 					runTeam(t, machine.job(ranks, forcing), func(m *member) {
 						random := rand.New(rand.NewPCG(uint64(ranks), uint64(len(name)+i)))
 						for range 100 {
-							m.used = 0
+							m.startOver(random.IntN(3*ranks) != m.Rank())
 							tries[random.IntN(len(tries))](m, drawTrial(random, ranks))
 						}
 					})
@@ -266,6 +266,7 @@ func TestSumsHaveTheSameBitsUnderEveryAlgorithm(t *testing.T) {
 		first := map[string]uint64{}
 		for name, forcing := range forcings {
 			runTeam(t, machine.job(ranks, forcing), func(m *member) {
+				m.startOver(true)
 				in, terms := m.words(longest)
 				out, sums := m.words(longest)
 				random := rand.New(rand.NewPCG(1, uint64(m.Rank())))

@@ -54,6 +54,9 @@ func (t *Team) bindRooted(v *vector, send mem.Addr, recv datatype.Buffer, o *op.
 
 func (t *Team) planReduce(v *vector, root int) (*sched.Schedule, error) {
 	p := t.planReduction(v)
+	if t.triesMapped(v) {
+		p.tryMapped(t.mappedReduction(v, root))
+	}
 	switch {
 	case t.Inter():
 		p.reduceInter(v, root)

@@ -27,6 +27,10 @@ const (
 	// foldTile is how many bytes of each operand are combined at a time, so that the partial results
 	// stay in the L1 cache.
 	foldTile = 4 << 10
+	// mappedShorts is how many short vectors make one that is worth mapping.
+	mappedShorts = 4
+	// mappedTile is how much of its slice a rank combines before it copies the result to the others.
+	mappedTile = 16 << 10
 )
 
 // An algorithm is one of the three that most collectives have.
@@ -80,6 +84,27 @@ func (t *Team) chooseReduction(c *circle, size int, r *sched.Reducer) algorithm 
 	return tree
 }
 
+// triesMapped reports whether a reduction is long enough to pay for asking where the ranks' buffers are.
+func (t *Team) triesMapped(v *vector) bool {
+	return v.size > mappedShorts*t.engine.messages.Settings.CollShort && v.Op.Predefined() && t.fitsBoard()
+}
+
+// prefersMapped is this rank's vote. In place, a result goes to lines that its writer has just read.
+// Otherwise each line crosses between the cores twice, which two ranks may avoid by copying.
+func (t *Team) prefersMapped(v *vector) bool {
+	return t.size > 2 || v.send.Addr == v.recv.Addr || v.size > t.copied(true)
+}
+
+// copied returns how many bytes are better copied through shared memory than mapped. That costs a wait
+// for the readers, which a rank that gives and takes in the same call pays anyway, unless ranks share CPUs.
+func (t *Team) copied(mutual bool) int {
+	messages := t.engine.messages
+	if mutual && !t.crowded() {
+		return messages.ExchangeLimit()
+	}
+	return messages.Settings.EagerLimit
+}
+
 func (t *Team) chooseScan(size int) algorithm {
 	if t.size <= 2 || t.few(t.size) && t.short(size) {
 		return flat
@@ -124,10 +149,11 @@ func (t *Team) chooseAllgather(total int) algorithm {
 func (t *Team) boardSizes() boardSizes {
 	chunk := max(t.engine.messages.Settings.CollChunk, t.size*2*mem.CacheLine)
 	chunk = 1 << (bits.Len(uint(chunk)) - 1)
+	s := boardSizes{chunk: chunk, area: 64 * chunk, ahead: 1, lap: 2048, mutualCopied: t.copied(true), copied: t.copied(false)}
 	if t.crowded() {
-		return boardSizes{chunk: 8 * chunk, area: 64 * chunk, ahead: 4, lap: leastChunks}
+		s.chunk, s.ahead, s.lap = 8*chunk, 4, leastChunks
 	}
-	return boardSizes{chunk: chunk, area: 64 * chunk, ahead: 1, lap: 2048}
+	return s
 }
 
 // takes reports whether a board's chunks are large enough for a reduction.

@@ -49,6 +49,10 @@ func tuningFor(vendor cpuid.Vendor, crowded bool) tuning {
 	return tuning{mappedEager: true, kernel: 128 << 10}
 }
 
+// ExchangeLimit returns the most bytes that two ranks with a CPU each, both of which send, had better
+// copy through shared memory than read from each other's buffers. All ranks of a host get the same answer.
+func (e *Engine) ExchangeLimit() int { return max(e.tuning.mappedBoth, 32<<10) }
+
 // leastHelped is the shortest message for which the sender's help repays the asking.
 const leastHelped = 48 << 10
 

@@ -9,6 +9,9 @@ func (t *Transfer) accept(o *offer) {
 	}
 	e, p := t.engine, t.peer
 	t.remote, t.remoteData, t.location = o.send, o.addr, o.location
+	if t.size >= shmem.LeastPrefault && !t.scattered {
+		shmem.Prefault(t.data, t.size)
+	}
 	canPull := o.addr != 0 && t.plain()
 	switch {
 	case t.size == 0:

@@ -90,6 +90,10 @@ func (s *Schedule) do(step *Step) {
 		t = s.receive(ch, step, &step.fold)
 	case Copy:
 		s.note(CopyBlock(b, step.source, ch.Rank))
+	case Call:
+		skip, err := step.action(s, b.Addr) //door:calls coll\.\w+Step$
+		s.note(err)
+		s.next += min(skip, len(s.steps)-1-s.next)
 	default:
 		s.note(s.Reducer.Fold(b.Addr, step.source.Addr, step.fold.Other, b.Count))
 	}

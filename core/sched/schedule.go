@@ -1,6 +1,8 @@
 package sched
 
 import (
+	"math"
+
 	"gompi/core/datatype"
 	"gompi/core/errs"
 	"gompi/core/p2p"
@@ -8,6 +10,7 @@ import (
 	"gompi/core/request"
 	"gompi/internal/door"
 	"gompi/internal/mem"
+	"gompi/shmem"
 )
 
 // A Pool holds a rank's schedules. They keep their lists between uses, so that building one
@@ -126,6 +129,7 @@ const (
 	RecvFold
 	Copy
 	Combine
+	Call
 )
 
 // A Step is one thing that a schedule does.
@@ -138,6 +142,7 @@ type Step struct {
 	channel uint8
 	source  datatype.Buffer // of a copy; a combination's left operand
 	fold    p2p.Fold        // its Other is also a combination's right operand
+	action  Action
 }
 
 // Steps returns the steps, for counting their cost.
@@ -189,6 +194,21 @@ func (s *Schedule) Combine(dst, left, right mem.Addr, size int) {
 		step.source.Addr, step.fold.Other = left, right
 	}
 }
+
+// An Action is work that depends on what earlier steps have brought. It returns how many of the
+// following steps to leave out.
+type Action func(s *Schedule, state mem.Addr) (skip int, err error)
+
+// Rest is what an Action skips to end the schedule.
+const Rest = math.MaxInt
+
+// Call adds a step that runs an action.
+func (s *Schedule) Call(action Action, state mem.Addr) {
+	s.add(Call, datatype.Bytes(state, 0), 0).action = action
+}
+
+// Space returns the rank's way to buffers that its peers can map.
+func (s *Schedule) Space() *shmem.Space { return s.pool.Messages.Space }
 
 // Await makes later steps wait for all sends and receives so far.
 func (s *Schedule) Await() {
