@@ -4,6 +4,7 @@ import (
 	"gompi/core/request"
 	"gompi/internal/door"
 	"gompi/internal/mem"
+	"gompi/shmem"
 )
 
 // A Message came before its receive. A matched probe hands one out, for IrecvMessage.
@@ -71,7 +72,7 @@ func (e *Engine) charge(from *Peer, bytes int) {
 // fill adds the next data of an eager message, and reports whether it is all there.
 func (m *Message) fill(data mem.Addr, n int) bool {
 	if m.data != 0 {
-		mem.Copy(m.data.Add(m.arrived), data, n)
+		shmem.Copy(m.data.Add(m.arrived), data, n)
 	}
 	m.arrived += n
 	return m.arrived == m.offer.size

@@ -45,18 +45,14 @@ type Engine struct {
 	ticks    uint32 // the weight of the calls since Tick last polled
 	sleepers int    // threads
 	misses   uint   // calls of Test since anything moved
-	missMask uint   // one less than the misses between two yields
+	yieldAt  uint   // the miss at which the rank next gives way
 	yielder
 	watch
 }
 
 // New returns the engine of the rank that owns the bell. It needs a Source before it is polled.
 func New(bell *shmem.Bell, patience Patience) *Engine {
-	e := &Engine{bell: bell, Patience: patience, missMask: missesPerYield - 1}
-	if e.Crowded() {
-		e.missMask = missesPerCrowdedYield - 1
-	}
-	return e
+	return &Engine{bell: bell, Patience: patience}
 }
 
 // Crowded reports whether ranks outnumber CPUs, so that waiting for a peer costs a context switch.
@@ -70,7 +66,7 @@ func (e *Engine) Poll() bool {
 		moved = true
 	}
 	if moved {
-		e.misses = 0
+		e.misses, e.yieldAt = 0, missesPerCrowdedYield
 		e.Signal()
 	}
 	return moved
@@ -115,29 +111,42 @@ func (e *Engine) tickSlow() {
 }
 
 // These bound how long a loop of tests keeps a CPU that a peer may need. Even where one surely does,
-// a yield takes as long as a hundred tests, and the program may be working between them.
+// a yield takes as long as a hundred tests, and the program may be working between them. So there
+// the yields start frequent, and grow rarer the longer they have brought nothing.
 const (
 	missesPerYield        = 1024
 	missesPerCrowdedYield = 16
+	missesPerUnstall      = 64
 )
 
 // Miss tells the engine that a call which does not block, such as MPI_Test, found nothing. The
 // program may be waiting in a loop of such calls, so the rank gives way as a Waiter would.
 func (e *Engine) Miss() {
-	if e.misses++; e.misses&e.missMask == 0 || door.Wanted() {
+	if e.misses++; e.misses >= e.yieldAt || door.Wanted() {
 		e.missSlow()
 	}
 }
 
 // MissMany is Miss for many calls at once.
 func (e *Engine) MissMany() {
-	e.misses |= missesPerCrowdedYield - 1
+	e.misses += missesPerCrowdedYield - 1
 	e.Miss()
 }
 
 func (e *Engine) missSlow() {
-	if e.misses%64 == 0 && e.Unstall() {
-		return
+	if e.misses >= e.yieldAt {
+		switch {
+		case e.Crowded():
+			e.yieldAt = e.misses + min(max(e.misses/8, missesPerCrowdedYield), missesPerYield)
+		case e.misses < missesPerYield:
+			e.yieldAt = missesPerYield
+			return
+		default:
+			e.yieldAt = e.misses + missesPerYield
+		}
+		if e.misses >= missesPerUnstall && e.Unstall() {
+			return
+		}
 	}
 	if door.Wanted() {
 		door.GiveWay()
