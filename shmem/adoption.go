@@ -121,8 +121,12 @@ func (a *adoption) demand(pages span, missing int, w when) (adopted bool) {
 		}
 	}
 	if d.bytes += pages.Size(); w != onceUsed || d.bytes >= usesToAdopt*(missing+fixedCost) {
-		d.bytes = 0
 		adopted = a.attempt(&d, pages, w)
+		// Even to look at the clock is a system call, so vain attempts also put off the next look.
+		d.bytes = -pages.Size() * usesToAdopt * int(d.doublings)
+		if adopted {
+			d.bytes = 0
+		}
 	}
 	a.demands.Set(key, d)
 	return adopted

@@ -3,15 +3,17 @@
  * Interposing symbols would miss the calls that free makes within libc, and would do nothing where the
  * library is loaded by dlopen. So the five-byte instruction that leads to each `syscall` in a few of
  * libc's functions becomes a jump to an island, a page within a jump's reach. The island repeats what
- * was jumped over and goes on to gompi_detour. One store replaces one whole instruction, so other
+ * was jumped over and goes on to gompi_detour. One whole instruction is replaced at once, so other
  * threads may run meanwhile. The library is never unloaded, so the jumps stay good. */
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <gnu/lib-names.h>
 #include <link.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/syscall.h>
+#include <unistd.h>
 
 #include "adoption.h"
 
@@ -34,17 +36,17 @@ __asm__(".pushsection .text; .hidden gompi_detour; .globl gompi_detour\n"
         "2:  jmp *%rcx\n"
         ".cfi_endproc; .popsection");
 
-enum { JUMP_SIZE = 5, ISLAND_SIZE = 64, CACHE_LINE = 64, ANY_CALL = -1 };
+enum { JUMP_SIZE = 5, ISLAND_SIZE = 64, ANY_CALL = -1 };
 
 static const struct wrapper {
     const char *name, *older_name;
     int number;
     bool makes_other_calls;
 } wrappers[] = {
+    {"_Fork", "fork", SYS_clone, true},    {"clone", NULL, SYS_clone, true},        {"syscall", NULL, ANY_CALL, false},
     {"munmap", NULL, SYS_munmap, false},   {"mmap", NULL, SYS_mmap, false},         {"mremap", NULL, SYS_mremap, false},
     {"madvise", NULL, SYS_madvise, false}, {"mprotect", NULL, SYS_mprotect, false}, {"brk", NULL, SYS_brk, false},
-    {"shmat", NULL, SYS_shmat, false},     {"syscall", NULL, ANY_CALL, false},      {"clone", NULL, SYS_clone, true},
-    {"_Fork", "fork", SYS_clone, true},
+    {"shmat", NULL, SYS_shmat, false},
 };
 
 enum { WRAPPERS = sizeof wrappers / sizeof *wrappers, MAX_SITES = MAX_MARKS - WRAPPERS };
@@ -54,6 +56,7 @@ struct site {
 };
 
 struct plan {
+    Dl_info libc;
     uint8_t *entries[WRAPPERS];
     struct site sites[MAX_SITES];
     int count;
@@ -69,14 +72,16 @@ static bool leads_to_call(const uint8_t *code, int number)
     return (code[0] & 0xf8) == 0xb8 && memcmp(code + 1, &number, sizeof number) == 0;
 }
 
-/* Skips a few moves and xors between registers, which work the same on an island. */
+/* Skips a few instructions on registers alone, which work the same on an island. */
 static uint8_t *skip_moves(uint8_t *code)
 {
+    enum { MOVE = 0x89, XOR = 0x31, WITH_BYTE = 0x83 };
+
     for (int moves = 0; moves < 8; moves++) {
         uint8_t *opcode = code + ((code[0] & 0xf0) == 0x40);
-        if ((opcode[0] != 0x89 && opcode[0] != 0x31) || opcode[1] < 0xc0)
+        if ((opcode[0] != MOVE && opcode[0] != XOR && opcode[0] != WITH_BYTE) || opcode[1] < 0xc0)
             break;
-        code = opcode + 2;
+        code = opcode + 2 + (opcode[0] == WITH_BYTE);
     }
     return code;
 }
@@ -97,11 +102,10 @@ static bool find_sites(struct plan *plan, void *libc, int index)
     uint8_t *entry = dlsym(libc, wrapper->name);
     const ElfW(Sym) *symbol = NULL;
     int calls = 0, before = plan->count;
-    Dl_info info;
 
     if (entry == NULL && wrapper->older_name != NULL)
         entry = dlsym(libc, wrapper->older_name);
-    if (entry == NULL || !dladdr1(entry, &info, (void **)&symbol, RTLD_DL_SYMENT) || symbol == NULL || is_patched(entry))
+    if (entry == NULL || !dladdr1(entry, &plan->libc, (void **)&symbol, RTLD_DL_SYMENT) || symbol == NULL || is_patched(entry))
         return false;
     plan->entries[index] = entry;
     for (uint8_t *code = entry; code < entry + symbol->st_size; code++) {
@@ -148,25 +152,35 @@ static uint64_t eight_bytes(const void *at)
     return bytes;
 }
 
-/* A store within a cache line is atomic. */
-static bool is_in_one_line(struct site site) { return (uintptr_t)site.jump % CACHE_LINE + JUMP_SIZE <= CACHE_LINE; }
-
-static bool write_jump(struct site site, const uint8_t *island)
+/* Changes a copy of the page and moves it into place, which no thread can see half done. The copy is a
+ * mapping of libc's file too, so that profilers and debuggers still know the code. */
+static bool write_jump(struct site site, const uint8_t *island, int libc_file, word libc_base)
 {
     word page = (word)site.jump & -PAGE, size = page_up((word)site.jump + JUMP_SIZE) - page;
+    word copy = KERNEL(SYS_mmap, NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE, libc_file, page - libc_base);
     int32_t distance = (int32_t)(island - (site.jump + JUMP_SIZE));
-    uintptr_t in_line = (uintptr_t)site.jump % CACHE_LINE;
-    uint8_t *at = site.jump - (in_line > CACHE_LINE - 8 ? in_line - (CACHE_LINE - 8) : 0);
-    uint64_t bytes = eight_bytes(at);
-    uint8_t *jump = (uint8_t *)&bytes + (site.jump - at);
 
-    if (KERNEL(SYS_mprotect, page, size, PROT_READ | PROT_WRITE | PROT_EXEC) != 0)
+    if (failed(copy))
         return false;
-    jump[0] = 0xe9;
-    memcpy(jump + 1, &distance, sizeof distance);
-    __asm__ volatile("xchg %0, (%1)" : "+r"(bytes) : "r"(at) : "memory");
-    KERNEL(SYS_mprotect, page, size, PROT_READ | PROT_EXEC);
-    return true;
+    uint8_t *jump = (uint8_t *)memcpy((void *)copy, (void *)page, (size_t)size) + ((word)site.jump - page);
+    memcpy(mempcpy(jump, "\xe9", 1), &distance, sizeof distance);
+    if (KERNEL(SYS_mprotect, copy, size, PROT_READ | PROT_EXEC) == 0 &&
+        KERNEL(SYS_mremap, copy, size, size, MREMAP_MAYMOVE | MREMAP_FIXED, page) == page)
+        return true;
+    KERNEL(SYS_munmap, copy, size);
+    return false;
+}
+
+static bool write_jumps(const struct plan *plan, const uint8_t *islands)
+{
+    int file = open(plan->libc.dli_fname, O_RDONLY | O_CLOEXEC), written = 0;
+
+    if (file < 0)
+        return false;
+    while (written < plan->count && write_jump(plan->sites[written], islands + written * ISLAND_SIZE, file, (word)plan->libc.dli_fbase))
+        written++;
+    close(file);
+    return written == plan->count;
 }
 
 static void mark(const void *code) { gompi_table.marks[gompi_table.mark_count++] = (struct mark){code, eight_bytes(code)}; }
@@ -180,19 +194,13 @@ bool gompi_patch_libc(void)
     for (int i = 0; i < WRAPPERS; i++)
         if (libc == NULL || !find_sites(&plan, libc, i))
             return false;
-    for (int i = 0; i < plan.count; i++)
-        if (!is_in_one_line(plan.sites[i]))
-            return false;
     uint8_t *islands = map_near(plan.entries[0]);
     if (islands == NULL)
         return false;
     for (int i = 0; i < plan.count; i++)
         build_island(islands + i * ISLAND_SIZE, plan.sites[i]);
-    if (KERNEL(SYS_mprotect, islands, PAGE, PROT_READ | PROT_EXEC) != 0)
+    if (KERNEL(SYS_mprotect, islands, PAGE, PROT_READ | PROT_EXEC) != 0 || !write_jumps(&plan, islands))
         return false;
-    for (int i = 0; i < plan.count; i++)
-        if (!write_jump(plan.sites[i], islands + i * ISLAND_SIZE))
-            return false;
     for (int i = 0; i < plan.count; i++)
         mark(plan.sites[i].jump);
     for (int i = 0; i < WRAPPERS; i++)

@@ -102,12 +102,23 @@ static void wide_ring(void) {
     if (world_rank == 0 || world_rank == last) expect_new_on(node_of[last], "the wide ring to the last rank");
 }
 
-static void allocated_memory(const char *what, int size) {
-    char *memory;
-    OK(MPI_Alloc_mem(size, MPI_INFO_NULL, &memory));
-    memset(memory, 1, (size_t)size);
-    expect_on(node_of[world_rank], what, memory, (size_t)size);
-    OK(MPI_Free_mem(memory));
+/* The pages are touched on the other node, if the rank may use that, and must stay there when a window
+ * moves them into the job's file. */
+static void adopted_memory(void) {
+    char *memory = memset(aligned_alloc(page, large), 1, large), *theirs;
+    int node = -1, unit;
+    MPI_Aint size = 0;
+    MPI_Win win;
+    CHECK_INT(syscall(SYS_move_pages, 0, 1L, &memory, NULL, &node, 0), 0);
+    CHECK_INT(syscall(SYS_set_mempolicy, MPOL_DEFAULT, NULL, 0), 0);
+    for (int adopted = 0, rounds = 0; !adopted && CHECK(rounds++ < 100); sleep_ms(100)) {
+        OK(MPI_Win_create(memory, large, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &win));
+        OK(MPI_Win_shared_query(win, world_size - 1 - world_rank, &size, &unit, &theirs));
+        adopted = size > 0;
+        OK(MPI_Allreduce(MPI_IN_PLACE, &adopted, 1, MPI_INT, MPI_LAND, MPI_COMM_WORLD));
+        OK(MPI_Win_free(&win));
+    }
+    expect_on(node, "adopted memory", memory, large);
 }
 
 typedef int allocator(MPI_Aint, int, MPI_Info, MPI_Comm, void *, MPI_Win *);
@@ -155,10 +166,9 @@ int main(int argc, char **argv) {
     rings();
     board();
     wide_ring();
-    allocated_memory("a small MPI_Alloc_mem", 20000);
-    allocated_memory("a large MPI_Alloc_mem", large);
     window("MPI_Win_allocate", MPI_Win_allocate);
     window("MPI_Win_allocate_shared", MPI_Win_allocate_shared);
+    if (!refused) adopted_memory();
     split("hwloc://NUMANode", 2);
     split("hwloc://L3Cache", 2);
     split("hwloc://Core", 1);
