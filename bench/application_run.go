@@ -76,7 +76,7 @@ type memoryUse struct {
 }
 
 // look takes in the ranks that descend from a process.
-func (m *memoryUse) look(launcher int, program string) {
+func (m *memoryUse) look(launcher int, program string, seekGompi bool) {
 	var sum float64
 	for pending := []string{strconv.Itoa(launcher)}; len(pending) > 0; pending = pending[1:] {
 		process := "/proc/" + pending[0]
@@ -90,7 +90,7 @@ func (m *memoryUse) look(launcher int, program string) {
 		share, _ := procField(process+"/smaps_rollup", "Pss") // a rank that has just ended has none
 		resident, _ := procField(process+"/status", "VmHWM")
 		sum, m.largestResident = sum+share, max(m.largestResident, resident)
-		m.gompi = m.gompi || strings.Contains(topology.System(process+"/maps"), "libgompi")
+		m.gompi = m.gompi || seekGompi && strings.Contains(topology.System(process+"/maps"), "libgompi")
 	}
 	m.proportional = max(m.proportional, sum)
 }
@@ -107,8 +107,9 @@ func (b *bench) runApplication(a application, l *library, directory string, rank
 	exit := make(chan error, 1)
 	go func() { exit <- cmd.Wait() }()
 	for watched && len(exit) == 0 {
-		use.look(cmd.Process.Pid, a.command[0])
-		time.Sleep(10 * time.Millisecond)
+		start := time.Now()
+		use.look(cmd.Process.Pid, a.command[0], l == b.libraries[0])
+		time.Sleep(min(max(10*time.Millisecond, 10*time.Since(start)), 100*time.Millisecond)) // the job needs the CPUs
 	}
 	if err := <-exit; err != nil {
 		return nil, use, fmt.Errorf("%w\n%s", err, r.text[max(0, len(r.text)-1000):])

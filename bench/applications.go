@@ -73,7 +73,7 @@ func lammps(name, input string, steps int) application {
 		}}
 }
 
-// prepareCavity refines the tutorial's mesh to 60 by 60 cells, for 300 steps that write no fields.
+// prepareCavity refines the tutorial's mesh to 60 by 60 cells, for 150 steps that write no fields.
 func prepareCavity(b *bench, directory string, ranks int) error {
 	if err := os.CopyFS(directory, os.DirFS(cavityExample)); err != nil {
 		return err
@@ -82,7 +82,7 @@ func prepareCavity(b *bench, directory string, ranks int) error {
 	if err := edit(mesh, mesh, `\(20 20 1\)`, "(60 60 1)"); err != nil {
 		return err
 	}
-	if err := edit(control, control, `^deltaT.*`, "deltaT 0.001;", `^endTime.*`, "endTime 0.3;", `^writeInterval.*`, "writeInterval 1000;"); err != nil {
+	if err := edit(control, control, `^deltaT.*`, "deltaT 0.001;", `^endTime.*`, "endTime 0.15;", `^writeInterval.*`, "writeInterval 1000;"); err != nil {
 		return err
 	}
 	decomposition := fmt.Sprintf(`FoamFile { version 2.0; format ascii; class dictionary; object decomposeParDict; }

@@ -94,6 +94,9 @@ func (d dice) draw(ranks int) string {
 		form = d.word(c.forms)
 	}
 	option("form", form, "blocking")
+	if words[0] == "barrier" {
+		return strings.Join(append(words, "bytes=1"), ",")
+	}
 
 	element := d.word("byte int float double double")
 	width := map[string]int{"byte": 1, "int": 4, "float": 4, "double": 8}[element]

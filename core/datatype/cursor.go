@@ -1,10 +1,6 @@
 package datatype
 
-import (
-	"sync/atomic"
-
-	"gompi/internal/mem"
-)
+import "gompi/internal/mem"
 
 // A Cursor is a position in a buffer's data. It may stop at any byte, and a copy of it continues
 // independently. It keeps no stack: it remembers its place in one leaf of the layout, and finds the
@@ -126,56 +122,6 @@ func (c *Cursor) Unpack(src mem.Addr, n int) {
 		return
 	}
 	c.move(src, n, unpacking)
-}
-
-// CopyFrom copies the next n bytes of src's data to the next places of c's buffer.
-func (c *Cursor) CopyFrom(src *Cursor, n int) {
-	for n = min(n, c.Remaining(), src.Remaining()); n > 0; {
-		var moved int
-		size := c.stridedBlock()
-		switch {
-		case size > 0 && size <= n && size == src.stridedBlock() && min(c.repeats, src.repeats)*size >= longRun:
-			count := min(c.bodiesWithin(n), src.repeats)
-			copyStrided(c.origin, c.leaf.stride, src.origin, src.leaf.stride, size, count)
-			c.skipBodies(count)
-			src.skipBodies(count)
-			moved = count * size
-		case c.nextSize() >= longRun:
-			var addr mem.Addr
-			addr, moved = c.Next(n)
-			src.Pack(addr, moved)
-		case src.nextSize() < longRun && staging.taken.CompareAndSwap(false, true):
-			moved = min(n, len(staging.bytes))
-			src.Pack(mem.Of(&staging.bytes), moved)
-			c.Unpack(mem.Of(&staging.bytes), moved)
-			staging.taken.Store(false)
-		default:
-			var addr mem.Addr
-			addr, moved = src.Next(n)
-			c.Unpack(addr, moved)
-		}
-		n -= moved
-	}
-}
-
-// longRun is the size from which a run repays a step of both cursors.
-const longRun = 256
-
-// staging lies between two layouts of short runs: two loops over the first cache cost less than a
-// decision for each run. It is not on the stack because stacks move.
-var staging struct {
-	bytes [4096]byte
-	taken atomic.Bool
-}
-
-// nextSize returns the size of what Next would return, which must be something.
-func (c *Cursor) nextSize() int {
-	if c.left > 0 {
-		return c.left
-	}
-	c.prepare()
-	_, size := c.leaf.run(c.run)
-	return size
 }
 
 // stridedBlock returns the size of the blocks if equal, evenly spaced ones come next, or else 0.

@@ -10,27 +10,26 @@ type located[V, I number] struct {
 	index I
 }
 
-func (p *located[V, I]) setBest(greatest bool, a, b located[V, I]) {
-	if a.value < b.value || a.value > b.value {
-		a = choose((a.value > b.value) == greatest, a, b)
-	} else if b.index < a.index {
-		a = b
-	}
-	p.value, p.index = a.value, a.index
-}
-
-func locate[V, I number](greatest bool, dst, left, right mem.Addr, n int) {
-	for i := range n {
-		a, b := element[located[V, I]](left, i), element[located[V, I]](right, i)
-		element[located[V, I]](dst, i).setBest(greatest, located[V, I]{a.value, a.index}, located[V, I]{b.value, b.index})
-	}
-}
-
 func foldMinLoc[V, I number](dst, left, right mem.Addr, n int) {
-	locate[V, I](false, dst, left, right, n)
+	lefts, rights, results := mem.Slice[located[V, I]](left, n), mem.Slice[located[V, I]](right, n), mem.Slice[located[V, I]](dst, n)
+	for i := range results {
+		a, b := &lefts[i], &rights[i]
+		if leftWins := a.value < b.value; b.value < a.value || !leftWins && b.index < a.index {
+			a = b
+		}
+		results[i].value, results[i].index = a.value, a.index
+	}
 }
+
 func foldMaxLoc[V, I number](dst, left, right mem.Addr, n int) {
-	locate[V, I](true, dst, left, right, n)
+	lefts, rights, results := mem.Slice[located[V, I]](left, n), mem.Slice[located[V, I]](right, n), mem.Slice[located[V, I]](dst, n)
+	for i := range results {
+		a, b := &lefts[i], &rights[i]
+		if leftWins := a.value > b.value; b.value > a.value || !leftWins && b.index < a.index {
+			a = b
+		}
+		results[i].value, results[i].index = a.value, a.index
+	}
 }
 
 // locatePackedShort takes a packed right operand. MPI_SHORT_INT alone has padding between its
@@ -38,8 +37,9 @@ func foldMaxLoc[V, I number](dst, left, right mem.Addr, n int) {
 func locatePackedShort(greatest bool, dst, left, right mem.Addr, n int) {
 	type pair = located[int16, int32]
 	for i := range n {
-		packed := pair{*mem.At[int16](right.Add(6 * i)), *mem.At[int32](right.Add(6*i + 2))}
-		element[pair](dst, i).setBest(greatest, *element[pair](left, i), packed)
+		a, b := *element[pair](left, i), pair{*mem.At[int16](right.Add(6 * i)), *mem.At[int32](right.Add(6*i + 2))}
+		a = choose(choose(a.value == b.value, a.index <= b.index, (a.value > b.value) == greatest), a, b)
+		element[pair](dst, i).value, element[pair](dst, i).index = a.value, a.index
 	}
 }
 

@@ -153,9 +153,22 @@ func (r Reducer) Accumulate(target *datatype.Cursor, packed mem.Addr, size int) 
 		basic := r.Type.Basic()
 		kernel := packedKernelFor(r.Op.code, basic)
 		for size > 0 {
-			addr, n := target.NextElements(basic, size)
-			kernel.Apply(addr, addr, packed, n)
-			packed, size = packed.Add(n*r.Width), size-n*r.Width
+			done := accumulateSome(kernel, basic, target, packed, size)
+			packed, size = packed.Add(done), size-done
 		}
 	}
+}
+
+// accumulateSome takes one long run of the target, or many short ones, and returns their size.
+func accumulateSome(kernel Kernel, basic *datatype.Type, target *datatype.Cursor, packed mem.Addr, limit int) int {
+	if basic.Dense() {
+		if addr, size := target.Stage(limit); size > 0 {
+			kernel.Apply(addr, addr, packed, size/basic.Size())
+			target.Unstage(size)
+			return size
+		}
+	}
+	addr, n := target.NextElements(basic, limit)
+	kernel.Apply(addr, addr, packed, n)
+	return n * basic.Size()
 }

@@ -97,6 +97,34 @@ func TestGapsAndAccumulation(t *testing.T) {
 	}
 }
 
+func TestAccumulationIntoShortAndLongRuns(t *testing.T) {
+	const room = 1 << 14
+	for seed := range uint64(50) {
+		random, want := rand.New(rand.NewPCG(seed, 5)), make([]int32, room)
+		var lengths, places []int
+		var terms []int32
+		for at := 0; at < room-200; at += random.IntN(3) {
+			length := 1 + random.IntN(choose(random.IntN(100) == 0, 150, 4))
+			lengths, places = append(lengths, length), append(places, at)
+			for end := at + length; at < end; at++ {
+				terms = append(terms, random.Int32N(1000))
+				want[at] = 2 * terms[len(terms)-1]
+			}
+		}
+		spread := must(datatype.Indexed(lengths, places, datatype.Int))
+		r, target, packed := must(Sum.BindAccumulate(spread)), memtest.Clone(t, make([]int32, room)), memtest.Clone(t, terms)
+		for range 2 {
+			var c datatype.Cursor
+			for c.Reset(datatype.Buffer{Addr: target, Count: 1, Type: spread}); c.Remaining() > 0; {
+				r.Accumulate(&c, packed.Add(c.Offset()), min(4*random.IntN(3000), c.Remaining()))
+			}
+		}
+		if !slices.Equal(mem.Slice[int32](target, room), want) {
+			t.Fatalf("seed %d gives wrong sums", seed)
+		}
+	}
+}
+
 func TestLogicalsKeepTheCompilersTrue(t *testing.T) {
 	left, right := memtest.Clone(t, []int32{0, 0, -1, -1}), memtest.Clone(t, []int32{0, -1, 0, -1})
 	dst := memtest.Alloc(t, 16)

@@ -22,6 +22,8 @@ func Instructions() string { return instructions }
 func init() {
 	realKernels[datatype.FormatFloat80][sum] = foldSumX87
 	realKernels[datatype.FormatFloat80][prod] = foldProdX87
+	realKernels[datatype.FormatFloat80][minimum] = foldMinX87
+	realKernels[datatype.FormatFloat80][maximum] = foldMaxX87
 
 	if !cpuid.CPU.Supports(cpuid.AVX2, cpuid.F16C) {
 		return
@@ -36,6 +38,10 @@ func init() {
 
 func loopSumX87(dst, left, right mem.Addr, n int)
 func loopProdX87(dst, left, right mem.Addr, n int)
+func loopMinX87(dst, left, right mem.Addr, n int)
+func loopMaxX87(dst, left, right mem.Addr, n int)
 
 func foldSumX87(dst, left, right mem.Addr, n int)  { loopSumX87(dst, left, right, n) }
 func foldProdX87(dst, left, right mem.Addr, n int) { loopProdX87(dst, left, right, n) }
+func foldMinX87(dst, left, right mem.Addr, n int)  { loopMinX87(dst, left, right, n) }
+func foldMaxX87(dst, left, right mem.Addr, n int)  { loopMaxX87(dst, left, right, n) }

@@ -87,7 +87,7 @@ func TestX87MatchesSoftware(t *testing.T) {
 		exponent = choose(significand >= 1<<63, max(exponent, 1), 0)
 		*element[int128](left, i) = int128{significand, exponent | random.Uint64()<<15}
 	}
-	for _, c := range []code{sum, prod} {
+	for _, c := range []code{sum, prod, minimum, maximum} {
 		realKernels[datatype.FormatFloat80][c](got, left, right, n)
 		portableKernels[datatype.FormatFloat80][c](want, left, right, n)
 		for i := range n {

@@ -32,3 +32,41 @@ TEXT ·loopProdX87(SB), NOSPLIT, $0-32
 	MOVQ n+24(FP), CX
 	X87_LOOP(FMULDP)
 	RET
+
+// X87_CHOICE is X87_LOOP for a choice: of the left operand if that at A is greater than that at B,
+// and otherwise of the right one.
+#define X87_CHOICE(A, B) \
+	JMP     test      \
+next:                     \
+	FMOVX   (B), F0   \
+	FMOVX   (A), F0   \
+	FUCOMIP F0, F1    \
+	FMOVDP  F0, F0    \
+	MOVQ    DX, AX    \
+	CMOVQHI SI, AX    \
+	MOVQ    (AX), BX  \
+	MOVWQZX 8(AX), AX \
+	MOVQ    BX, (DI)  \
+	MOVQ    AX, 8(DI) \
+	ADDQ    $16, SI   \
+	ADDQ    $16, DX   \
+	ADDQ    $16, DI   \
+test:                     \
+	DECQ    CX        \
+	JGE     next
+
+TEXT ·loopMinX87(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), DI
+	MOVQ left+8(FP), SI
+	MOVQ right+16(FP), DX
+	MOVQ n+24(FP), CX
+	X87_CHOICE(DX, SI)
+	RET
+
+TEXT ·loopMaxX87(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), DI
+	MOVQ left+8(FP), SI
+	MOVQ right+16(FP), DX
+	MOVQ n+24(FP), CX
+	X87_CHOICE(SI, DX)
+	RET
