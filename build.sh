@@ -177,14 +177,16 @@ compile_command_start() {
 }
 
 build_commands() {
-    local command tags start=$objects/command.o sources=(capi/c/{command/main,runtime}.c)
+    local command tags libc=-static start=$objects/command.o sources=(capi/c/{command/main,runtime}.c)
     remake $start "$(checksum "${sources[@]}" capi/c/runtime.h)" compile_command_start $start "${sources[@]}"
+    # A static command starts half a millisecond sooner, and ignores what is preloaded for the program.
+    [[ $($CC -print-file-name=libc.a) == /* ]] || libc="-no-pie \"$stubs\""
     for command in mpiexec mpicc gompi-info; do
         tags=()
         # mpiexec links shmem but copies nothing, so it need not spend 0.25 ms on cpuid's questions.
         [[ $command != mpiexec ]] || tags=(-tags noasm)
         CGO_ENABLED=1 go build -trimpath -buildvcs=false "${tags[@]}" -o "build/bin/$command" \
-            -ldflags "-linkmode=external -compressdwarf=false -extldflags '-no-pie \"$PWD/$start\" \"$stubs\" $runtime_wrappers,--wrap=main'" "./cmd/$command"
+            -ldflags "-linkmode=external -compressdwarf=false -extldflags '\"$PWD/$start\" $libc $runtime_wrappers,--wrap=main'" "./cmd/$command"
     done
     link build/bin mpiexec mpirun gompi-exec
     link build/bin mpicc mpicxx mpic++ mpiCC

@@ -42,6 +42,17 @@ func (g Geometry) fitting(members int) Geometry {
 	return g
 }
 
+// AllocOptional is Alloc for a block that only makes the job faster. Under a limit, it leaves room for
+// the rings that are not yet taken, and for the program.
+func (s *Segment) AllocOptional(size, node int) (Block, unix.Errno) {
+	file := limit(unix.RLIMIT_FSIZE)
+	rings := min(2*s.header.geometry.size()*pairCount(s.Members()), file/3*2)
+	if size > file-rings-int(s.header.heapEnd.Load()) || size > limit(unix.RLIMIT_AS)/8 {
+		return Block{}, unix.ENOMEM
+	}
+	return s.Alloc(size, node)
+}
+
 // ringBase returns the ring in which a member receives from another, or from itself. It works behind
 // either door. A message cannot do without its ring, so the job ends if the system refuses one.
 func (s *Segment) ringBase(member, from int) (base mem.Addr) {
@@ -70,9 +81,11 @@ func (s *Segment) needPair(a, b int) Block {
 		door.Abort(1, fmt.Sprintf("cannot get %d KiB of shared memory for the messages between ranks %d and %d: %v%s",
 			2*size>>10, s.cards[a].Rank, s.cards[b].Rank, errno, remedy(errno)))
 	}
-	// Both members say so, as either may be the first to touch a page.
-	block.Prefer(0, size, int(s.cards[min(a, b)].Place.Memory))
-	block.Prefer(size, size, int(s.cards[max(a, b)].Place.Memory))
+	// Both members say so, as either may be the first to touch a page. Within a node, that touch is enough.
+	if low, high := s.cards[min(a, b)].Place.Memory, s.cards[max(a, b)].Place.Memory; low != high {
+		block.Prefer(0, size, int(low))
+		block.Prefer(size, size, int(high))
+	}
 	leaveOutOfDumps(block.Addr, block.Size)
 	s.pairs.mapped[index] = block
 	return block

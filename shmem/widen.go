@@ -36,7 +36,7 @@ func (in *Inbox) Widen(r *Receiver) {
 	if in.wide == maxWide || s.Crowded() || r.geometry.Wide <= r.geometry.Bytes {
 		return
 	}
-	block, errno := s.Alloc(int(r.geometry.Wide), int(s.cards[in.member].Place.Memory))
+	block, errno := s.AllocOptional(int(r.geometry.Wide), int(s.cards[in.member].Place.Memory))
 	if errno != 0 {
 		return
 	}

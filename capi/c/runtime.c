@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <link.h>
+#include <malloc.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -112,13 +113,15 @@ void gompi_need_thread(pthread_t *thread, const pthread_attr_t *attributes, void
 char **gompi_runtime_arguments(int argc, char *const argv[], char *const variables[])
 {
     static const unsigned long copied[] = {AT_PAGESZ, AT_HWCAP, AT_HWCAP2, AT_SECURE, AT_SYSINFO_EHDR};
-    enum { COPIED = sizeof copied / sizeof *copied, LEAST_MEMORY = 36 << 20 };
+    enum { COPIED = sizeof copied / sizeof *copied, LEAST_MEMORY = 36 << 20, TIGHT_MIB = 1536 };
     static char seed[16]; /* the kernel's is the same in all children of a process */
-    size_t count = 0;
+    size_t count = 0, space = limit_of(RLIMIT_AS, 1 << 20);
 
     /* With less, a malloc of the runtime's could be the first to fail, which has no wrapper. */
     if (!can_map(LEAST_MEMORY, PROT_READ | PROT_WRITE))
         explain_memory(LEAST_MEMORY, errno);
+    if (space != 0 && space < TIGHT_MIB) /* malloc would reserve 64 MiB for each of the runtime's threads */
+        mallopt(M_ARENA_MAX, 1);
     dl_iterate_phdr(add_thread_local_size, &stack_size); /* libc takes it out of each thread's stack */
 
     while (variables[count] != NULL)

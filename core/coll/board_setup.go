@@ -73,7 +73,7 @@ func (t *Team) setUpBoard() {
 	allowed := e.boards <= e.messages.Settings.CollBoards
 	var block shmem.Block
 	if allowed && t.Rank() == 0 {
-		block, _ = segment.Alloc(size, int(e.messages.Self().Place.Memory))
+		block, _ = segment.AllocOptional(size, int(e.messages.Self().Place.Memory))
 	}
 	offset := [1]int{}
 	if block.Addr != 0 {

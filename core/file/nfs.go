@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"gompi/internal/descriptor"
 	"gompi/internal/mem"
 )
 
@@ -89,7 +90,7 @@ func (f *File) severalHosts() bool { return f.engine.Spans() || f.engine.Setting
 // forgetNames drops what this host has cached of the names in a path's directory, where another host
 // may just have made or replaced the file. Opening a directory does that.
 func forgetNames(path string) {
-	if fd, err := unix.Open(filepath.Dir(path), unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0); err == nil {
+	if fd, err := descriptor.Open(filepath.Dir(path), unix.O_RDONLY|unix.O_DIRECTORY); err == nil {
 		_ = unix.Close(fd) // nothing was written
 	}
 }

@@ -42,15 +42,15 @@ func withoutPrivileges(limits string) string {
 
 func TestJobsRunUnderLimits(t *testing.T) {
 	program := harness.Compile(t, "mpicc", "testdata/surroundings.c")
-	for _, limits := range []string{"-v 500000", "-s 1048576 -v 4194304", "-s 128", "-d 100000", "-n 20"} {
+	for _, limits := range []string{"-v 500000", "-v 180000", "-s 1048576 -v 4194304", "-s 128", "-d 100000", "-n 20"} {
 		harness.Expect(t, 0, "a job of 2", `ulimit $2; mpiexec -n 2 "$1"`, program, limits)
 	}
 }
 
 func TestSharedMemoryFollowsThePeersInUse(t *testing.T) {
 	program := harness.Compile(t, "mpicc", "testdata/peers.c")
-	harness.Expect(t, 0, passed, `ulimit -f 1048576 -v 2097152; mpiexec -n 64 "$1" all`, program)
-	harness.Expect(t, 0, passed, `ulimit -f 200000; mpiexec -n 64 "$1" neighbours`, program)
+	harness.Expect(t, 0, passed, `ulimit -f 1048576; mpiexec -n 64 "$1" all`, program)
+	harness.Expect(t, 0, passed, `ulimit -f 200000 -v 2097152; mpiexec -n 64 "$1" neighbours`, program)
 	harness.Expect(t, 1, "(gompi: rank \\d+: cannot get .* raise `ulimit -f`\n|mpiexec: .*\n)+", `ulimit -f 8000; mpiexec -n 12 "$1" all`, program)
 }
 

@@ -3,7 +3,6 @@
  * started; package goenv gives them their names back. */
 
 #include <errno.h>
-#include <malloc.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -28,7 +27,6 @@ int __real_main(int argc, char **argv);
 
 int __wrap_main(int argc, char **argv, char **variables)
 {
-    mallopt(M_ARENA_MAX, 1); /* each thread's own would reserve 64 MiB */
     for (char **variable = variables; *variable != NULL; variable++)
         if (strncmp(*variable, "GO", 2) == 0 && strncmp(*variable, "GOMP", 4) != 0 &&
             asprintf(variable, "GOMPI_HIDDEN_%s", *variable) < 0)

@@ -12,11 +12,20 @@ static long shared_kibibytes(void) {
     return (long)(sum >> 10);
 }
 
+static void reduce(void) {
+    for (int i = 0; i < 20; i++) {
+        int sum = 1;
+        OK(MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD));
+        CHECK_INT(sum, world_size);
+    }
+}
+
 int main(int argc, char **argv) {
     static char out[size], in[size];
     int all = argc > 1 && strcmp(argv[1], "all") == 0;
 
     check_start();
+    if (all) reduce(); /* which must leave room for the rings */
     fill_pattern(out, size, world_rank);
     for (int step = 1; step < (all ? world_size : 2); step++) {
         int next = (world_rank + step) % world_size, previous = (world_rank + world_size - step) % world_size;
@@ -24,10 +33,6 @@ int main(int argc, char **argv) {
         CHECK_PATTERN(in, size, previous);
     }
     if (!all) CHECKF(shared_kibibytes() < 8192, "%ld KiB are mapped", shared_kibibytes());
-    for (int i = 0; i < 20; i++) {
-        int sum = 1;
-        OK(MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD));
-        CHECK_INT(sum, world_size);
-    }
+    reduce();
     return check_finish();
 }
