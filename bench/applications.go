@@ -106,8 +106,14 @@ func cavityFigures(r *report) []figure {
 	return []figure{{"its loop", float64(r.arrival("End").Sub(r.arrival("Starting time loop")))}}
 }
 
+// prepareHPCC gives more than two ranks a smaller problem: where they share CPUs, RandomAccess would
+// take Open MPI a minute.
 func prepareHPCC(_ *bench, directory string, ranks int) error {
-	return edit(hpccExample, filepath.Join(directory, "hpccinf.txt"), `^\d+ +Ns$`, "1500 Ns", `^\d+ +Ps$`, fmt.Sprint(ranks/2, " Ps"))
+	order := "1500 Ns"
+	if ranks > 2 {
+		order = "1000 Ns"
+	}
+	return edit(hpccExample, filepath.Join(directory, "hpccinf.txt"), `^\d+ +Ns$`, order, `^\d+ +Ps$`, fmt.Sprint(ranks/2, " Ps"))
 }
 
 // hpccFigures turns rates into times. In the Star tests every rank works alone.
