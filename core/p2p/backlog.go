@@ -3,6 +3,7 @@ package p2p
 import (
 	"gompi/internal/door"
 	"gompi/internal/mem"
+	"gompi/shmem"
 )
 
 // A backlog is what waits for room in the ring to one peer. Notes go first, since the peer may be
@@ -93,6 +94,9 @@ func (p *Peer) flushStreams() bool {
 }
 
 func (p *Peer) sendEnvelope(t *Transfer) bool {
+	if t.mode == Synchronous && t.size+idSize <= p.whole && !p.heldBack() {
+		return p.sendSynchronous(t)
+	}
 	next := offered
 	if t.eager() {
 		if next = pushing; t.wantsTicket() {
@@ -113,6 +117,25 @@ func (p *Peer) sendEnvelope(t *Transfer) bool {
 		*mem.At[offer](payload) = t.offer()
 	}
 	p.publish(kind, uint64(t.envelope.context), t.envelope.label, size)
+	return true
+}
+
+// idSize is that of a transferID in a payload.
+const idSize = 8
+
+// sendSynchronous sends a short message with its offer, which saves a round trip.
+func (p *Peer) sendSynchronous(t *Transfer) bool {
+	payload := p.reserve(idSize + t.size)
+	if payload == 0 {
+		return false
+	}
+	*mem.At[transferID](payload) = t.id
+	if t.stage = offered; t.scattered {
+		t.cursor.Pack(payload.Add(idSize), t.size)
+	} else {
+		shmem.CopyOwned(payload.Add(idSize), t.data, t.size)
+	}
+	p.publish(packetSynchronous, uint64(t.envelope.context), t.envelope.label, idSize+t.size)
 	return true
 }
 

@@ -65,9 +65,17 @@ func (e *Engine) Detach(s *SendBuffer) (addr mem.Addr, size int) {
 	return a.addr, a.size
 }
 
+// inEffect returns the attachment that a send would use, or nil.
+func (s *SendBuffer) inEffect() *attachment {
+	for s.attachment == nil && s.Outer != nil {
+		s = s.Outer
+	}
+	return s.attachment
+}
+
 // Bsend leaves a copy of the message to be sent, and returns.
 func (e *Engine) Bsend(ch *Channel, b datatype.Buffer, dest, tag int, buffers *SendBuffer) error {
-	if dest == ProcNull {
+	if a := buffers.inEffect(); dest == ProcNull || a != nil && b.Size() <= a.size-a.used && e.TrySend(ch, b, dest, tag) {
 		return nil
 	}
 	return e.sendCopy(envelopeOf(ch.Context, ch.Rank, tag), e.Peer(ch.Peers.Proc(dest)), b, buffers)
@@ -77,11 +85,8 @@ func (e *Engine) sendCopy(v envelope, p *Peer, b datatype.Buffer, s *SendBuffer)
 	if p == nil {
 		return nil
 	}
-	for s.attachment == nil && s.Outer != nil {
-		s = s.Outer
-	}
 	size := b.Size()
-	a, err := e.roomFor(size, s.attachment)
+	a, err := e.roomFor(size, s.inEffect())
 	if err != nil {
 		if size > e.eagerLimit || !tolerance.UnbufferedBsend.Tolerated() {
 			return err

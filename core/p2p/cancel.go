@@ -27,7 +27,7 @@ func (t *Transfer) cancelled() {
 // Offers are indexed only here, each once, so a program that cancels nothing pays nothing.
 func (e *Engine) onCancel(p *Peer, send transferID) {
 	for m := e.unexpected.last; m != nil && !m.searched; m = m.prev {
-		if m.searched = true; !m.offer.pushed {
+		if m.searched = true; m.offer.awaitsAnswer() {
 			m.from.offers.Set(m.offer.send, m)
 		}
 	}
@@ -40,7 +40,7 @@ func (e *Engine) onCancel(p *Peer, send transferID) {
 
 // forgetOffer is called when the message's send can no longer be cancelled.
 func (m *Message) forgetOffer() {
-	if !m.offer.pushed {
+	if m.offer.awaitsAnswer() {
 		m.from.offers.Delete(m.offer.send)
 	}
 }

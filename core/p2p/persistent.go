@@ -4,7 +4,9 @@ import "gompi/core/datatype"
 
 // SendInit returns a persistent send.
 func (e *Engine) SendInit(ch *Channel, b datatype.Buffer, dest, tag int, mode Mode) *Transfer {
-	return e.newSend(ch, dest, tag, mode).persist(b)
+	t := e.newSend(ch, dest, tag, mode).persist(b)
+	t.channel, t.dest = *ch, dest
+	return t
 }
 
 // BsendInit returns a persistent buffered send.
@@ -37,8 +39,12 @@ func (t *Transfer) Start() error {
 		}
 		t.complete()
 	default:
-		t.aim(t.buffer)
-		t.send()
+		if t.mode == Standard && t.peer != nil && t.engine.TrySend(&t.channel, t.buffer, t.dest, t.envelope.tag()) {
+			t.complete()
+		} else {
+			t.aim(t.buffer)
+			t.send()
+		}
 	}
 	return nil
 }

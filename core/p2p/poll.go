@@ -118,12 +118,17 @@ func (e *Engine) deliver(p *Peer, cell *shmem.Cell) bool {
 func (e *Engine) handle(p *Peer, kind uint8, a, b uint64, payload mem.Addr, size int) bool {
 	var t *Transfer
 	switch kind {
-	case packetWhole:
-		v := envelope{Context(a), b}
+	case packetWhole, packetSynchronous:
+		v, o := envelope{Context(a), b}, offer{pushed: true, synchronous: kind == packetSynchronous}
+		if o.synchronous {
+			o.send, payload, size = *mem.At[transferID](payload), payload.Add(idSize), size-idSize
+		}
 		if t = e.matchPosted(p, v, size); t == nil {
-			e.hold(p, v, &offer{size: size, pushed: true}).fill(payload, size)
+			o.size = size
+			e.hold(p, v, &o).fill(payload, size)
 			return false
 		}
+		p.confirm(&o)
 	case packetOffer:
 		e.onOffer(p, envelope{Context(a), b}, mem.At[offer](payload))
 		return false
@@ -156,6 +161,13 @@ func (e *Engine) handle(p *Peer, kind uint8, a, b uint64, payload mem.Addr, size
 	}
 	t.complete()
 	return true
+}
+
+// confirm tells a sender that waits for it that a receive has matched its message, which came whole.
+func (p *Peer) confirm(o *offer) {
+	if o.synchronous {
+		p.notify(packetTaken, o.send, 0)
+	}
 }
 
 // matchPosted returns the receive that a new message is for, or nil.

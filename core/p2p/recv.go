@@ -92,6 +92,7 @@ func (t *Transfer) takeOver(m *Message) {
 		return
 	}
 	if m.offer.pushed {
+		p.confirm(&m.offer)
 		if m.data == 0 && t.size > 0 {
 			t.size, t.Status.Bytes = 0, 0
 			t.Status.Err = errs.New(errs.NoMem, "there was no memory to hold a message of %d bytes until its receive", t.length)

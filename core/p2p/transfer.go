@@ -64,9 +64,11 @@ type Transfer struct {
 	filedUnder Context
 
 	buffer  datatype.Buffer // of a persistent transfer
-	buffers *SendBuffer     // of a persistent buffered send
-	room    *attachment     // that a copy takes up
-	flush   *flush          // the first that a copy holds up
+	channel Channel         // of a persistent send
+	dest    int
+	buffers *SendBuffer // of a persistent buffered send
+	room    *attachment // that a copy takes up
+	flush   *flush      // the first that a copy holds up
 	cursor  datatype.Cursor
 }
 
