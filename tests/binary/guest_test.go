@@ -49,3 +49,8 @@ func TestGosVariablesReachOnlyTheProgram(t *testing.T) {
 		 mpiexec -n 2 "$1" ./show && GOMPI_CC=./show mpicc && gompi-info --version`,
 		harness.Compile(t, "mpicc", "testdata/surroundings.c"), variables, show)
 }
+
+func TestASocketInTheLaunchersPlaceIsLeftAlone(t *testing.T) {
+	harness.Expect(t, 0, "gompi: rank 0: MPI_Finalize: .*leave the library's descriptors open\nuntouched",
+		`mpiexec -n 1 "$1" 2>&1 | grep -v ^mpiexec:`, harness.Compile(t, "mpicc", "testdata/reused_socket.c"))
+}
