@@ -81,7 +81,7 @@ func TestNearMissesDifferInOneThing(t *testing.T) {
 		{0, 2, 8, 0, ""},
 		{2, 1, 8, 0, ""},
 	} {
-		s := Snapshot{[]Statement{receiver(0, 3, 1), {Rank: 1}, {Rank: 2}}}
+		s := Snapshot{Statements: []Statement{receiver(0, 3, 1), {Rank: 1}, {Rank: 2}}}
 		s.Statements[c.holder].Held = []Envelope{{Context: c.context, Peer: c.source, WorldPeer: c.source, Tag: c.tag}}
 		if got := strings.Join(s.nearMisses(), "\n"); !strings.HasSuffix(got, c.want) || c.want == "" && got != "" {
 			t.Errorf("%+v gave %q", c, got)
