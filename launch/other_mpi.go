@@ -88,6 +88,9 @@ func otherMPIOf(pid int, scanned map[string]bool) string {
 		}
 	}
 	if library != "" {
+		if strings.Contains(topology.System(dir+"/environ"), "LD_TRACE_LOADED_OBJECTS=") || !exists(dir+"/exe") {
+			return "" // it only lists libraries, as ldd does, or has gone before it could be asked
+		}
 		return fmt.Sprintf("%s has loaded %s instead of gompi; have whatever starts it keep the variables that mpiexec sets, "+
 			"or put gompi-exec just before it", program, library)
 	}
