@@ -129,7 +129,8 @@ func (in *Inbox) ring(slot int) *Receiver {
 		return r
 	}
 	s := in.segment
-	base, shared := mem.Addr(0), noTrade()
+	var base mem.Addr
+	shared := noTrade()
 	if guest := slot - s.Members(); guest < 0 {
 		base, shared = s.ringBase(in.member, slot), s.tradeOf(in.member, slot)
 	} else {

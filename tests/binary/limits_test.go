@@ -24,7 +24,7 @@ func TestALimitIsMetOrNamed(t *testing.T) {
 				script := `printf 'ulimit $LIMITS && exec "$@"' >limit; export LIMITS=$2; limited="$3 bash ./limit"; ` + command
 				output, err := harness.Shell(t, script, program, limits, withoutPrivileges(limits)).CombinedOutput()
 				lines := regexp.MustCompile(`^((gompi|mpiexec): .*\n)+$`)
-				if err != nil && !(lines.Match(output) && strings.Contains(string(output), "ulimit "+limits[:2])) {
+				if named := strings.Contains(string(output), "ulimit "+limits[:2]); err != nil && (!named || !lines.Match(output)) {
 					t.Errorf("%s gave %v and\n%s", command, err, output)
 				}
 			}
