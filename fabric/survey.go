@@ -39,7 +39,7 @@ type Survey struct {
 func NewSurvey(interfaces []Interface) *Survey {
 	s := &Survey{interfaces: interfaces}
 	var card []byte
-	var tunnels []int
+	penalty := make([]int, len(interfaces))
 	for i, in := range interfaces {
 		if in.IP == "" || s.indexOf(in.IP) != i {
 			continue
@@ -49,13 +49,14 @@ func NewSurvey(interfaces []Interface) *Survey {
 			_, port := localAddress(fd)
 			card = binary.BigEndian.AppendUint16(append(append(card, byte(len(in.IP))), in.IP...), port)
 		}
-		if isTunnel(fd, in.Name) { // it may claim any speed
-			tunnels = append(tunnels, i)
-		} else {
-			s.candidates = append(s.candidates, i)
+		// Hosts must agree on the version of IP, and a tunnel may claim any speed.
+		if penalty[i] = len(in.IP); isTunnel(fd, in.Name) {
+			penalty[i] += 100
 		}
+		s.candidates = append(s.candidates, i)
 	}
-	s.Card, s.candidates = string(card), append(s.candidates, tunnels...)
+	slices.SortStableFunc(s.candidates, func(a, b int) int { return penalty[a] - penalty[b] })
+	s.Card = string(card)
 	return s
 }
 

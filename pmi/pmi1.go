@@ -62,10 +62,10 @@ func greet(p *pmi1) (*Client, error) {
 	return c, nil
 }
 
-// Launchers limit the length of a value, and each gives some punctuation a meaning of its own. So a
-// value is stored in pieces of base 64, each after a letter that says whether it is the last.
+// Slurm takes no line of over 1,024 bytes, and each launcher gives some punctuation a meaning of its own.
+// So a value is stored in pieces of base 64, each after a letter that says whether it is the last.
 const (
-	pieceSize       = (maxValue - 2) / 4 * 3
+	pieceSize       = 480
 	more, lastPiece = "m", "l"
 )
 

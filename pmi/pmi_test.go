@@ -52,7 +52,7 @@ func runRanks(t *testing.T, server *Server, run func(c *Client)) {
 	for rank := range server.Size {
 		socket, getenv := pair(t, rank, server.Size)
 		session := server.Open(rank/2, &recorder{reply: func(line string) {
-			if len(message(line).field("value")) >= maxValue {
+			if len(line)+maxJobName+maxKey+len(" kvsname= key=") > 1024 {
 				t.Errorf("the value is too long in %q", line)
 			}
 			_, _ = socket.WriteString(strings.ReplaceAll(line, `\`, ""))
