@@ -138,7 +138,9 @@ func (s *stub) checkPointer(p *table.Param) {
 }
 
 // takesNullOut reports whether the binding runs even if the pointer for its one result is null.
-func (s *stub) takesNullOut() bool { return slices.Contains(s.source.binding(s.Function).params, "nullOut") }
+func (s *stub) takesNullOut() bool {
+	return slices.Contains(s.source.binding(s.Function).params, "nullOut")
+}
 
 // checkLength refuses an array that a 64-bit count makes longer than any copy of it could be.
 func (s *stub) checkLength(p *table.Param) {
