@@ -4,6 +4,7 @@ import (
 	"gompi/capi/abi"
 	"gompi/core/datatype"
 	"gompi/core/errs"
+	"gompi/core/tolerance"
 	"gompi/internal/door"
 	"gompi/internal/mem"
 )
@@ -35,9 +36,10 @@ func mpiTypeDup(old *datatype.Type) (*datatype.Type, error) {
 
 // mpiTypeFree ends only the handle. Whatever is using the type keeps it alive.
 func mpiTypeFree(t *datatype.Type) error {
-	if t.Predefined() {
+	if t.Predefined() && !tolerance.FreedKind.Tolerated() {
 		return errs.New(errs.Type, "the datatype of a Fortran kind is predefined, and cannot be freed")
 	}
+	t.Freed = markOf(&datatypes, t)
 	return deleteAttributes(t)
 }
 

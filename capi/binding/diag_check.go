@@ -29,7 +29,7 @@ func newAuditor() *auditor {
 	a.Checker = check.New(process.Messages, a.report)
 	a.hadSession = callOf(door.Current()).operation == "session_init"
 	for standard, synchronous := range map[string]string{"send": "MPI_Ssend", "isend": "MPI_Issend", "send_init": "MPI_Ssend_init"} {
-		a.unbuffered[standard] = stubs[slices.IndexFunc(functions[:], func(f function) bool { return f.name == synchronous })]
+		a.unbuffered[standard] = stubs[numberOf(synchronous)]
 	}
 	tolerance.Observer = func(h *tolerance.Habit) { a.Tolerated(h, deed(functionName(door.Current()))) }
 	whenIdle = append(whenIdle, a.CatchUp)

@@ -5,7 +5,6 @@ import (
 	"gompi/core/comm"
 	"gompi/core/errs"
 	"gompi/core/info"
-	"gompi/core/port"
 	"gompi/core/session"
 )
 
@@ -54,7 +53,7 @@ func mpiUnpublishName(service string, _ *info.Info, name string) error {
 }
 
 func mpiLookupName(service string, _ *info.Info, into text) error {
-	name, err := port.LookUp(service, abi.MaxPortName-1)
+	name, err := process.Ports.LookUp(service, abi.MaxPortName-1)
 	into.set(name, abi.MaxPortName)
 	return err
 }

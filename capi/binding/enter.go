@@ -1,6 +1,7 @@
 package binding
 
 import (
+	"slices"
 	"strings"
 
 	"gompi/core/progress"
@@ -13,6 +14,11 @@ type frame = door.Frame
 type function struct {
 	name  string
 	quiet bool // its errors are returned without a handler
+}
+
+// numberOf returns the index of a function in functions and stubs.
+func numberOf(name string) int {
+	return slices.IndexFunc(functions[:], func(f function) bool { return f.name == name })
 }
 
 // Enter is the ordinary door.

@@ -6,6 +6,7 @@ import (
 
 	"gompi/capi/abi"
 	"gompi/core/errs"
+	"gompi/core/tolerance"
 	"gompi/internal/door"
 )
 
@@ -103,7 +104,17 @@ func codeText(code int) (string, error) {
 
 func notACode(code int) error { return errs.New(errs.Arg, "%d is not an error code", code) }
 
-func mpiErrorClass(code int) (int, error) {
+func mpiErrorClass(code int) (int, error) { return classOf(knownCode(code)) }
+
+// knownCode returns a code that the program asks about, or what stands for it if it is none.
+func knownCode(code int) int {
+	if _, ok := predefinedClass(code); !ok && addedAs(code) == nil && tolerance.UnknownCode.Tolerated() {
+		return abi.ErrUnknown
+	}
+	return code
+}
+
+func classOf(code int) (int, error) {
 	if added := addedAs(code); added != nil {
 		return added.class, nil
 	}
@@ -114,6 +125,7 @@ func mpiErrorClass(code int) (int, error) {
 }
 
 func mpiErrorString(code int, into text) (int, error) {
+	code = knownCode(code)
 	description, err := codeText(code)
 	if fuller, found := latest.Get(uint64(code)); found {
 		description = fuller

@@ -42,7 +42,7 @@ func mpiAddErrorClass() int {
 }
 
 func mpiAddErrorCode(class int) (int, error) {
-	if known, err := mpiErrorClass(class); err != nil || known != class || class == abi.Success {
+	if known, err := classOf(class); err != nil || known != class || class == abi.Success {
 		return 0, errs.New(errs.Arg, "%d is not an error class", class)
 	}
 	if added := addedAs(class); added != nil {

@@ -44,7 +44,7 @@ func mpiSessionCreateErrhandler(f callback) (*errs.Handler, error) {
 }
 
 // The objects that use the handler keep it.
-func mpiErrhandlerFree(*errs.Handler) {}
+func mpiErrhandlerFree(h *errs.Handler) { h.Freed = markOf(&errhandlers, h) }
 
 func mpiCommSetErrhandler(c *comm.Comm, h *errs.Handler) error {
 	return setErrhandler(c, commFamily, h)

@@ -19,7 +19,7 @@ func mpiGroupRank(g *group.Group) int { return g.Rank(process.Messages.Self().Pr
 
 func mpiGroupCompare(a, b *group.Group) group.Relation { return a.Compare(b) }
 
-func mpiGroupFree(*group.Group) {}
+func mpiGroupFree(g *group.Group) { g.Freed = markOf(&groups, g) }
 
 func mpiGroupUnion(a, b *group.Group) *group.Group { return a.Union(b) }
 

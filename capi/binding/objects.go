@@ -14,6 +14,8 @@ import (
 type objectTable[T any] struct {
 	handleTable[T]
 	recent [1 << recentBits]constant[T] // by a hash of the handle
+
+	eachInUse func(visit func(object *T, mark int64)) // see revive
 }
 
 const recentBits = 9
@@ -79,6 +81,7 @@ func (t *objectTable[T]) acquire(object *T) (handle word, err error) {
 		if n.handle, err = t.add(object); err != nil {
 			return n.handle, err
 		}
+		*t.recentAt(n.handle) = constant[T]{} // which revive may have filled
 	}
 	n.copies++
 	namings.Set(mem.Of(object), n)
@@ -104,8 +107,11 @@ func (t *objectTable[T]) release(handle word) {
 
 func (t *objectTable[T]) arg(handle word) (*T, error) {
 	object, err := t.handleTable.arg(handle)
+	if err != nil {
+		return t.revive(handle, err)
+	}
 	*t.recentAt(handle) = constant[T]{handle, object}
-	return object, err
+	return object, nil
 }
 
 func (t *objectTable[T]) out(at word, object *T) error {

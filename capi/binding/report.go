@@ -64,7 +64,7 @@ func functionName(f *frame) string {
 
 // exitStatus is the error's class, as with other libraries, if a shell can tell that from a signal.
 func exitStatus(code int) int {
-	if class, _ := mpiErrorClass(code); class > 0 && class < 126 {
+	if class, _ := classOf(code); class > 0 && class < 126 {
 		return class
 	}
 	return 1

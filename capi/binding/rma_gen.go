@@ -209,9 +209,6 @@ func hotStubFetchAndOp(f *frame) (err error) {
 }
 
 func stubFreeMem(f *frame) (err error) {
-	if phase != running {
-		return notRunning()
-	}
 	a0 := addressArg(f.Args[0])
 	err = mpiFreeMem(a0)
 	if err != nil {

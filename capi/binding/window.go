@@ -6,6 +6,7 @@ import (
 	"gompi/core/group"
 	"gompi/core/info"
 	"gompi/core/rma"
+	"gompi/core/tolerance"
 	"gompi/internal/mem"
 )
 
@@ -15,7 +16,12 @@ func mpiAllocMem(size int, hints *info.Info) (mem.Addr, error) {
 	return process.Windows.AllocMem(size, hints)
 }
 
-func mpiFreeMem(base mem.Addr) error { return process.Windows.FreeMem(base) }
+func mpiFreeMem(base mem.Addr) error {
+	if phase == unborn || phase == finalized && !tolerance.LateFreeMem.Tolerated() {
+		return notRunning()
+	}
+	return process.Windows.FreeMem(base)
+}
 
 func mpiWinCreate(base mem.Addr, size, unit int, hints *info.Info, c *comm.Comm) (*rma.Window, error) {
 	return process.Windows.Create(c, base, size, unit, hints)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"gompi/core/errs"
+	"gompi/core/tolerance"
 )
 
 // An Order says which index of an array varies fastest.
@@ -32,6 +33,8 @@ func Subarray(sizes, subsizes, starts []int, order Order, old *Type) (*Type, err
 	for i := range sizes {
 		d := order.dimension(i, len(sizes))
 		switch {
+		case min(sizes[d], subsizes[d], starts[d]) >= 0 && subsizes[d] <= sizes[d] && (sizes[d] == 0 || starts[d] > sizes[d]-subsizes[d]) &&
+			tolerance.ArrayOutOfBounds.Tolerated():
 		case sizes[d] < 1:
 			return nil, errs.New(errs.Arg, "size %d of dimension %d is not positive", sizes[d], d)
 		case subsizes[d] < 0 || subsizes[d] > sizes[d]:
@@ -75,6 +78,9 @@ type Axis struct {
 
 // blockSize returns how many neighbouring indices of dimension d go to one process.
 func (a Axis) blockSize(d int) (int, error) {
+	if a.Size == 0 && tolerance.ArrayOutOfBounds.Tolerated() {
+		return 1, nil
+	}
 	if a.Size < 1 || a.Processes < 1 {
 		return 0, errs.New(errs.Arg, "dimension %d has size %d on %d processes; both must be positive",
 			d, a.Size, a.Processes)

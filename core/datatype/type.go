@@ -15,6 +15,9 @@ type Type struct {
 	recipe func() Recipe // nil for a named type
 	large  bool
 	name   string
+
+	// Freed is for the C boundary, which notes in it the last handle that the program freed it by.
+	Freed int64
 }
 
 // Size returns the number of bytes of data in one item.

@@ -5,6 +5,9 @@ type Handler struct {
 	Function uintptr
 	For      string // the kind of object that Function expects, such as "communicator"
 	Fortran  bool   // Function expects a handle of Fortran's
+
+	// Freed is for the C boundary, which notes in it the last handle that the program freed it by.
+	Freed int64
 }
 
 // The predefined handlers. With one job to end, the first two do the same.

@@ -22,6 +22,9 @@ type Group struct {
 	first, stride Proc  // the members, when list is nil
 	list          *list // the members, when they are not evenly spaced
 	origin        any
+
+	// Freed is for the C boundary, which notes in it the last handle that the program freed it by.
+	Freed int64
 }
 
 type list struct {

@@ -27,6 +27,9 @@ func (t *Transfer) persist(b datatype.Buffer) *Transfer {
 	return t
 }
 
+// PersistentBuffer returns the buffer of a persistent transfer.
+func (t *Transfer) PersistentBuffer() datatype.Buffer { return t.buffer }
+
 // Start is for package request.
 func (t *Transfer) Start() error {
 	switch t.mode {

@@ -26,10 +26,12 @@ func (p publication) withdraw() {
 	_, _ = p.record.Close(), p.claim.Close() // neither has output to lose
 }
 
+const labelPrefix = "gompi-name-"
+
 func labelOf(service string) string {
 	hash := fnv.New128a()
 	_, _ = hash.Write([]byte(service)) // it cannot fail
-	return fmt.Sprintf("gompi-name-%d-%x", os.Geteuid(), hash.Sum(nil))
+	return fmt.Sprintf("%s%d-%x", labelPrefix, os.Geteuid(), hash.Sum(nil))
 }
 
 // Publish lets the user's processes on this host look up a port by a service's name, for as long as
@@ -70,7 +72,10 @@ func (o *Office) Unpublish(service, port string) error {
 }
 
 // LookUp returns the port that is published under a service's name. It is at most limit bytes long.
-func LookUp(service string, limit int) (string, error) {
+func (o *Office) LookUp(service string, limit int) (string, error) {
+	if p, ours := o.names[service]; ours {
+		return p.port, nil
+	}
 	probe, err := newSocket(unix.SOCK_DGRAM)
 	if err != nil {
 		return "", err
@@ -78,15 +83,39 @@ func LookUp(service string, limit int) (string, error) {
 	defer discard(probe)
 	// Programs poll for a name, so its absence is found without reading /proc.
 	if label := labelOf(service); unix.Connect(probe, abstract(label)) == nil {
-		for _, process := range numbersIn("/proc") {
-			for _, file := range numbersIn(process + "/fd") {
-				if port, ok := readRecord(file, label, limit); ok {
-					return port, nil
-				}
-			}
+		port, ok := readRecord(o.records[label], label, limit)
+		if !ok {
+			o.records = findRecords()
+			port, ok = readRecord(o.records[label], label, limit)
+		}
+		if ok {
+			return port, nil
 		}
 	}
 	return "", errs.New(errs.Name, "no process of this user on this host has published the service %q", service)
+}
+
+// findRecords returns the paths of all the user's publications, by label, so that one search serves many look-ups.
+func findRecords() map[string]string {
+	paths := map[string]string{}
+	for _, process := range numbersIn("/proc") {
+		for _, file := range numbersIn(process + "/fd") {
+			if label := labelAt(file); strings.HasPrefix(label, labelPrefix) && isOurs(file) {
+				paths[label] = file
+			}
+		}
+	}
+	return paths
+}
+
+func labelAt(path string) string {
+	target, _ := os.Readlink(path)
+	return strings.TrimSuffix(strings.TrimPrefix(target, "/memfd:"), " (deleted)")
+}
+
+func isOurs(path string) bool {
+	var stat unix.Stat_t
+	return unix.Stat(path, &stat) == nil && int(stat.Uid) == os.Geteuid()
 }
 
 // numbersIn returns the paths of the numbered entries of a directory, or none if it is closed to us.
@@ -100,7 +129,7 @@ func numbersIn(dir string) (paths []string) {
 }
 
 func readRecord(path, label string, limit int) (port string, ok bool) {
-	if target, _ := os.Readlink(path); target != "/memfd:"+label+" (deleted)" {
+	if labelAt(path) != label {
 		return "", false
 	}
 	fd, err := descriptor.Open(path, unix.O_RDONLY|unix.O_NONBLOCK)

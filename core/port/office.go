@@ -26,11 +26,12 @@ type Office struct {
 	messages *p2p.Engine
 	ports    map[string]*descriptor.Held // the listening sockets
 	names    map[string]publication
+	records  map[string]string // see findRecords
 }
 
 // NewOffice returns an office that keeps a rank's messages moving while it waits.
 func NewOffice(messages *p2p.Engine) *Office {
-	return &Office{messages, map[string]*descriptor.Held{}, map[string]publication{}}
+	return &Office{messages, map[string]*descriptor.Held{}, map[string]publication{}, nil}
 }
 
 // Open returns the name of a new port.

@@ -82,13 +82,32 @@ func TestNamesLastAsLongAsTheirOffice(t *testing.T) {
 		if err := o.Publish(service, port); err != nil {
 			t.Error(err)
 		}
-		if got, err := LookUp(service, 1023); got != port {
+		if got, err := new(Office).LookUp(service, 1023); got != port {
 			t.Errorf("LookUp gave %q, %v; want %q", got, err, port)
 		}
 	})
-	if _, err := LookUp(service, 1023); errs.ClassOf(err) != errs.Name {
+	if _, err := new(Office).LookUp(service, 1023); errs.ClassOf(err) != errs.Name {
 		t.Errorf("afterwards LookUp gave %v", err)
 	}
+}
+
+func TestOneSearchServesManyLookUps(t *testing.T) {
+	alone(t, func(o *Office, _ comm.Introduction) {
+		port, _ := o.Open()
+		services := []string{port + "a", port + "b", port + "c"}
+		for _, service := range services {
+			if err := o.Publish(service, port); err != nil {
+				t.Error(err)
+			}
+		}
+		var other Office
+		for i, service := range services {
+			if got, err := other.LookUp(service, 1023); got != port || i > 0 && other.records["first"] == "" {
+				t.Errorf("look-up %d gave %q, %v, or searched again", i, got, err)
+			}
+			other.records["first"] = "search"
+		}
+	})
 }
 
 func FuzzGreeting(f *testing.F) {

@@ -2,6 +2,19 @@ package tolerance
 
 // The habits. After a change, "go test ./core/tolerance -update" rewrites their list in the manual.
 var (
+	// Handles and the environment.
+	FreedHandle = habit(everywhere,
+		"A copy of the handle of a freed datatype, group or error handler is used",
+		"It works while a datatype, view, persistent transfer, communicator, window or file still has the object")
+	NullProvided = habit(MPICH,
+		"MPI_Init_thread is given a null pointer for its result", "It initializes MPI")
+	UnknownThreadLevel = habit(MPICH,
+		"MPI_Init_thread is given a number that is no thread level", "It is the nearest level")
+	LateFreeMem = habit(OpenMPI,
+		"MPI_Free_mem is called after MPI_Finalize", "The memory is freed")
+	UnknownCode = habit(MPICH,
+		"MPI_Error_string or MPI_Error_class is given a number that is no error code", "It is MPI_ERR_UNKNOWN")
+
 	// Datatypes and operations.
 	NullTypeOfNothing = habit(everywhere,
 		"A count of 0 comes with MPI_DATATYPE_NULL", "It is an empty buffer")
@@ -9,6 +22,10 @@ var (
 		"A count of 0 comes with a datatype that is not committed", "It is an empty buffer")
 	UncommittedResized = habit(OpenMPI,
 		"A datatype that was resized from a committed one is not committed itself", "It is committed")
+	FreedKind = habit(MPICH,
+		"The datatype of a Fortran kind is freed", "Only that handle ends")
+	ArrayOutOfBounds = habit(MPICH,
+		"A subarray reaches past the end of its array, or an array has size 0", "The elements lie where their indices say")
 	ShortPackedBuffer = habit(MPICH,
 		"MPI_Pack or MPI_Unpack goes past the end of the packed buffer", "It stops there")
 	UnpackOfNothing = habit(everywhere,

@@ -37,6 +37,52 @@ static void datatypes(void) {
     OK(MPI_Type_free(&type));
 }
 
+static void ignore(MPI_Comm *on, int *code, ...) { (void)on, (void)code; }
+
+static void freed_handles(void) {
+    MPI_Datatype stale, outer;
+    for (int i = 0; i < 40; i++) { /* until the handles' values have come round */
+        OK(MPI_Type_vector(2, 1, 2 + i, MPI_INT, &type) || MPI_Type_commit(&type) || MPI_Type_contiguous(2, type, &outer));
+        stale = type;
+        OK(MPI_Type_free(&type));
+        if (HABIT(ALL_ABIS, MPI_Sendrecv(out, 1, stale, 0, 0, in, 2, MPI_INT, 0, 0, SELF, NO_STATUS), 0)) CHECK_INT(in[1], out[2 + i]);
+        HABIT(ALL_ABIS, MPI_Type_size(stale, &n), 0);
+    }
+    OK(MPI_Type_contiguous(3, MPI_INT, &type) || MPI_Type_commit(&type) || MPI_Recv_init(in, 1, type, 0, 0, SELF, &request));
+    stale = type;
+    OK(MPI_Type_free(&type));
+    if (HABIT(ALL_ABIS, MPI_Type_size(stale, &n), 0)) CHECK_INT(n, 3 * sizeof(int));
+    OK(MPI_Request_free(&request));
+
+    MPI_Group group, stale_group;
+    OK(MPI_Comm_group(WORLD, &group));
+    stale_group = group;
+    OK(MPI_Group_free(&group));
+    if (HABIT(ALL_ABIS, MPI_Group_size(stale_group, &n), 0)) CHECK_INT(n, world_size);
+
+    MPI_Errhandler handler, stale_handler;
+    OK(MPI_Comm_create_errhandler(ignore, &handler) || MPI_Comm_dup(SELF, &comm) || MPI_Comm_set_errhandler(comm, handler));
+    stale_handler = handler;
+    OK(MPI_Errhandler_free(&handler));
+    HABIT(ALL_ABIS, MPI_Comm_set_errhandler(comm, stale_handler), 0);
+    OK(MPI_Comm_free(&comm));
+
+    OK(MPI_Type_create_f90_integer(4, &type));
+    if (HABIT(MPICH_ABI, MPI_Type_free(&type), MPI_ERR_TYPE)) OK(MPI_Type_create_f90_integer(4, &type) || MPI_Type_size(type, &n));
+}
+
+static void arrays(void) {
+    int block = MPI_DISTRIBUTE_BLOCK, any = MPI_DISTRIBUTE_DFLT_DARG;
+    if (HABIT(MPICH_ABI, MPI_Type_create_subarray(1, ones, ones, ones, MPI_ORDER_C, MPI_INT, &type), MPI_ERR_ARG)) {
+        OK(MPI_Type_commit(&type) || copy(1, type) || MPI_Type_free(&type));
+        CHECK_INT(in[0], out[1]);
+    }
+    if (HABIT(MPICH_ABI, MPI_Type_create_subarray(1, zeros, zeros, zeros, MPI_ORDER_C, MPI_INT, &type), MPI_ERR_ARG))
+        CHECK(MPI_Type_size(type, &n) == 0 && n == 0);
+    if (HABIT(MPICH_ABI, MPI_Type_create_darray(1, 0, 1, zeros, &block, &any, ones, MPI_ORDER_C, MPI_INT, &type), MPI_ERR_ARG))
+        CHECK(MPI_Type_size(type, &n) == 0 && n == 0);
+}
+
 static void packing(void) {
     int at = 0;
     MPI_Aint external = 0;
@@ -143,6 +189,12 @@ static void short_broadcast(void) {
     OK(MPI_Bcast(world_rank ? in : out, world_rank ? 4 : 2, MPI_INT, 0, WORLD));
     if (world_rank) CHECK(in[1] == 1 && in[2] == -1);
     still_in_step();
+}
+
+static void error_codes(void) {
+    char text[MPI_MAX_ERROR_STRING];
+    if (HABIT(MPICH_ABI, MPI_Error_class(-5, &n), MPI_ERR_ARG)) CHECK_INT(n, MPI_ERR_UNKNOWN);
+    if (HABIT(MPICH_ABI, MPI_Error_string(12345, text, &n), MPI_ERR_ARG)) CHECK(strstr(text, "MPI_ERR_UNKNOWN"));
 }
 
 static void communicators(void) {
@@ -299,12 +351,18 @@ static void split_accesses(void) {
 }
 
 int main(void) {
-    void (*const tests[])(void) = {datatypes, packing, operations, messages, error_fields, skipped_collectives, aliased_buffers,
-                                   short_broadcast, communicators, grids, graphs, epochs, accesses, abandoned_epochs,
+    void (*const tests[])(void) = {datatypes, freed_handles, arrays, packing, operations, messages, error_fields, skipped_collectives, aliased_buffers,
+                                   short_broadcast, error_codes, communicators, grids, graphs, epochs, accesses, abandoned_epochs,
                                    window_memory, opening, views, split_accesses};
     setvbuf(stdout, NULL, _IOLBF, 0);
     checking = getenv("GOMPI_CHECK") != NULL;
-    check_start();
+    if (BUILT_FOR(MPICH_ABI)) HABIT(MPICH_ABI, MPI_Init_thread(NULL, NULL, 7, NULL), 0);
+    else OK(MPI_Init(NULL, NULL));
+    check_started();
+    OK(MPI_Query_thread(&n));
+    CHECK_INT(n, BUILT_FOR(MPICH_ABI) ? MPI_THREAD_MULTIPLE : MPI_THREAD_SINGLE);
     for (int i = 0; i < COUNT_OF(tests); i++) reset(), tests[i]();
-    return check_finish();
+    if (!BUILT_FOR(OPEN_MPI_ABI)) return check_finish();
+    OK(MPI_Alloc_mem(1 << 20, MPI_INFO_NULL, &memory) || MPI_Finalize() || MPI_Free_mem(memory));
+    return check_verdict();
 }

@@ -17,7 +17,7 @@ static void constructors(void) {
     REFUSED(MPI_Type_vector(1, -1, 1, MPI_INT, &type));
     REFUSED(MPI_Type_indexed(1, &minus, &one, MPI_INT, &type));
     FAILS(MPI_Type_create_subarray(1, &one, &four, &one, MPI_ORDER_C, MPI_INT, &type), MPI_ERR_ARG);
-    FAILS(MPI_Type_create_subarray(1, &four, &four, &one, MPI_ORDER_C, MPI_INT, &type), MPI_ERR_ARG);
+    FAILS_EXCEPT_ON(MPICH_ABI, MPI_Type_create_subarray(1, &four, &four, &one, MPI_ORDER_C, MPI_INT, &type), MPI_ERR_ARG);
     FAILS(MPI_Type_create_subarray(1, &four, &one, &one, 12345, MPI_INT, &type), MPI_ERR_ARG);
     FAILS(MPI_Type_create_darray(2, 0, 1, &four, &(int){12345}, &two, &two, MPI_ORDER_C, MPI_INT, &type), MPI_ERR_ARG);
     REFUSED(MPI_Type_create_darray(2, 0, 1, &four, &block, &one, &two, MPI_ORDER_C, MPI_INT, &type));
