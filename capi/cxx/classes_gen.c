@@ -14,11 +14,6 @@ METHOD int Datatype_Pack_size(Datatype *self, int incount, Comm *comm)
     return answer;
 }
 
-METHOD void Datatype_Unpack(Datatype *self, const void *inbuf, int insize, int *position, void *outbuf, int outcount, Comm *comm)
-{
-    CHECK(WORLD, MPI_Unpack(inbuf, insize, position, outbuf, outcount, self->handle, comm->handle));
-}
-
 METHOD void Datatype_Commit(Datatype *self)
 {
     CHECK(WORLD, MPI_Type_commit(&self->handle));
@@ -1520,7 +1515,6 @@ METHOD void * Intracomm_Spawn_with_codes(RESULT Comm *self, const char *command,
 CLASS(Exception, "N3MPI9ExceptionE", ROOT("N3MPI9ExceptionE"));
 EXPORT(Datatype_Pack, "_ZNK3MPI8Datatype4PackEPKviPviRiRKNS_4CommE");
 EXPORT(Datatype_Pack_size, "_ZNK3MPI8Datatype9Pack_sizeEiRKNS_4CommE");
-EXPORT(Datatype_Unpack, "_ZNK3MPI8Datatype6UnpackEPKviPviRiRKNS_4CommE");
 CLASS(Datatype, "N3MPI8DatatypeE", ROOT("N3MPI8DatatypeE"),
     Datatype_Commit,
     Datatype_Free,

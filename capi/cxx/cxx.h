@@ -116,6 +116,7 @@ void Comm_Alltoallw(Comm *self, const void *sendbuf, const int *sendcounts, cons
                     void *recvbuf, const int *recvcounts, const int *rdispls, const Datatype *recvtypes);
 void Datatype_Get_contents(Datatype *self, int max_integers, int max_addresses, int max_datatypes, int *integers,
                            MPI_Aint *addresses, Datatype *datatypes);
+void Datatype_Unpack(Datatype *self, const void *inbuf, int insize, void *outbuf, int outcount, int *position, Comm *comm);
 void *Intracomm_Create_cart(RESULT Comm *self, int ndims, const int *dims, const bool *periods, bool reorder);
 void Cartcomm_Get_topo(Comm *self, int maxdims, int *dims, bool *periods, int *coords);
 int Cartcomm_Map(Comm *self, int ndims, const int *dims, const bool *periods);

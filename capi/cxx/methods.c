@@ -1,4 +1,4 @@
-/* The methods that are more than a C function with its parameters in another order. */
+/* The methods that are more than a C function with its object first and its result returned. */
 
 #include "cxx.h"
 
@@ -13,11 +13,16 @@ Comm *clone_as(const void *const *methods, const Comm *original)
     return clone;
 }
 
+/* Its position comes later than in C. */
+void Datatype_Unpack(Datatype *self, const void *inbuf, int insize, void *outbuf, int outcount, int *position, Comm *comm)
+{
+    CHECK(WORLD, MPI_Unpack(inbuf, insize, position, outbuf, outcount, self->handle, comm->handle));
+}
+
 /* Arrays of objects and of bools. A negative length reaches the C function, which refuses it. */
 
-#define ARRAY(type, name, length) type name[(length) > 0 ? (length) : 1]
 #define CONVERT(type, name, length, element) \
-    ARRAY(type, name, length);               \
+    type name[(length) > 0 ? (length) : 1];  \
     name[0] = (type)0;                       \
     for (int i = 0; i < (length); i++)       \
     name[i] = element
@@ -137,6 +142,7 @@ EXPORT(init, "_ZN3MPI4InitEv");
 EXPORT(init_thread, "_ZN3MPI11Init_threadEi");
 EXPORT(detach_buffer, "_ZN3MPI13Detach_bufferERPv");
 EXPORT(get_parent, "_ZN3MPI4Comm10Get_parentEv");
+EXPORT(Datatype_Unpack, "_ZNK3MPI8Datatype6UnpackEPKviPviRiRKNS_4CommE");
 EXPORT(Intracomm_Create_cart, "_ZNK3MPI9Intracomm11Create_cartEiPKiPKbb");
 EXPORT(do_nothing, "_ZN3MPI26MPIR_CXX_InitDatatypeNamesEv");
 

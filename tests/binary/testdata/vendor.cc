@@ -37,8 +37,10 @@ static void messages() {
     hidden(pair).Get_contents(3, 0, 1, integers, addresses, parts);
     CHECK(combiner == MPI::COMBINER_VECTOR && integers[2] == 2 && parts[0] == MPI::INT);
     hidden(pair).Pack(out, 1, in, sizeof in, length, world);
+    int unpacked[3] = {-1, -1, -1}, position = 0;
+    hidden(pair).Unpack(in, length, unpacked, 1, position, world);
     hidden(pair).Free();
-    CHECK(length == 8 && pair == MPI::DATATYPE_NULL);
+    CHECK(position == 8 && unpacked[1] == -1 && unpacked[2] == 6 && pair == MPI::DATATYPE_NULL);
 
     MPI::Prequest again = world.Send_init(out, 1, MPI::INT, other, 0);
     hidden(again).Start();
