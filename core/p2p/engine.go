@@ -96,8 +96,7 @@ func NewEngine(segment *shmem.Segment, network *Network, rank int, s *settings.S
 	}
 	member, _ := e.Member(group.Proc(rank))
 	e.inbox, e.peers = segment.Inbox(member), make([]*Peer, e.jobSize)
-	// Sharing replaces the pages under a buffer, which a provider of libfabric may have pinned.
-	e.Space = segment.NewSpace(member, s.ShareBuffers && network == nil)
+	e.Space = segment.NewSpace(member, s.ShareBuffers)
 	if segment.Crowded() {
 		patience.Spins = 0
 	}
