@@ -239,6 +239,12 @@ static bool forks(const struct system_call *call)
     return call->number == SYS_fork || !(call->args[0] & CLONE_VM);
 }
 
+static bool changes_inheritance(int advice)
+{
+    return advice == MADV_DONTFORK || advice == MADV_DOFORK || advice == MADV_WIPEONFORK || advice == MADV_KEEPONFORK ||
+           advice == MADV_DONTDUMP || advice == MADV_DODUMP;
+}
+
 typedef word handler(const struct system_call *call, word start, word end);
 
 /* Returns null for a call that cannot concern adopted memory. */
@@ -269,7 +275,7 @@ static handler *handler_for(const struct system_call *call, word *start, word *e
         handle = protect;
         break;
     case SYS_madvise:
-        if (args[2] == MADV_DONTFORK || args[2] == MADV_WIPEONFORK || args[2] == MADV_DONTDUMP)
+        if (changes_inheritance((int)args[2]))
             __atomic_add_fetch(&gompi_table.advice, 1, __ATOMIC_RELAXED);
         handle = advise;
         break;

@@ -49,7 +49,7 @@ func (w *Window) accumulateArray(operands, results mem.Addr, t Target, o *op.Op)
 	}
 	m.control.beginUpdate()
 	if results != 0 {
-		move(results, addr, size)
+		mem.Copy(results, addr, size)
 	}
 	r.Kernel.Apply(addr, addr, operands, t.Count)
 	m.control.endUpdate()

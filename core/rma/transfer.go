@@ -12,11 +12,18 @@ import (
 // come and serve them.
 const kernelCopyFloor = 8 << 10
 
+// wordSize is the commonest size of all, whose copy is spared a call.
+const wordSize = 8
+
 // Put copies the origin's data to the target. The origin's buffer is free again on return.
 func (w *Window) Put(origin datatype.Buffer, t Target) error {
 	if size := origin.Size(); t.mirrors(origin) {
 		if addr := w.glance(t.Rank, t.Disp, size); addr != 0 {
-			move(addr, origin.Addr, size)
+			if size == wordSize {
+				storeWord(addr, wordSize, loadWord(origin.Addr, wordSize))
+			} else {
+				shmem.Copy(addr, origin.Addr, size)
+			}
 			return nil
 		}
 	}
@@ -44,7 +51,11 @@ func (w *Window) putSlow(origin datatype.Buffer, t Target) error {
 func (w *Window) Get(origin datatype.Buffer, t Target) error {
 	if size := origin.Size(); t.mirrors(origin) {
 		if addr := w.glance(t.Rank, t.Disp, size); addr != 0 {
-			move(origin.Addr, addr, size)
+			if size == wordSize {
+				storeWord(origin.Addr, wordSize, loadWord(addr, wordSize))
+			} else {
+				shmem.Copy(origin.Addr, addr, size)
+			}
 			w.tick()
 			return nil
 		}
@@ -75,19 +86,10 @@ func (w *Window) get(origin datatype.Buffer, t Target, f *fetch) error {
 	return err
 }
 
-// move spares one word, the commonest size, a call.
-func move(dst, src mem.Addr, size int) {
-	if size == 8 {
-		*mem.At[uint64](dst) = *mem.At[uint64](src)
-	} else {
-		shmem.Copy(dst, src, size)
-	}
-}
-
 func moveBuffer(dst, src datatype.Buffer, size int) {
 	to, toWhole := dst.Contiguous()
 	if from, fromWhole := src.Contiguous(); toWhole && fromWhole {
-		move(to, from, size)
+		shmem.Copy(to, from, size)
 	} else {
 		datatype.Copy(dst, src, size)
 	}

@@ -16,11 +16,11 @@ enum { PAGE = 4096, KiB = 1 << 10, MiB = 1 << 20 };
 /* By messages, or with ADOPT_BY=window by a window, which takes the partial pages too. */
 static int by_window;
 
-static inline char *page_up(const void *address) { return (char *)(((uintptr_t)address + PAGE - 1) & -PAGE); }
-static inline char *page_down(const void *address) { return (char *)((uintptr_t)address & -PAGE); }
+static inline char *page_up(void *address) { return (char *)(((uintptr_t)address + PAGE - 1) & -PAGE); }
+static inline char *page_down(void *address) { return (char *)((uintptr_t)address & -PAGE); }
 
 /* Returns how many bytes of a buffer are mapped from the job's file. */
-static inline size_t adopted_bytes(const void *buffer, size_t size) {
+static inline size_t adopted_bytes(void *buffer, size_t size) {
     uintptr_t from = (uintptr_t)buffer, to = from + size, start, end;
     size_t bytes = 0;
     char line[512], sharing;
@@ -34,7 +34,7 @@ static inline size_t adopted_bytes(const void *buffer, size_t size) {
     return bytes;
 }
 
-static inline int is_adopted(const char *buffer, size_t size) {
+static inline int is_adopted(char *buffer, size_t size) {
     size_t whole = (size_t)(page_down(buffer + size) - page_up(buffer));
     return adopted_bytes(page_up(buffer), whole) == whole;
 }
