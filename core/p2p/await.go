@@ -22,12 +22,17 @@ func (r Receipt) Status(source int) request.Status {
 	return request.Status{Source: source, Tag: r.Tag, Bytes: r.Bytes}
 }
 
+// mayBypassQueues reports whether both queues are empty, and no poll is overdue.
+func (e *Engine) mayBypassQueues() bool {
+	return e.Counters.Posted|e.Counters.Unexpected == 0 && uint(e.Counters.MessagesReceived)%awaitsPerPoll != 0
+}
+
 // TryRecv is the short way of a blocking receive, whose fold may be nil. With both queues empty,
 // nothing could match before this receive or be matched by it before the next message from its source.
 // So it need not be posted: it watches that one ring for a moment, and takes the message if it is whole
 // and fits. Otherwise it reports false, having changed nothing.
 func (e *Engine) TryRecv(ch *Channel, b datatype.Buffer, source, tag int, f *Fold) (Receipt, bool) {
-	if source < 0 || e.Counters.Posted|e.Counters.Unexpected != 0 || uint(e.Counters.MessagesReceived)%awaitsPerPoll == 0 {
+	if source < 0 || !e.mayBypassQueues() {
 		return Receipt{}, false
 	}
 	p := e.peers[ch.Peers.Proc(source)]

@@ -44,6 +44,7 @@ type Engine struct {
 
 	posted     postedQueue
 	unexpected unexpectedQueue
+	peeked     Message // describes the message that a probe last found in a ring
 	congested  []*Peer
 	overflow   overflow
 	herald     herald

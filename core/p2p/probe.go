@@ -1,22 +1,27 @@
 package p2p
 
-import "gompi/core/progress"
-
-import "gompi/core/datatype"
+import (
+	"gompi/core/datatype"
+	"gompi/core/progress"
+	"gompi/internal/door"
+	"gompi/shmem"
+)
 
 // FromProcNull is what a probe of the null process finds.
 var FromProcNull = &Message{envelope: envelopeOf(0, ProcNull, AnyTag)}
 
-// Iprobe returns the message that a receive would match now, or nil. The message stays queued, and
-// is valid until the next call of the engine.
+// Iprobe returns the message that a receive would match now, or nil. The message stays where it
+// is, and the result is valid until the next call of the engine.
 func (e *Engine) Iprobe(ch *Channel, source, tag int) *Message {
 	if e.Progress.Tick(progress.Light); source == ProcNull {
 		return FromProcNull
 	}
 	v := envelopeOf(ch.Context, source, tag)
-	m := e.unexpected.find(v)
-	if m == nil && e.Progress.Poll() {
-		m = e.unexpected.find(v)
+	m, more := e.peek(v)
+	if more {
+		if m = e.unexpected.find(v); m == nil && e.Progress.Poll() {
+			m = e.unexpected.find(v)
+		}
 	}
 	if m == nil {
 		e.Progress.Miss()
@@ -30,6 +35,15 @@ func (e *Engine) Probe(ch *Channel, source, tag int) *Message {
 		return FromProcNull
 	}
 	v := envelopeOf(ch.Context, source, tag)
+	for turns := min(awaitSpins, e.Progress.Patience.Spins); turns >= 0 && !door.Wanted(); turns-- {
+		m, more := e.peek(v)
+		if m != nil {
+			return m
+		} else if more {
+			break
+		}
+		shmem.Relax()
+	}
 	for w := e.Progress.Waiter(); ; w.Step() {
 		if m := e.unexpected.find(v); m != nil {
 			return m
@@ -37,9 +51,37 @@ func (e *Engine) Probe(ch *Channel, source, tag int) *Message {
 	}
 }
 
+// peek looks for a whole message at the head of a ring and leaves it there, so that its receive copies it
+// only once. With both queues empty, nothing could match before it. If there is none, peek reports whether
+// a poll has anything to do.
+func (e *Engine) peek(v envelope) (m *Message, more bool) {
+	if !e.mayBypassQueues() {
+		return nil, true
+	}
+	for i, r := range e.inbox.Watched {
+		cell := r.Peek()
+		if cell == nil {
+			continue
+		}
+		if cell.Kind != packetWhole || !v.selects(envelopeIn(cell)) {
+			return nil, true
+		}
+		// A receive from any source that follows should get this message, so its ring is polled first.
+		e.inbox.Watched[i], e.inbox.Watched[0] = e.inbox.Watched[0], r
+		m = &e.peeked
+		m.envelope, m.from, m.offer.size = envelopeIn(cell), e.sender(r), cell.Size()
+		return m, false
+	}
+	return nil, e.inbox.Rung() || e.network != nil || e.recallable.first != nil || !e.Progress.Idle()
+}
+
 // Claim takes a message that a probe has just returned out of the queue, and returns it. Only
 // IrecvMessage can then receive it, with a request that has this owner.
 func (e *Engine) Claim(m *Message, owner any) *Message {
+	if m == &e.peeked {
+		e.drain(m.from.in, 1)
+		m = e.unexpected.first
+	}
 	if m != FromProcNull {
 		e.dequeue(m)
 		m.owner = owner
