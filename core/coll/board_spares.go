@@ -37,11 +37,19 @@ const (
 
 func sparesAt(base mem.Addr, ranks, area int) spares {
 	largest := min(1<<(bits.Len(uint(area/(ranks-1)))-1), largestSpare)
+	if ranks > roomyRanks {
+		largest = 0
+	}
 	return spares{cells: [2]mem.Addr{base, base + reach}, slots: base + 2*reach, ranks: ranks, largest: largest}
 }
 
 // end returns the address after the last slot.
-func (s *spares) end() mem.Addr { return s.classAt(spareClass(s.largest) + 1) }
+func (s *spares) end() mem.Addr {
+	if s.largest == 0 {
+		return s.slots
+	}
+	return s.classAt(spareClass(s.largest) + 1)
+}
 
 func spareClass(size int) int { return bits.Len(uint(size-1) >> leastSpareBits) }
 

@@ -136,3 +136,12 @@ func TestNearTeamsUseBoardsAndNoBoardSpansCaches(t *testing.T) {
 		}
 	})
 }
+
+func TestALargeTeamsBoardIsSmall(t *testing.T) {
+	for _, ranks := range []int{roomyRanks + 1, 64, 100, boardRanks} {
+		sizes := layout{nodes: 1, caches: 1, cores: ranks}.teams(t)[0].surveyed().boardSizes()
+		if spares := sizes.sparesIn(0, ranks); spares.end() > 66<<20 || sizes.area < leastChunks*sizes.chunk {
+			t.Errorf("%d ranks map %d bytes, with %+v", ranks, spares.end(), sizes)
+		}
+	}
+}

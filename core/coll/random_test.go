@@ -238,9 +238,20 @@ func tryReduction(m *member, c trial) {
 	m.verify(fmt.Sprint("reduction ", kind), c, err, out, in)
 }
 
+var tries = []func(*member, trial){tryBcast, tryGather, tryScatter, tryAllgather, tryAlltoall,
+	tryReduction, tryReduction, tryReduction, tryReduction, func(m *member, _ trial) { m.check(m.Barrier()) }}
+
+func TestRandomCallsOnALargeBoard(t *testing.T) {
+	const ranks = roomyRanks + 1
+	runTeam(t, crowded.job(ranks, forcings["board"]), func(m *member) {
+		for random := rand.New(rand.NewPCG(1, 2)); m.board == nil || m.board.call>>chunkBits < 30; {
+			m.startOver(false)
+			tries[random.IntN(len(tries))](m, drawTrial(random, ranks))
+		}
+	})
+}
+
 func TestRandomCallsUnderEveryAlgorithm(t *testing.T) {
-	tries := []func(*member, trial){tryBcast, tryGather, tryScatter, tryAllgather, tryAlltoall,
-		tryReduction, tryReduction, tryReduction, tryReduction, func(m *member, _ trial) { m.check(m.Barrier()) }}
 	for i, machine := range machines {
 		for name, forcing := range forcings {
 			for _, ranks := range [][]int{{1, 2, 3, 7}, {2, 3, 4, 13}, {6, 11}, {8}, {9}}[i] {

@@ -15,6 +15,9 @@ const (
 	crowdedFlat = 4
 	// boardRanks is the most ranks that share a board.
 	boardRanks = 256
+	// roomyRanks is the most ranks that swap slots and have areas of full size. Every rank maps the whole
+	// board, which must not grow with the square of a larger team.
+	roomyRanks = 32
 	// boardRetry is how many blocking calls pass before a team that was refused a board asks again.
 	boardRetry = 4096
 	// lockstepSize is the largest post that takes less time to read than a CPU takes to change hands,
@@ -149,9 +152,10 @@ func (t *Team) chooseAllgather(total int) algorithm {
 func (t *Team) boardSizes() boardSizes {
 	chunk := max(t.engine.messages.Settings.CollChunk, t.size*2*mem.CacheLine)
 	chunk = 1 << (bits.Len(uint(chunk)) - 1)
-	s := boardSizes{chunk: chunk, area: 64 * chunk, ahead: 1, lap: 2048, mutualCopied: t.copied(true), copied: t.copied(false)}
+	chunks := max(64>>bits.Len(uint(t.size-1)/roomyRanks), leastChunks)
+	s := boardSizes{chunk: chunk, area: chunks * chunk, ahead: 1, lap: 2048, mutualCopied: t.copied(true), copied: t.copied(false)}
 	if t.crowded() {
-		s.chunk, s.ahead, s.lap = 8*chunk, 4, leastChunks
+		s.chunk, s.ahead, s.lap = s.area/leastChunks, 4, leastChunks
 	}
 	return s
 }
