@@ -75,8 +75,10 @@ func (s *Space) Malloc(size, alignment int) mem.Addr {
 	return addr
 }
 
-// FreeMalloced is the program's free.
-func (s *Space) FreeMalloced(addr mem.Addr) { door.Adoption(serviceFree, door.Words{uintptr(addr)}) }
+// FreeMalloced is the program's free. The size is what Malloc was asked for, or 0 if it is not known.
+func (s *Space) FreeMalloced(addr mem.Addr, size int) {
+	door.Adoption(serviceFree, door.Words{uintptr(addr), uintptr(size)})
+}
 
 // start runs at the first adoption, so a program that needs none is never patched.
 func (m *guestMover) start() {

@@ -17,9 +17,18 @@ static word allocate(const word *args)
     return posix_memalign(&block, (size_t)args[1], (size_t)args[0]) == 0 ? (word)block : 0;
 }
 
+/* (address, size or 0). Once glibc has unmapped a freed block, it serves the next ones of that size from its heap. It misses
+ * that for an aligned block, which is smaller than what was asked for, so an unaligned one teaches it. */
 static word release(const word *args)
 {
+    enum { LEAST_MAPPED = 120 << 10, MOST_KEPT = 32 << 20, SLACK = 12 << 10 };
+    size_t size = (size_t)args[1];
+
     free((void *)args[0]);
+    if (size >= LEAST_MAPPED && size < MOST_KEPT) {
+        void *volatile lesson = malloc(size + SLACK);
+        free(lesson);
+    }
     return 0;
 }
 

@@ -25,16 +25,17 @@ func (e *Engine) AllocMem(size int, hints *info.Info) (mem.Addr, error) {
 	if _, found := e.allocated.Get(addr); found {
 		tolerance.FreeOfAllocMem.Tolerated()
 	}
-	e.allocated.Set(addr, struct{}{})
+	e.allocated.Set(addr, size)
 	return addr, nil
 }
 
 // FreeMem is MPI_Free_mem. Like free, it accepts the null pointer.
 func (e *Engine) FreeMem(addr mem.Addr) error {
+	size, _ := e.allocated.Get(addr)
 	if addr != 0 && !e.allocated.Delete(addr) && (!e.mayBeMalloced(addr) || !tolerance.FreeMemOfMalloc.Tolerated()) {
 		return errs.New(errs.Base, "address %#x did not come from MPI_Alloc_mem, or was freed already", uintptr(addr))
 	}
-	e.p2p.Space.FreeMalloced(addr)
+	e.p2p.Space.FreeMalloced(addr, size)
 	return nil
 }
 

@@ -10,8 +10,8 @@ import (
 // An Engine is what the windows of one rank share.
 type Engine struct {
 	heap      heap
-	allocated door.Map[mem.Addr, struct{}] // by MPI_Alloc_mem
-	private   map[*Window]bool             // the windows in which this rank has memory that others cannot map
+	allocated door.Map[mem.Addr, int] // the sizes of the blocks of MPI_Alloc_mem
+	private   map[*Window]bool        // the windows in which this rank has memory that others cannot map
 
 	p2p      *p2p.Engine
 	progress *progress.Engine

@@ -59,6 +59,7 @@ group far-memory cpuset.cpus=0-1 cpuset.mems=1
 group quota cpuset.cpus=0-1 'cpu.max=100000 100000'
 
 test_placement() {
+    echo 0 >/proc/sys/kernel/numa_balancing # or the kernel itself moves pages that lie far away
     check 'the machine' shows 'NUMA node|L3 cache|Page placement' gompi-info
     check 'two nodes' within two-nodes mpiexec --report-bindings -n 4 placement 0:0 1:0 2:1 3:1
     check 'a node without memory' mpiexec --report-bindings --cpu-list 4-5 -n 2 placement 4:1 5:1

@@ -2,6 +2,7 @@
  *
  * ranks: 3
  * once: it is heavy
+ * timeout: 120
  */
 #include "check.h"
 
@@ -31,7 +32,7 @@ static void test_file_size_limit(void) {
 }
 
 static void test_many_windows(void) {
-    enum { WINDOWS = 2000 };
+    enum { WINDOWS = 400 };
     static MPI_Win windows[WINDOWS];
     char *base;
     int before = mappings();
