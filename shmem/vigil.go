@@ -38,6 +38,16 @@ func (s *Segment) Vigil(member int) *Vigil { return &s.porch(member).vigil }
 // Asleep reports whether a member has a thread that sleeps in a wait, or had one a moment ago.
 func (s *Segment) Asleep(member int) bool { return s.porch(member).bell.Armed() }
 
+// AllAsleep reports whether every member is asleep or has finished with MPI.
+func (s *Segment) AllAsleep() bool {
+	for member := range s.Members() {
+		if !s.Asleep(member) && !s.Done(member) {
+			return false
+		}
+	}
+	return true
+}
+
 // Left reports whether a member has finished with MPI and exited.
 func (s *Segment) Left(member int) bool {
 	return s.Done(member) && errors.Is(unix.Kill(int(s.cards[member].PID), 0), unix.ESRCH)

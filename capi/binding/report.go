@@ -6,7 +6,10 @@ import (
 	"strings"
 
 	"gompi/capi/abi"
+	"gompi/core/comm"
 	"gompi/core/errs"
+	"gompi/core/rma"
+	"gompi/core/tolerance"
 	"gompi/internal/door"
 	"gompi/internal/mem"
 )
@@ -27,6 +30,7 @@ func report(f *frame, err error) door.Outcome {
 			result = *r.result
 		}
 	}
+	on = orWorld(on)
 	outcome := door.Outcome(uint32(result))
 	switch handler := handlerOf(on); {
 	case handler == errs.Return, handler == throwing && handler.Function == 0:
@@ -52,6 +56,18 @@ func ownerless() any {
 		return comms.find(abi.CommWorld)
 	}
 	return fallbackScope
+}
+
+// orWorld returns the object whose handler hears of an error that is raised on another.
+func orWorld(on any) any {
+	world := comms.find(abi.CommWorld)
+	switch on.(type) {
+	case *comm.Comm, *rma.Window:
+		if world != nil && world.Handler != nil && on.(scoped).ErrorScope().Handler == nil && tolerance.WorldHandler.Tolerated() {
+			return world
+		}
+	}
+	return on
 }
 
 func functionName(f *frame) string {

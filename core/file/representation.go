@@ -62,15 +62,13 @@ func (s *Service) Register(name string, read, write Conversion, extentOf func(sc
 		}
 		return size, err
 	}
-	s.representations = append(s.representations, &Representation{name, [...]Conversion{Read: read, Write: write}, sizeOf})
+	s.representations[name] = &Representation{name, [...]Conversion{Read: read, Write: write}, sizeOf}
 	return nil
 }
 
 func (s *Service) representation(name string) (*Representation, error) {
-	for _, r := range s.representations {
-		if r.Name == name {
-			return r, nil
-		}
+	if r := s.representations[name]; r != nil {
+		return r, nil
 	}
 	return nil, errs.New(errs.UnsupportedDatarep,
 		`the data representation %q is not "native", "internal", "external32" or one that was registered`, name)

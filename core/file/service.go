@@ -8,13 +8,15 @@ import (
 // A Service is what the files of one rank share.
 type Service struct {
 	windows         *rma.Engine
-	representations []*Representation
+	representations map[string]*Representation
 	accessed        *tool.Event
 }
 
 // NewService returns the service of a rank.
 func NewService(windows *rma.Engine) *Service {
-	return &Service{windows: windows, representations: []*Representation{native, internal, external32}}
+	return &Service{windows: windows, representations: map[string]*Representation{
+		native.Name: native, internal.Name: internal, external32.Name: external32,
+	}}
 }
 
 // ShowTo lets tools watch the accesses of files.

@@ -62,14 +62,7 @@ func (e *Engine) takeMore() (fetched bool) {
 }
 
 // allAsleep reports whether every process that could send to this one sleeps in MPI.
-func (e *Engine) allAsleep() bool {
-	for member := range e.Segment.Members() {
-		if !e.Segment.Asleep(member) && !e.Segment.Done(member) {
-			return false
-		}
-	}
-	return !e.Spans() && !e.MetOtherJobs()
-}
+func (e *Engine) allAsleep() bool { return !e.Spans() && !e.MetOtherJobs() && e.Segment.AllAsleep() }
 
 func (e *Engine) fetchDeferred() (fetched bool) {
 	for m := e.unexpected.first; m != nil; m = m.next {

@@ -6,6 +6,9 @@ var (
 	FreedHandle = habit(everywhere,
 		"A copy of the handle of a freed datatype, group or error handler is used",
 		"It works while a datatype, view, persistent transfer, communicator, window or file still has the object")
+	WorldHandler = habit(MPICH,
+		"A call fails on a communicator or window that has no error handler but the default, and MPI_COMM_WORLD has one",
+		"That handler is called")
 	NullProvided = habit(MPICH,
 		"MPI_Init_thread is given a null pointer for its result", "It initializes MPI")
 	UnknownThreadLevel = habit(MPICH,

@@ -83,7 +83,7 @@ func (w *Watch) Slumbered(stirs int) {
 	w.nextBeat = time.Now().Add(shortestBeat)
 	door.Collect() // a wait may last for days
 	w.witness.Idle()
-	if w.proven || !w.messages.Settings.Deadlock || !w.allAsleep() || !w.beat() || !w.leads() || !w.deadlocked() {
+	if w.proven || !w.messages.Settings.Deadlock || !w.segment.AllAsleep() || !w.beat() || !w.leads() || !w.deadlocked() {
 		return
 	}
 	if wakers := w.wakers(); len(wakers) == 0 || !w.warned {
@@ -118,16 +118,6 @@ func (w *Watch) report(wakers map[int]unix.Signal) {
 	}
 	snapshot.InDoubt = len(wakers) > 0
 	w.witness.Deadlocked(snapshot)
-}
-
-// allAsleep spares the ranks that wait for a busy one from looking at their threads.
-func (w *Watch) allAsleep() bool {
-	for member := range w.segment.Members() {
-		if !w.segment.Asleep(member) && !w.segment.Done(member) {
-			return false
-		}
-	}
-	return true
 }
 
 // beat adds one if the rank is certainly stuck, and reports whether it did.

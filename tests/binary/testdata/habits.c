@@ -4,8 +4,9 @@
 #include <unistd.h>
 
 /* Makes a call that the given ABIs tolerate and the others refuse, and yields whether it was tolerated. */
-#define HABIT(abis, call, class) (BUILT_FOR(abis) ? OK(call) && TOLERATED : FAILS(call, class) && 0)
-#define TOLERATED printf("tolerated at %s:%d\n", __FILE__, __LINE__)
+#define HABIT(abis, call, class) tolerated(BUILT_FOR(abis) ? OK(call) : FAILS(call, class) && 0, __LINE__)
+
+static int tolerated(int was, int line) { return was && printf("tolerated at %s:%d\n", __FILE__, line); }
 
 #define WORLD MPI_COMM_WORLD
 #define SELF MPI_COMM_SELF
@@ -137,7 +138,7 @@ static void still_in_step(void) {
     CHECK_INT(sum, 42 * world_size);
 }
 
-#define SKIPPED_BY(rank, call) (world_rank != (rank) && HABIT(ALL_ABIS, call, 0), still_in_step())
+#define SKIPPED_BY(rank, call) ((void)(world_rank != (rank) && HABIT(ALL_ABIS, call, 0)), still_in_step())
 
 static void skipped_collectives(void) {
     for (int rank = 0; rank < 2; rank++) {
@@ -288,6 +289,9 @@ static void abandoned_epochs(void) {
 
 static void window_memory(void) {
     MPI_Info info;
+    OK(MPI_Win_create(in, sizeof in, 1, MPI_INFO_NULL, SELF, &window));
+    if (BUILT_FOR(MPICH_ABI)) tolerated(FAILS(MPI_Win_unlock_all(window), MPI_ERR_RMA_SYNC), __LINE__); /* elsewhere it is fatal */
+    OK(MPI_Win_free(&window));
     if (HABIT(OPEN_MPI_ABI, MPI_Win_create(NULL, 16, 1, MPI_INFO_NULL, WORLD, &window), MPI_ERR_BASE)) OK(MPI_Win_free(&window));
     if (HABIT(OPEN_MPI_ABI, MPI_Win_allocate_shared(0, 0, MPI_INFO_NULL, SELF, &memory, &window), MPI_ERR_DISP)) OK(MPI_Win_free(&window));
     OK(MPI_Info_create(&info) || MPI_Info_set(info, "mpi_minimum_memory_alignment", "24"));

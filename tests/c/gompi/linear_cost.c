@@ -141,6 +141,14 @@ static void sessions(int n) {
     IN_ORDER OK(MPI_Comm_free(&comms[i]) || MPI_Session_finalize(&all[i]));
 }
 
+static int extent_of(MPI_Datatype type, MPI_Aint *extent, void *state) { return (void)type, (void)state, *extent = 1, MPI_SUCCESS; }
+
+static void representations(int n) {
+    static int made;
+    char name[32];
+    EACH OK((sprintf(name, "representation %d", made++), MPI_Register_datarep(name, NULL, NULL, extent_of, NULL)));
+}
+
 static double cpu_time(void (*work)(int), int n) {
     struct timespec from, to;
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &from);
@@ -174,5 +182,6 @@ int main(void) {
     MEASURE(collectives);
     MEASURE(probed_messages);
     MEASURE(sessions);
+    MEASURE(representations);
     return check_finish();
 }
