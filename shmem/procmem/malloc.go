@@ -38,33 +38,57 @@ func (p *peeker) inArena(s, around Span) bool {
 		size%uint64(mem.PageSize) == 0 && s.End <= heap.Add(int(size))
 }
 
-// inBlock looks back for the page that starts a mapped chunk: a zero, and then its size and a flag.
-// The kernel joins neighbouring mappings, so their bounds do not tell where that is.
+// A search for a chunk's header looks at batch pages at a time, and gives up after maxBatches, since
+// the program may have mapped terabytes itself.
+const batch, maxBatches = 256, 1024
+
+// inBlock looks for a mapped chunk that holds s. The kernel joins neighbouring mappings, so their bounds
+// do not tell where one starts. That is just before s, or else the chunks from the start of around lead to it.
 func (p *peeker) inBlock(s, around Span) bool {
-	const isMapped, batch = 2, 256
-	var resident [batch]byte
-	heads := make([][]byte, 0, batch)
-	for end := s.Start.Add(mem.PageSize); end > around.Start; {
-		start := end.Add(-min(batch*mem.PageSize, int(end-around.Start)))
-		if !Resident(Span{start, end}, resident[:]) {
-			return false
+	left := Span{around.Start, s.Start.Add(mem.PageSize)}
+	for i := 0; i < 2*maxBatches && left.Start < left.End; i++ {
+		pages, size := left, min(batch*mem.PageSize, left.Size())
+		if i < maxBatches {
+			pages.Start = left.End.Add(-size)
+			left.End = pages.Start
+		} else {
+			pages.End = left.Start.Add(size)
+			left.Start = pages.End
 		}
-		heads = heads[:0]
-		for page := end; page > start; {
-			if page = page.Add(-mem.PageSize); resident[int(page-start)/mem.PageSize]&1 != 0 {
-				heads = append(heads, mem.Bytes(page, 16))
-			}
-		}
-		words := p.peek(heads)
-		for i := range len(words) / 2 {
-			chunk, size := mem.Of(&heads[i][0]), words[2*i+1]-isMapped
-			if words[2*i] == 0 && size%uint64(mem.PageSize) == 0 && size >= uint64(s.End-chunk) && size <= uint64(around.End-chunk) {
+		for _, chunk := range p.chunksFrom(pages, around.End) {
+			if chunk.Contains(s) {
 				return true
 			}
+			if i >= maxBatches {
+				left.Start = max(left.Start, chunk.End)
+			}
 		}
-		end = start
 	}
 	return false
+}
+
+// chunksFrom returns the mapped chunks that start in a batch of pages and end by the limit. The header of
+// one is a zero, and then its size and a flag.
+func (p *peeker) chunksFrom(pages Span, limit mem.Addr) (chunks []Span) {
+	const isMapped = 2
+	var resident [batch]byte
+	if !Resident(pages, resident[:]) {
+		return nil
+	}
+	p.heads = p.heads[:0]
+	for i := range pages.Size() / mem.PageSize {
+		if resident[i]&1 != 0 {
+			p.heads = append(p.heads, mem.Bytes(pages.Start.Add(i*mem.PageSize), 16))
+		}
+	}
+	words := p.peek(p.heads)
+	for i := range len(words) / 2 {
+		start, size := mem.Of(&p.heads[i][0]), words[2*i+1]-isMapped
+		if words[2*i] == 0 && size%uint64(mem.PageSize) == 0 && size <= uint64(limit-start) {
+			chunks = append(chunks, Span{start, start.Add(int(size))})
+		}
+	}
+	return chunks
 }
 
 // A peeker reads memory that another thread may unmap at any time. It sends it through a pipe, so a
@@ -73,6 +97,7 @@ type peeker struct {
 	pipe  [2]int
 	bytes [4096]byte // what every pipe has room for
 	words []uint64
+	heads [][]byte
 }
 
 // peek returns the words of the pieces, or of the first few.

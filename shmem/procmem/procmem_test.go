@@ -3,6 +3,8 @@ package procmem
 import (
 	"testing"
 
+	"golang.org/x/sys/unix"
+
 	"gompi/internal/mem"
 	"gompi/internal/mem/memtest"
 )
@@ -22,6 +24,25 @@ func TestOnlyPagesWithinAChunkAreMallocs(t *testing.T) {
 		if IsMallocs(s, at(0, pages)) != want {
 			t.Errorf("pages %d to %d: want %v", int(s.Start-base)/mem.PageSize, int(s.End-base)/mem.PageSize, want)
 		}
+	}
+}
+
+func TestTheSearchForAChunkIsBounded(t *testing.T) {
+	reach := batch * maxBatches * mem.PageSize
+	memory, err := unix.Mmap(-1, 0, 4*reach, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS|unix.MAP_NORESERVE)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = unix.Munmap(memory) })
+	base := mem.Of(&memory[0])
+	all := Span{base, base.Add(4 * reach)}
+	last, far := Span{all.End.Add(-mem.PageSize), all.End}, base.Add(2*reach)
+	header := func(s Span) { mem.Slice[int](s.Start, 2)[1] = s.Size() | 2 }
+	if header(Span{far, all.End}); IsMallocs(last, all) {
+		t.Error("the search went far from both the pages and the start of the memory")
+	}
+	if header(Span{base.Add(mem.PageSize), far}); !IsMallocs(last, all) {
+		t.Error("the end of a long chunk was not found by way of the chunk before it")
 	}
 }
 
