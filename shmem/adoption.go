@@ -9,6 +9,7 @@ import (
 	"gompi/internal/door"
 	"gompi/internal/mem"
 	"gompi/shmem/procmem"
+	"gompi/shmem/topology"
 )
 
 // To adopt pages of the program's is to copy them into the segment's file and map them over the old
@@ -141,7 +142,8 @@ func (a *adoption) attempt(d *demand, pages span, w when) (adopted bool) {
 	var cost time.Duration
 	door.Ordinary(func() {
 		alone, before := w == atOnceIfAlone, readClock(unix.CLOCK_THREAD_CPUTIME_ID)
-		adopted = !a.overwrites(pages) && (!alone || a.Exposed == nil || !a.Exposed(pages)) && a.mover.move(pages, alone)
+		adopted = !exceedsMemory(pages) && !a.overwrites(pages) &&
+			(!alone || a.Exposed == nil || !a.Exposed(pages)) && a.mover.move(pages, alone)
 		cost = max(readClock(unix.CLOCK_THREAD_CPUTIME_ID)-before, 0)
 	})
 	if inVain {
@@ -153,6 +155,11 @@ func (a *adoption) attempt(d *demand, pages span, w when) (adopted bool) {
 	d.refused, d.releases, d.notBefore = !adopted, a.table.releases.Load(), Now()+cost<<d.doublings
 	a.spent += cost
 	return adopted
+}
+
+// exceedsMemory spares a window over a whole address space the tests that look at each page.
+func exceedsMemory(pages span) bool {
+	return pages.Size() > maxUnasked && pages.Size() > topology.Memory(topology.System)
 }
 
 // overwrites reports whether a shadow that others may be writing is among the pages.

@@ -177,3 +177,16 @@ func TestMemoryThatIsFreedAgainAndAgainIsSeldomAdopted(t *testing.T) {
 		t.Error("the pause was not kept")
 	}
 }
+
+type refusingMover struct{ asked bool }
+
+func (m *refusingMover) move(span, bool) bool { m.asked = true; return false }
+func (*refusingMover) giveBack()              {}
+
+func TestAWindowOverTheAddressSpaceIsRefusedUnexamined(t *testing.T) {
+	space, mover := newSegment(t, 2, tiny).NewSpace(0, true), &refusingMover{}
+	space.table, space.mover = new(table), mover
+	if space.Lend(0, 1<<46) != 0 || mover.asked {
+		t.Error("64 TiB were considered for adoption")
+	}
+}
