@@ -49,23 +49,6 @@ func survey(handles handleArray) (census, error) {
 	return c, nil
 }
 
-// surveyForOne is survey, after a chance for some request to complete if none has.
-func (m manner) surveyForOne(handles handleArray) (census, error) {
-	if c, err := survey(handles); !c.blocked() {
-		return c, err
-	}
-	if m == waiting {
-		return awaitOne(handles)
-	}
-	if process.Messages.Progress.Poll() {
-		if c, err := survey(handles); !c.blocked() {
-			return c, err
-		}
-	}
-	process.Messages.Progress.Miss()
-	return census{undefined, true}, nil
-}
-
 func awaitOne(handles handleArray) (census, error) {
 	engine := process.Messages.Progress
 	w := engine.Waiter()
@@ -160,7 +143,16 @@ func allSettled(handles handleArray) bool {
 
 func (m manner) any(handles handleArray, s status) (index int, flag bool, err error) {
 	tick(progress.Light)
-	c, err := m.surveyForOne(handles)
+	c, err := survey(handles)
+	switch engine := process.Messages.Progress; {
+	case !c.blocked():
+	case m == waiting:
+		c, err = awaitOne(handles)
+	case engine.Poll():
+		c, err = survey(handles)
+	default:
+		engine.Miss()
+	}
 	switch {
 	case err != nil || c.blocked():
 		return undefined, false, err
@@ -175,9 +167,13 @@ func (m manner) any(handles handleArray, s status) (index int, flag bool, err er
 func (m manner) some(handles handleArray, indices integers, s statuses) (int, error) {
 	// Without this poll, a client that always has a request done could starve the others.
 	process.Messages.Progress.Poll()
-	c, err := m.surveyForOne(handles)
+	c, err := survey(handles)
+	if c.blocked() && m == waiting {
+		c, err = awaitOne(handles)
+	}
 	switch {
 	case c.blocked():
+		process.Messages.Progress.Miss()
 		return 0, nil
 	case err != nil || c.firstDone == undefined:
 		return undefined, err
