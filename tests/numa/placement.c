@@ -33,7 +33,7 @@ static void expect_on(int node, const char *what, const void *start, size_t size
         astray += where != node;
     }
     if (CHECKF(found > 0 && astray == 0, "%s: %d of %d pages are not on node %d", what, astray, found, node) &&
-        (world_rank == 0 || world_rank == world_size - 1))
+        size > page && (world_rank == 0 || world_rank == world_size - 1))
         printf("rank %d: %s: %d pages on node %d\n", world_rank, what, found, node);
 }
 
@@ -68,16 +68,22 @@ static void expect_new_on(int node, const char *what) {
     for (int i = 0; i < count; i++) expect_on(node, what, fresh[i].start, (size_t)(fresh[i].end - fresh[i].start));
 }
 
-/* The segment is a page of header, and then an equal home for each rank. Policies split its mapping. */
+
+/* A rank finds its rings by what it was sent. Policies split the segment's mapping. */
 static void rings(void) {
     static char out[most_ranks][3000], in[most_ranks][3000];
+    for (int rank = 0; rank < world_size; rank++) memset(out[rank], 0xa0 + rank, sizeof out[0]);
     for (int round = 0; round < 8; round++)
         OK(MPI_Alltoall(out, sizeof out[0], MPI_BYTE, in, sizeof in[0], MPI_BYTE, MPI_COMM_WORLD));
     struct mapping parts[most_mappings];
-    int count = new_mappings(parts);
-    char *homes = parts[0].start + page;
-    size_t home = (size_t)(parts[count - 1].end - homes) / (size_t)world_size;
-    if (CHECK_INT(home % page, 0)) expect_on(node_of[world_rank], "its rings", homes + world_rank * home, home);
+    int count = new_mappings(parts), found = 0;
+    for (char *at = parts[0].start; at < parts[count - 1].end; at += page) {
+        unsigned char exists;
+        if (mincore(at, page, &exists) != 0 || !(exists & 1) || !memmem(at, page, in[0], 256)) continue;
+        expect_on(node_of[world_rank], "its rings", at, page);
+        found++;
+    }
+    CHECKF(found >= world_size - 1, "only %d pages hold what this rank was sent", found);
 }
 
 static void board(void) {
