@@ -20,16 +20,14 @@ func mpiTypeCommit(handle handleRef) error {
 }
 
 func mpiTypeDup(old *datatype.Type) (*datatype.Type, error) {
-	call := constructorCall{scalars: scalars{combiner: datatype.CombinerDup, old: old}}
-	t, err := call.make(func(*made) (*datatype.Type, error) { return datatype.Dup(old), nil })
-	if err == nil && len(attributes) > 0 {
+	t := datatype.Dup(old)
+	t.AllowRecycling()
+	var err error
+	if len(attributes) > 0 {
 		door.Ordinary(func() { err = copyAttributes(&datatypes, old, t) })
 	}
 	if err != nil {
 		return nil, err
-	}
-	if old.Committed() {
-		t.Commit()
 	}
 	return t, nil
 }
@@ -40,7 +38,11 @@ func mpiTypeFree(t *datatype.Type) error {
 		return errs.New(errs.Type, "the datatype of a Fortran kind is predefined, and cannot be freed")
 	}
 	t.Freed = markOf(&datatypes, t)
-	return deleteAttributes(t)
+	if err := deleteAttributes(t); err != nil {
+		return err
+	}
+	recycle(t)
+	return nil
 }
 
 func mpiTypeSize(t *datatype.Type) int  { return t.Size() }

@@ -26,6 +26,7 @@ type auditor struct {
 func newAuditor() *auditor {
 	a := &auditor{unbuffered: map[string]func(*frame) error{}, requests: map[word]*errand{},
 		probed: map[word]*check.Receive{}, made: map[word]creation{}, reported: map[string]bool{}}
+	recycling.stopped = true // the checker remembers buffers
 	a.Checker = check.New(process.Messages, a.report)
 	a.hadSession = callOf(door.Current()).operation == "session_init"
 	for standard, synchronous := range map[string]string{"send": "MPI_Ssend", "isend": "MPI_Issend", "send_init": "MPI_Ssend_init"} {

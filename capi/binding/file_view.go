@@ -75,7 +75,6 @@ func (r userRepresentation) conversion(function callback) file.Conversion {
 		if err != nil {
 			return err
 		}
-		b.Type.Commit() // it may have been given out again
 		defer datatypes.release(handle)
 		return r.check("conversion", function.run(word(b.Addr), handle, count, word(stage), first, word(r.state)))
 	}

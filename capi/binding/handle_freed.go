@@ -77,6 +77,9 @@ func eachTypeInUse(visit func(*datatype.Type, int64)) {
 	for seen := map[*datatype.Type]bool{}; len(todo) > 0; todo = todo[1:] {
 		if t := todo[0]; !seen[t] {
 			seen[t], todo = true, append(todo, t.Recipe().Types...)
+			if t.Freed != 0 {
+				t.Pin() // revive may remember it
+			}
 			visit(t, t.Freed)
 		}
 	}

@@ -30,27 +30,15 @@ func (a integers) values() []int {
 	if a.width == wide {
 		return slices.Clone(mem.Slice[int](a.addr, a.n))
 	}
-	values := make([]int, a.n)
-	for i, value := range mem.Slice[int32](a.addr, a.n) {
+	return a.widen(make([]int, a.n))
+}
+
+// widen copies a narrow array to values, which is as long.
+func (a integers) widen(values []int) []int {
+	for i, value := range mem.Slice[int32](a.addr, len(values)) {
 		values[i] = int(value)
 	}
 	return values
-}
-
-// equals reports whether the array holds just these values.
-func (a integers) equals(values []int) bool {
-	if a.n != len(values) {
-		return false
-	}
-	if a.width == wide {
-		return slices.Equal(mem.Slice[int](a.addr, a.n), values)
-	}
-	for i, value := range mem.Slice[int32](a.addr, len(values)) {
-		if int(value) != values[i] {
-			return false
-		}
-	}
-	return true
 }
 
 // fill stores as many of the values as there is room for.

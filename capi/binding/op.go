@@ -51,7 +51,6 @@ func (c *userFunction) reduce(in, inout mem.Addr, count int, t *datatype.Type) {
 		if err != nil {
 			door.Abort(1, "calling a user-defined operation: "+err.Error())
 		}
-		t.Commit() // it may have been given out again
 		c.datatype, c.handle = t, handle
 		c.reduceAs(handle, in, inout, count)
 		datatypes.release(handle)

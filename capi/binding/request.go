@@ -121,6 +121,9 @@ func mpiRequestFree(at handleRef) error {
 	if g, ok := r.Operation().(*request.Generalized); ok {
 		return freeGeneralized(g, at)
 	}
+	if r.Pending() {
+		abandon(r)
+	}
 	requests.clear(at)
 	r.Free()
 	return nil

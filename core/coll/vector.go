@@ -34,6 +34,7 @@ func (t *Team) bindUnchecked(v *vector, send mem.Addr, recv datatype.Buffer, o *
 		if err != nil {
 			return err
 		}
+		recv.Type.Pin() // here and in a kept plan, its address stands for it
 		t.reducer = sched.Reducer{Reducer: bound, Arena: &t.engine.messages.Arena}
 	}
 	v.Reducer = t.reducer

@@ -29,7 +29,13 @@ func Subarray(sizes, subsizes, starts []int, order Order, old *Type) (*Type, err
 	if len(sizes) == 0 {
 		return nil, errs.New(errs.Dims, "a subarray needs at least one dimension")
 	}
-	b := builder{shape: old.shape}
+	b := start(CombinerSubarray, len(sizes), 2+3*len(sizes), old)
+	b.note(len(sizes))
+	b.note(sizes...)
+	b.note(subsizes...)
+	b.note(starts...)
+	b.note(int(order))
+	b.shape = old.shape
 	for i := range sizes {
 		d := order.dimension(i, len(sizes))
 		switch {
@@ -48,11 +54,7 @@ func Subarray(sizes, subsizes, starts []int, order Order, old *Type) (*Type, err
 		b.repeat(b.mul(starts[d], row), subsizes[d], row)
 		b.resize(0, b.mul(sizes[d], row))
 	}
-	return b.finish(old, func() Recipe {
-		remake := func(old *Type) (*Type, error) { return Subarray(sizes, subsizes, starts, order, old) }
-		return derived(CombinerSubarray, old, remake, integers(len(sizes)),
-			counts(sizes...), counts(subsizes...), counts(starts...), Argument{RoleOrder, []int{int(order)}})
-	})
+	return b.finish(old)
 }
 
 // A Distribution says how one dimension of an array is dealt out to processes.
@@ -104,11 +106,20 @@ func (a Axis) blockSize(d int) (int, error) {
 
 // Darray returns the part of an array of old that belongs to one rank of a grid of size processes.
 func Darray(size, rank int, axes []Axis, order Order, old *Type) (*Type, error) {
-	coordinates, err := gridCoordinates(size, rank, axes)
-	if err != nil {
+	n := len(axes)
+	b := start(CombinerDarray, n, 4+4*n, old)
+	b.note(size, rank, n)
+	columns := b.arguments[3 : 3+4*n]
+	for d, a := range axes {
+		columns[d], columns[n+d], columns[2*n+d], columns[3*n+d] = a.Size, int(a.Distribution), a.Block, a.Processes
+	}
+	b.arguments = b.arguments[:3+4*n]
+	b.note(int(order))
+	coordinates := b.storage.ints.take(n)
+	if err := placeInGrid(coordinates, size, rank, axes); err != nil {
 		return nil, err
 	}
-	b := builder{shape: old.shape}
+	b.shape = old.shape
 	for i := range axes {
 		d := order.dimension(i, len(axes))
 		block, err := axes[d].blockSize(d)
@@ -117,17 +128,7 @@ func Darray(size, rank int, axes []Axis, order Order, old *Type) (*Type, error) 
 		}
 		b.deal(axes[d], block, coordinates[d])
 	}
-	return b.finish(old, func() Recipe {
-		var sizes, distributions, blocks, processes []int
-		for _, a := range axes {
-			sizes, distributions = append(sizes, a.Size), append(distributions, int(a.Distribution))
-			blocks, processes = append(blocks, a.Block), append(processes, a.Processes)
-		}
-		remake := func(old *Type) (*Type, error) { return Darray(size, rank, axes, order, old) }
-		return derived(CombinerDarray, old, remake, integers(size, rank, len(axes)), counts(sizes...),
-			Argument{RoleDistribution, distributions}, Argument{RoleBlockSize, blocks}, integers(processes...),
-			Argument{RoleOrder, []int{int(order)}})
-	})
+	return b.finish(old)
 }
 
 // deal adds a dimension to the shape: of its blocks, dealt out in turn, those that fall to coordinate.
@@ -142,7 +143,7 @@ func (b *builder) deal(a Axis, block, coordinate int) {
 		b.shape = shape{}
 	}
 	if rest > 0 && whole%a.Processes == coordinate {
-		var s sequence
+		s := sequence{room: &b.storage}
 		s.add(b.layout)
 		b.addBlock(&s, &row, whole*block*step, rest)
 		b.join(&s)
@@ -150,27 +151,27 @@ func (b *builder) deal(a Axis, block, coordinate int) {
 	b.resize(0, extent)
 }
 
-// gridCoordinates places rank in the grid of processes, which is in row-major order for any array.
-func gridCoordinates(size, rank int, axes []Axis) ([]int, error) {
+// placeInGrid finds the coordinates of rank in the grid of processes, which is in row-major order for any array.
+func placeInGrid(coordinates []int, size, rank int, axes []Axis) error {
 	switch {
 	case len(axes) == 0:
-		return nil, errs.New(errs.Dims, "a distributed array needs at least one dimension")
+		return errs.New(errs.Dims, "a distributed array needs at least one dimension")
 	case size < 1:
-		return nil, errs.New(errs.Arg, "the number of processes, %d, is not positive", size)
+		return errs.New(errs.Arg, "the number of processes, %d, is not positive", size)
 	case rank < 0 || rank >= size:
-		return nil, errs.New(errs.Rank, "rank %d is not between 0 and %d", rank, size-1)
+		return errs.New(errs.Rank, "rank %d is not between 0 and %d", rank, size-1)
 	}
 	var c checked
-	coordinates, product := make([]int, len(axes)), 1
+	product := 1
 	for d, a := range slices.Backward(axes) {
 		if a.Processes < 1 {
-			return nil, errs.New(errs.Arg, "dimension %d has %d processes; it needs at least one", d, a.Processes)
+			return errs.New(errs.Arg, "dimension %d has %d processes; it needs at least one", d, a.Processes)
 		}
 		coordinates[d], rank = rank%a.Processes, rank/a.Processes
 		product = c.mul(product, a.Processes)
 	}
 	if c.overflowed || product != size {
-		return nil, errs.New(errs.Arg, "the grid's dimensions do not multiply to the number of processes, %d", size)
+		return errs.New(errs.Arg, "the grid's dimensions do not multiply to the number of processes, %d", size)
 	}
-	return coordinates, nil
+	return nil
 }

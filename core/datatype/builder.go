@@ -13,11 +13,29 @@ type shape struct {
 	layout loop // of one item
 }
 
-// A builder makes a shape from copies of older ones. Every constructor is written with it. It keeps
+// A builder makes a type from copies of older shapes. Every constructor is written with it. It keeps
 // going after an overflow, and reports it at the end.
 type builder struct {
 	checked
-	shape
+	*Type
+}
+
+// start begins a type that has so many blocks and numbers for arguments, and is made of parts.
+func start(c Combiner, blocks, numbers int, parts ...*Type) builder {
+	t := blank(blocks)
+	t.combiner, t.arguments, t.parts = c, t.storage.ints.take(numbers)[:0], t.storage.types.take(len(parts))
+	for i, part := range parts { //nolint:staticcheck // copy would call the runtime for pointers
+		t.parts[i] = part
+	}
+	return builder{Type: t}
+}
+
+// note records the next arguments, and returns the copy.
+func (b *builder) note(values ...int) []int {
+	at := len(b.arguments)
+	b.arguments = b.arguments[:at+len(values)]
+	copy(b.arguments[at:], values)
+	return b.arguments[at:]
 }
 
 func (s *shape) extent() int { return s.ub - s.lb }
@@ -32,7 +50,7 @@ func (b *builder) repeat(at, count, stride int) {
 	b.bounds = bounds{}
 	b.include(&b.checked, &old, b.evenly(at, count, stride))
 	if b.settle(&b.checked); !b.overflowed {
-		b.layout.repeat(count, stride)
+		b.layout.repeat(&b.storage, count, stride)
 		b.layout.offset += at
 	}
 }
@@ -137,10 +155,10 @@ func (b *builder) scatter(displacements []int, unit int) bool {
 	switch b.settle(&b.checked); {
 	case b.overflowed:
 	case evenlySpaced(displacements):
-		b.layout.repeat(n, gap*unit)
+		b.layout.repeat(&b.storage, n, gap*unit)
 		b.layout.offset += first * unit
 	default:
-		b.layout.unit, b.layout.list = n*size, &list{offsets: displacements, scale: unit, runSize: size}
+		b.layout.unit, b.layout.list = n*size, b.storage.lists.keep(list{offsets: displacements, scale: unit, runSize: size})
 	}
 	return true
 }
@@ -168,12 +186,13 @@ func (b *builder) resize(lb, extent int) {
 
 // finish returns the type of the shape, whose data are items of old. With nil, the caller must give
 // it a signature.
-func (b *builder) finish(old *Type, recipe func() Recipe) (*Type, error) {
+func (b *builder) finish(old *Type) (*Type, error) {
 	if b.overflowed {
 		return nil, errs.New(errs.ValueTooLarge, "the datatype's size or extent does not fit in 64 bits")
 	}
-	t := new(Type)
-	t.shape, t.recipe, t.terms = b.shape, recipe, t.firstTerm[:0]
+	t := b.Type
+	t.terms = t.firstTerm[:0]
+	t.holdParts(1)
 	if old != nil && t.size > 0 {
 		t.basic = old.basic
 		t.append(old, t.size/old.size)
@@ -192,7 +211,7 @@ func (t *Type) compile() {
 	case t.layout.isBlock():
 		t.denseCount = 1
 	}
-	if t.items = t.layout; !t.items.fold(t.maxCount, t.Extent()) {
+	if t.items = t.layout; !t.items.fold(&t.storage, t.maxCount, t.Extent()) {
 		t.items = nest(&t.layout, t.maxCount, t.Extent())
 	}
 }

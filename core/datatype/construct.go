@@ -2,46 +2,37 @@ package datatype
 
 import "gompi/core/errs"
 
-// The constructors keep the slices that they are given, which the caller must not change afterwards.
-// Few programs ask how a type was made, so each leaves a function that writes its recipe.
-
 // Contiguous returns count items of old.
 func Contiguous(count int, old *Type) (*Type, error) {
 	if err := checkCount(count); err != nil {
 		return nil, err
 	}
-	b := builder{shape: old.shape}
+	b := start(CombinerContiguous, 0, 1, old)
+	b.note(count)
+	b.shape = old.shape
 	b.repeat(0, count, old.Extent())
-	return b.finish(old, func() Recipe {
-		remake := func(old *Type) (*Type, error) { return Contiguous(count, old) }
-		return derived(CombinerContiguous, old, remake, counts(count))
-	})
+	return b.finish(old)
 }
 
 // Vector returns count blocks of length items of old, whose starts are stride items apart.
 func Vector(count, length, stride int, old *Type) (*Type, error) {
-	return strided(count, length, stride, old.Extent(), old, func() Recipe {
-		remake := func(old *Type) (*Type, error) { return Vector(count, length, stride, old) }
-		return derived(CombinerVector, old, remake, counts(count, length, stride))
-	})
+	return strided(CombinerVector, count, length, stride, old.Extent(), old)
 }
 
 // Hvector is Vector with the stride in bytes.
 func Hvector(count, length, stride int, old *Type) (*Type, error) {
-	return strided(count, length, stride, 1, old, func() Recipe {
-		remake := func(old *Type) (*Type, error) { return Hvector(count, length, stride, old) }
-		return derived(CombinerHvector, old, remake, counts(count, length), addresses(stride))
-	})
+	return strided(CombinerHvector, count, length, stride, 1, old)
 }
 
-func strided(count, length, stride, unit int, old *Type, recipe func() Recipe) (*Type, error) {
+func strided(c Combiner, count, length, stride, unit int, old *Type) (*Type, error) {
 	if err := checkCount(count); err != nil {
 		return nil, err
 	}
 	if err := checkLengths(length); err != nil {
 		return nil, err
 	}
-	var b builder
+	b := start(c, 0, 3, old)
+	b.note(count, length, stride)
 	if count > 0 && length > 0 {
 		b.shape = old.shape
 		b.repeat(0, length, old.Extent())
@@ -49,57 +40,57 @@ func strided(count, length, stride, unit int, old *Type, recipe func() Recipe) (
 			b.repeat(0, count, b.mul(stride, unit))
 		}
 	}
-	return b.finish(old, recipe)
+	return b.finish(old)
 }
 
 // Indexed returns blocks of old with the given lengths, at displacements counted in items.
 func Indexed(lengths, displacements []int, old *Type) (*Type, error) {
-	return listed(lengths, displacements, old.Extent(), old, func() Recipe {
-		remake := func(old *Type) (*Type, error) { return Indexed(lengths, displacements, old) }
-		return derived(CombinerIndexed, old, remake, counts(len(lengths)), counts(lengths...), counts(displacements...))
-	})
+	return listed(CombinerIndexed, lengths, displacements, old.Extent(), old)
 }
 
 // Hindexed is Indexed with the displacements in bytes.
 func Hindexed(lengths, displacements []int, old *Type) (*Type, error) {
-	return listed(lengths, displacements, 1, old, func() Recipe {
-		remake := func(old *Type) (*Type, error) { return Hindexed(lengths, displacements, old) }
-		return derived(CombinerHindexed, old, remake, counts(len(lengths)), counts(lengths...), addresses(displacements...))
-	})
+	return listed(CombinerHindexed, lengths, displacements, 1, old)
 }
 
 // IndexedBlock is Indexed with one length for all blocks.
 func IndexedBlock(length int, displacements []int, old *Type) (*Type, error) {
-	return listed([]int{length}, displacements, old.Extent(), old, func() Recipe {
-		remake := func(old *Type) (*Type, error) { return IndexedBlock(length, displacements, old) }
-		return derived(CombinerIndexedBlock, old, remake, counts(len(displacements), length), counts(displacements...))
-	})
+	return listed(CombinerIndexedBlock, []int{length}, displacements, old.Extent(), old)
 }
 
 // HindexedBlock is IndexedBlock with the displacements in bytes.
 func HindexedBlock(length int, displacements []int, old *Type) (*Type, error) {
-	return listed([]int{length}, displacements, 1, old, func() Recipe {
-		remake := func(old *Type) (*Type, error) { return HindexedBlock(length, displacements, old) }
-		return derived(CombinerHindexedBlock, old, remake, counts(len(displacements), length), addresses(displacements...))
-	})
+	return listed(CombinerHindexedBlock, []int{length}, displacements, 1, old)
 }
 
-// listed makes a block at each displacement. A single length serves all of them.
-func listed(lengths, displacements []int, unit int, old *Type, recipe func() Recipe) (*Type, error) {
+// listed makes a block at each displacement. A single length serves all of them. The parts are one
+// type, once or for each block.
+func listed(c Combiner, lengths, displacements []int, unit int, parts ...*Type) (*Type, error) {
 	if err := checkLengths(lengths...); err != nil {
 		return nil, err
 	}
-	if len(displacements) > 0 && allEqual(lengths) {
-		b := builder{shape: old.shape}
-		if b.repeat(0, lengths[0], old.Extent()); b.scatter(displacements, unit) {
-			return b.finish(old, recipe)
+	b, kept := startList(c, lengths, displacements, parts)
+	old := parts[0]
+	if len(kept) > 0 && allEqual(lengths) {
+		b.shape = old.shape
+		if b.repeat(0, lengths[0], old.Extent()); b.scatter(kept, unit) {
+			return b.finish(old)
 		}
+		b.checked, b.shape = checked{}, shape{}
 	}
-	var b builder
-	s := sequenceFor(len(displacements))
-	b.addBlocks(&s, &old.shape, lengths, displacements, unit)
+	s := sequenceFor(&b.storage, len(kept))
+	b.addBlocks(&s, &old.shape, lengths, kept, unit)
 	b.join(&s)
-	return b.finish(old, recipe)
+	return b.finish(old)
+}
+
+// startList is start for a list of blocks. It also returns the type's own copy of the displacements.
+func startList(c Combiner, lengths, displacements []int, parts []*Type) (b builder, kept []int) {
+	b = start(c, len(displacements), 1+len(lengths)+len(displacements), parts...)
+	b.note(len(displacements))
+	b.note(lengths...)
+	kept = b.note(displacements...)
+	return b, kept
 }
 
 func allEqual[T comparable](values []T) bool {
@@ -113,22 +104,14 @@ func allEqual[T comparable](values []T) bool {
 
 // Struct is Hindexed with a type for each block.
 func Struct(lengths, displacements []int, types []*Type) (*Type, error) {
-	recipe := func() Recipe {
-		return Recipe{
-			Combiner:  CombinerStruct,
-			Arguments: []Argument{counts(len(lengths)), counts(lengths...), addresses(displacements...)},
-			Types:     types,
-			remake:    func(types []*Type) (*Type, error) { return Struct(lengths, displacements, types) },
-		}
-	}
 	if len(types) > 0 && allEqual(types) {
-		return listed(lengths, displacements, 1, types[0], recipe)
+		return listed(CombinerStruct, lengths, displacements, 1, types...)
 	}
 	if err := checkLengths(lengths...); err != nil {
 		return nil, err
 	}
-	var b builder
-	s := sequenceFor(len(types))
+	b, _ := startList(CombinerStruct, lengths, displacements, types)
+	s := sequenceFor(&b.storage, len(types))
 	for i, old := range types {
 		switch {
 		case lengths[i] == 0:
@@ -139,7 +122,7 @@ func Struct(lengths, displacements []int, types []*Type) (*Type, error) {
 		}
 	}
 	b.join(&s)
-	t, err := b.finish(nil, recipe)
+	t, err := b.finish(nil)
 	if err == nil {
 		t.describeMembers(lengths, types)
 	}
@@ -148,27 +131,26 @@ func Struct(lengths, displacements []int, types []*Type) (*Type, error) {
 
 // Resized returns old with another lower bound and extent.
 func Resized(old *Type, lb, extent int) (*Type, error) {
-	b := builder{shape: old.shape}
+	b := start(CombinerResized, 0, 2, old)
+	b.note(lb, extent)
+	b.shape = old.shape
 	b.resize(lb, extent)
-	return b.finish(old, func() Recipe {
-		remake := func(old *Type) (*Type, error) { return Resized(old, lb, extent) }
-		return derived(CombinerResized, old, remake, addresses(lb, extent))
-	})
+	return b.finish(old)
 }
 
 // Dup returns a type like old, and committed if old is.
 func Dup(old *Type) *Type {
-	t := old.Clone()
-	t.name, t.large, t.countLimit = "", false, old.countLimit
-	t.recipe = func() Recipe {
-		return derived(CombinerDup, old, func(old *Type) (*Type, error) { return Dup(old), nil })
-	}
+	b := start(CombinerDup, 0, 0, old)
+	b.shape = old.shape
+	t, _ := b.finish(old) // nothing was computed that could overflow
+	t.countLimit = old.countLimit
 	return t
 }
 
 // Clone returns a committed copy of a derived type, with the same recipe, that has a life of its own.
 func (t *Type) Clone() *Type {
-	clone := *t
+	t.Pin() // they share its lists
+	clone := Type{description: t.description}
 	clone.traits = traits{}
 	clone.Commit()
 	return &clone

@@ -10,8 +10,10 @@
 //
 // Cursors move bytes with two kinds of loop: grids of equal blocks (grid.go), and lists (gather.go).
 //
-// Buffers, cursors and a Type's accessors work behind the direct door. Constructors and conversions
-// to other representations are ordinary Go.
+// Constructors copy their arguments, and take their memory from types that were freed (recycle.go).
+//
+// Constructors, buffers, cursors and a Type's accessors work behind the direct door. Recipes and
+// conversions to other representations are ordinary Go.
 //
 // Like every Go package of gompi, it is internal and may change in any release.
 package datatype

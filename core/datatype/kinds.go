@@ -54,10 +54,10 @@ func selectInteger(exponentRange int) (*Type, error) {
 }
 
 // selected returns an unnamed predefined type that is stored, reduced and matched as t is.
-func (t *Type) selected(combiner Combiner, parameters ...int) *Type {
+func (t *Type) selected(combiner Combiner, arguments ...int) *Type {
 	like := t.Clone()
 	like.basic, like.traits, like.name = like, t.traits, ""
-	like.recipe = func() Recipe { return Recipe{Combiner: combiner, Arguments: []Argument{{RoleOptional, parameters}}} }
+	like.origin = origin{combiner: combiner, arguments: arguments}
 	return like
 }
 

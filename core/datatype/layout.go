@@ -76,14 +76,14 @@ func (l *list) entryAt(offset int) int {
 }
 
 // repeat turns l into count > 0 copies of itself, stride bytes apart.
-func (l *loop) repeat(count, stride int) {
-	if !l.fold(count, stride) {
-		*l = nest(new(*l), count, stride)
+func (l *loop) repeat(room *storage, count, stride int) {
+	if !l.fold(room, count, stride) {
+		*l = nest(room.loops.keep(*l), count, stride)
 	}
 }
 
 // fold is repeat where that needs no further level of loops, and reports whether it was so.
-func (l *loop) fold(count, stride int) bool {
+func (l *loop) fold(room *storage, count, stride int) bool {
 	switch {
 	case l.isEmpty() || count == 1:
 	case l.isBlock() && stride == l.unit:
@@ -93,7 +93,7 @@ func (l *loop) fold(count, stride int) bool {
 	case l.count*l.stride == stride:
 		l.count *= count
 	case l.list != nil && l.hasAtMost(unrollBudget): // a cursor needs no help with the rows of a strided leaf
-		body := sequenceFor(l.count * l.runs())
+		body := sequenceFor(room, l.count*l.runs())
 		body.unroll(l)
 		*l = body.runs()
 		l.count, l.stride = count, stride

@@ -85,10 +85,25 @@ type sample struct {
 	story string
 }
 
+var madeByTests []*Type
+
+// recycleAll leaves the memory of all the types so far to the next ones.
+func recycleAll() {
+	for _, t := range madeByTests {
+		if !t.freed {
+			t.Free()
+		}
+	}
+	madeByTests = madeByTests[:0]
+	Reclaim()
+}
+
 func must(t *Type, err error) *Type {
 	if err != nil {
 		panic(err)
 	}
+	t.AllowRecycling()
+	madeByTests = append(madeByTests, t)
 	return t
 }
 
@@ -185,7 +200,7 @@ func (g generator) sample(depth int) sample {
 		}
 		s.Type, s.story = must(Indexed(lengths, places, old.Type)), fmt.Sprint("indexed ", lengths, places)
 	default:
-		s = sample{Dup(old.Type), old.model, "dup"}
+		s = sample{must(Dup(old.Type), nil), old.model, "dup"}
 	}
 	s.story += " of " + old.story
 	return s
@@ -285,7 +300,15 @@ func eachSample(t *testing.T, samples int, check func(g generator, s sample, cou
 	t.Helper()
 	for seed := range uint64(samples) {
 		g := generator{rand.New(rand.NewPCG(seed, 1))}
+		recycleAll()
 		s := g.sample(g.IntN(5))
+		for _, part := range madeByTests { // which s must keep alive
+			if part != s.Type {
+				part.Free()
+			}
+		}
+		Reclaim()
+		g.sample(2)
 		count := min(g.count(), 1+600/(1+len(s.model.elements)))
 		var all typeMap
 		all.place(s.model, 0, count)

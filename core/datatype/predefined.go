@@ -139,7 +139,8 @@ func scalar(constant string, group Group, format Format, externalSize int) *Type
 
 // opaque returns a basic type of which only the size is known.
 func opaque(size, align int) *Type {
-	t := &Type{shape: shape{bounds{size: size, trueUB: size, ub: size, lastEnd: size, align: align}, block(0, size)}}
+	t := new(Type)
+	t.shape = shape{bounds{size: size, trueUB: size, ub: size, lastEnd: size, align: align}, block(0, size)}
 	t.basic, t.signature = t, signature{terms: []term{{t, 1}}, elements: 1, digest: emptyDigest}
 	t.compile()
 	return t
@@ -148,14 +149,15 @@ func opaque(size, align int) *Type {
 // pair returns the type of a C structure with two fields.
 func pair(constant string, value, index *Type) *Type {
 	t, _ := Struct([]int{1, 1}, []int{0, max(value.size, index.align)}, []*Type{value, index}) // too small to overflow
-	t.recipe = nil
+	t.origin = origin{}
 	register(t, constant).digested()
 	t.basic, t.group, t.format, t.value, t.index = t, GroupPair, value.format, value, index
 	return t
 }
 
 func marker(constant string, marked bounds) *Type {
-	t := &Type{shape: shape{bounds: marked}}
+	t := new(Type)
+	t.bounds = marked
 	t.compile()
 	return register(t, constant)
 }

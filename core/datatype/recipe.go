@@ -50,29 +50,97 @@ type Recipe struct {
 	Arguments []Argument // in the order of the C binding
 	Types     []*Type
 	Large     bool // by a large-count constructor
-
-	remake func(types []*Type) (*Type, error) // calls the constructor again on other types
 }
+
+// origin is the compact form of a recipe.
+type origin struct {
+	combiner  Combiner
+	arguments []int // one after the other, in the order of the C binding
+	parts     []*Type
+	large     bool
+}
+
+// A parameter is a number, or an array. The arrays of one constructor have one length.
+type parameter struct {
+	role  Role
+	array bool
+}
+
+var parameters = func() [CombinerResized + 1][]parameter {
+	integer, count, address := parameter{role: RoleInteger}, parameter{role: RoleCount}, parameter{role: RoleAddress}
+	order, optional := parameter{role: RoleOrder}, parameter{role: RoleOptional}
+	counts, addresses := parameter{RoleCount, true}, parameter{RoleAddress, true}
+	return [...][]parameter{
+		CombinerContiguous:    {count},
+		CombinerVector:        {count, count, count},
+		CombinerHvector:       {count, count, address},
+		CombinerIndexed:       {count, counts, counts},
+		CombinerHindexed:      {count, counts, addresses},
+		CombinerIndexedBlock:  {count, count, counts},
+		CombinerHindexedBlock: {count, count, addresses},
+		CombinerStruct:        {count, counts, addresses},
+		CombinerSubarray:      {integer, counts, counts, counts, order},
+		CombinerDarray: {integer, integer, integer, counts,
+			{RoleDistribution, true}, {RoleBlockSize, true}, {RoleInteger, true}, order},
+		CombinerF90Real:    {optional, optional},
+		CombinerF90Complex: {optional, optional},
+		CombinerF90Integer: {optional},
+		CombinerResized:    {address, address},
+	}
+}()
 
 // Recipe returns how the type was made.
 func (t *Type) Recipe() Recipe {
-	if t.recipe == nil {
-		return Recipe{}
+	r := Recipe{Combiner: t.combiner, Types: t.parts, Large: t.large}
+	rest, arrayLength := t.arguments, 0
+	for _, p := range parameters[t.combiner] {
+		n := 1
+		if p.array {
+			n = arrayLength
+		} else if len(r.Arguments) == 0 || t.combiner == CombinerDarray {
+			arrayLength = rest[0] // the first number, but a darray's third
+		}
+		r.Arguments, rest = append(r.Arguments, Argument{p.role, rest[:n:n]}), rest[n:]
 	}
-	r := t.recipe()
-	r.Large = t.large
 	return r
 }
 
 // MarkLarge records that a large-count constructor made the type.
 func (t *Type) MarkLarge() { t.large = true }
 
-func integers(values ...int) Argument  { return Argument{RoleInteger, values} }
-func counts(values ...int) Argument    { return Argument{RoleCount, values} }
-func addresses(values ...int) Argument { return Argument{RoleAddress, values} }
-
-// derived returns the recipe of a constructor that takes one old type.
-func derived(c Combiner, old *Type, remake func(*Type) (*Type, error), arguments ...Argument) Recipe {
-	return Recipe{Combiner: c, Arguments: arguments, Types: []*Type{old},
-		remake: func(types []*Type) (*Type, error) { return remake(types[0]) }}
+// remake calls the constructor of a derived type again, on other types.
+func (r Recipe) remake(types []*Type) (*Type, error) {
+	array := func(i int) []int { return r.Arguments[i].Values }
+	number := func(i int) int { return array(i)[0] }
+	if r.Combiner == CombinerStruct {
+		return Struct(array(1), array(2), types)
+	}
+	switch old := types[0]; r.Combiner {
+	case CombinerContiguous:
+		return Contiguous(number(0), old)
+	case CombinerVector:
+		return Vector(number(0), number(1), number(2), old)
+	case CombinerHvector:
+		return Hvector(number(0), number(1), number(2), old)
+	case CombinerIndexed:
+		return Indexed(array(1), array(2), old)
+	case CombinerHindexed:
+		return Hindexed(array(1), array(2), old)
+	case CombinerIndexedBlock:
+		return IndexedBlock(number(1), array(2), old)
+	case CombinerHindexedBlock:
+		return HindexedBlock(number(1), array(2), old)
+	case CombinerSubarray:
+		return Subarray(array(1), array(2), array(3), Order(number(4)), old)
+	case CombinerDarray:
+		axes := make([]Axis, number(2))
+		for d := range axes {
+			axes[d] = Axis{array(3)[d], Distribution(array(4)[d]), array(5)[d], array(6)[d]}
+		}
+		return Darray(number(0), number(1), axes, Order(number(7)), old)
+	case CombinerResized:
+		return Resized(old, number(0), number(1))
+	default:
+		return Dup(old), nil
+	}
 }

@@ -14,7 +14,7 @@ func (t *Type) Represent(sizeOf func(scalar *Type) (int, error)) (*Type, error) 
 			continue
 		}
 		var parts []*Type
-		for _, part := range next.parts() {
+		for _, part := range next.constituents() {
 			if parts = append(parts, done[part]); done[part] == nil {
 				pending = append(pending, part)
 			}
@@ -32,12 +32,12 @@ func (t *Type) Represent(sizeOf func(scalar *Type) (int, error)) (*Type, error) 
 	return done[t], nil
 }
 
-// parts returns the types that t was made of.
-func (t *Type) parts() []*Type {
+// constituents returns the types that t was made of.
+func (t *Type) constituents() []*Type {
 	if t.group == GroupPair {
 		return []*Type{t.value, t.index}
 	}
-	return t.Recipe().Types
+	return t.parts
 }
 
 func (t *Type) representWith(parts []*Type, sizeOf func(*Type) (int, error)) (*Type, error) {

@@ -2,6 +2,7 @@ package datatype
 
 // A sequence joins loops into one.
 type sequence struct {
+	room     *storage
 	entries  int // that it is expected to get
 	children []loop
 	// The runs that follow the last child, as in a list.
@@ -10,9 +11,9 @@ type sequence struct {
 }
 
 // sequenceFor returns a sequence with room for so many runs.
-func sequenceFor(runs int) sequence {
-	room := make([]int, 2*runs+1)
-	return sequence{entries: runs, offsets: room[:0:runs], starts: room[runs:runs]}
+func sequenceFor(room *storage, runs int) sequence {
+	both := room.ints.take(2*runs + 1)
+	return sequence{room: room, entries: runs, offsets: both[:0:runs], starts: both[runs:runs]}
 }
 
 // addCopies appends count > 0 copies of l, the first moved by at and the rest stride apart.
@@ -22,7 +23,7 @@ func (s *sequence) addCopies(l *loop, at, count, stride int) {
 		return
 	}
 	copies := *l
-	copies.repeat(count, stride)
+	copies.repeat(s.room, count, stride)
 	copies.offset += at
 	s.add(copies)
 }
@@ -33,7 +34,7 @@ func (s *sequence) add(l loop) {
 		return
 	}
 	s.closeRuns()
-	s.children = append(s.children, l)
+	s.children = s.room.loops.append(s.children, l)
 }
 
 func (s *sequence) unroll(l *loop) {
@@ -47,7 +48,7 @@ func (s *sequence) unroll(l *loop) {
 
 func (s *sequence) addRun(offset, size int) {
 	if offset != s.end || s.size == 0 {
-		s.offsets, s.starts = append(s.offsets, offset), append(s.starts, s.size)
+		s.offsets, s.starts = s.room.ints.append(s.offsets, offset), s.room.ints.append(s.starts, s.size)
 	}
 	s.size, s.end = s.size+size, offset+size
 }
@@ -72,9 +73,9 @@ func (s *sequence) addRuns(lengths []int, lengthUnit int, displacements []int, u
 
 // runs returns the pending runs as a leaf with one body.
 func (s *sequence) runs() loop {
-	l := &list{offsets: s.offsets, scale: 1, runSize: s.commonSize()}
+	l := s.room.lists.keep(list{offsets: s.offsets, scale: 1, runSize: s.commonSize()})
 	if l.runSize == 0 {
-		s.starts = append(s.starts, s.size)
+		s.starts = s.room.ints.append(s.starts, s.size)
 		l.starts = s.starts
 	}
 	return loop{count: 1, unit: s.size, list: l}
@@ -98,7 +99,7 @@ func (s *sequence) takeRuns() (l loop) {
 	}
 	if size := s.commonSize(); size > 0 && evenlySpaced(s.offsets) {
 		l = block(s.offsets[0], size)
-		l.repeat(len(s.offsets), s.offsets[min(1, len(s.offsets)-1)]-s.offsets[0])
+		l.repeat(s.room, len(s.offsets), s.offsets[min(1, len(s.offsets)-1)]-s.offsets[0])
 	} else {
 		l = s.runs()
 	}
@@ -117,7 +118,7 @@ func evenlySpaced(places []int) bool {
 
 func (s *sequence) closeRuns() {
 	if s.size > 0 {
-		s.children = append(s.children, s.takeRuns())
+		s.children = s.room.loops.append(s.children, s.takeRuns())
 	}
 }
 
@@ -128,9 +129,10 @@ func (s *sequence) join() loop {
 	if s.closeRuns(); len(s.children) == 1 {
 		return s.children[0]
 	}
-	starts := make([]int, len(s.children)+1)
+	starts := s.room.ints.take(len(s.children) + 1)
+	starts[0] = 0
 	for i, child := range s.children {
 		starts[i+1] = starts[i] + child.count*child.unit
 	}
-	return loop{count: 1, unit: starts[len(s.children)], list: &list{starts: starts, children: s.children}}
+	return loop{count: 1, unit: starts[len(s.children)], list: s.room.lists.keep(list{starts: starts, children: s.children})}
 }

@@ -19,6 +19,7 @@ type term struct {
 
 func (t *Type) isScalar() bool { return len(t.terms) == 1 && t.terms[0].t == t }
 
+// append requires room for another term.
 func (s *signature) append(old *Type, count int) {
 	if old.size == 0 {
 		return
@@ -34,12 +35,13 @@ func (s *signature) append(old *Type, count int) {
 		s.terms[last].count += next.count
 		return
 	}
-	s.terms = append(s.terms, next)
+	s.terms = s.terms[:len(s.terms)+1]
+	s.terms[len(s.terms)-1] = next
 }
 
 // describeMembers gives a structure its signature and its basic type.
 func (t *Type) describeMembers(lengths []int, types []*Type) {
-	t.terms = make([]term, 0, len(types))
+	t.terms = t.storage.terms.take(len(types))[:0]
 	for i, member := range types {
 		if lengths[i] == 0 || member.size == 0 {
 			continue
@@ -144,7 +146,7 @@ func (t *Type) ScalarsFrom(first, count int) iter.Seq2[*Type, int] {
 		next int // of the term's own terms
 	}
 	return func(yield func(*Type, int) bool) {
-		var whole signature
+		whole := signature{terms: make([]term, 0, 1)}
 		if whole.append(t, count); count == 0 || t.size == 0 {
 			return
 		}

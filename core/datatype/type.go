@@ -2,6 +2,13 @@ package datatype
 
 // A Type is a datatype. Only its name and whether it is committed change visibly after construction.
 type Type struct {
+	description
+	life
+	storage storage
+}
+
+// description is all of a type that its successor in the same memory does not inherit.
+type description struct {
 	denseCount int  // the most items that still form one run of bytes
 	maxCount   int  // the most items whose size and span fit an int
 	countLimit uint // one more than that once the type is committed, and until then 0
@@ -11,10 +18,9 @@ type Type struct {
 	signature
 	basic *Type
 
-	traits               // of a predefined type
-	recipe func() Recipe // nil for a named type
-	large  bool
-	name   string
+	traits // of a predefined type
+	origin
+	name string
 
 	// Freed is for the C boundary, which notes in it the last handle that the program freed it by.
 	Freed int64
@@ -71,10 +77,6 @@ func (t *Type) Commit() {
 		t.countLimit = uint(t.maxCount) + 1
 	}
 }
-
-// Renew makes the type uncommitted again, so that a program that has freed it can be given it as new.
-// Operations that are still using it do not mind.
-func (t *Type) Renew() { t.countLimit = 0 }
 
 // Committed reports whether the type may be used in communication.
 func (t *Type) Committed() bool { return t.countLimit != 0 }

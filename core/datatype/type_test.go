@@ -203,6 +203,7 @@ func BenchmarkConstruct(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
 				must(construct())
+				recycleAll()
 			}
 		})
 	}

@@ -18,6 +18,9 @@ func (f *File) Begin(a Access) error {
 	if f.split.request != nil {
 		a.Invalid = errs.New(errs.IO, "a split collective access is already active on the file; end it first")
 	}
+	if a.Buffer.Type != nil {
+		a.Buffer.Type.Pin() // no request of the program's shows that it is in use
+	}
 	r, err := f.Start(a)
 	if err == nil {
 		f.split = split{r, a.Direction, a.Pointer}

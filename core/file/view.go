@@ -82,6 +82,8 @@ func byteView() *View { return &View{0, datatype.Byte, datatype.Byte, native, 1,
 
 // SetView changes the view, and puts both pointers at its start. It is collective.
 func (f *File) SetView(displacement int, etype, filetype *datatype.Type, representation string, in *info.Info) error {
+	etype.Pin()
+	filetype.Pin()
 	var view *View
 	r, err := f.service.representation(representation)
 	if err != nil {

@@ -30,6 +30,17 @@ func (t *Transfer) persist(b datatype.Buffer) *Transfer {
 // PersistentBuffer returns the buffer of a persistent transfer.
 func (t *Transfer) PersistentBuffer() datatype.Buffer { return t.buffer }
 
+// Type returns the datatype that the transfer may yet look at.
+func (t *Transfer) Type() *datatype.Type {
+	switch {
+	case t.Persistent() && t.buffer.Type != nil:
+		return t.buffer.Type
+	case t.scattered:
+		return t.cursor.Buffer().Type
+	}
+	return datatype.Byte
+}
+
 // Start is for package request.
 func (t *Transfer) Start() error {
 	switch t.mode {

@@ -38,6 +38,7 @@ func (e *Engine) aim(f *fetch, result datatype.Buffer) *fetch {
 	} else {
 		f.due++
 	}
+	result.Type.Pin()
 	f.result.Reset(result)
 	return f
 }

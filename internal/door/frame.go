@@ -59,3 +59,6 @@ func suspendedCallNames(handle int) bool {
 	}
 	return false
 }
+
+// AnySuspended reports whether another call is under way, on another thread or round a callback.
+func AnySuspended() bool { return host.suspended != 0 }

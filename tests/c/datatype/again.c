@@ -98,8 +98,60 @@ static void nothing_is_inherited(void) {
     OK(MPI_Type_free_keyval(&keyval));
 }
 
+/* Makes and frees types that would take the memory of any that was given up too early. */
+static void churn(void) {
+    for (int round = 0; round < 8; round++) {
+        MPI_Datatype types[8];
+        for (int k = 0; k < 8; k++) OK(MPI_Type_vector(2, 1, 5 + k, MPI_CHAR, &types[k]));
+        for (int k = 0; k < 8; k++) OK(MPI_Type_free(&types[k]));
+    }
+}
+
+static MPI_Datatype every_other(void) {
+    MPI_Datatype type;
+    OK(MPI_Type_vector(3, 1, 2, MPI_INT, &type));
+    OK(MPI_Type_commit(&type));
+    return type;
+}
+
+static void each_user_keeps_its_type(void) {
+    enum { persistent, abandoned, exchange, collective, part, contents, users };
+    for (int user = 0; user < users; user++) {
+        int sent[3] = {1, 2, 3}, got[5] = {0}, want[5] = {1, 0, 2, 0, 3};
+        MPI_Datatype type = every_other(), other = MPI_DATATYPE_NULL;
+        MPI_Request request = MPI_REQUEST_NULL;
+        if (user == persistent) OK(MPI_Recv_init(got, 1, type, 0, 0, MPI_COMM_SELF, &request));
+        if (user == abandoned) OK(MPI_Irecv(got, 1, type, 0, 0, MPI_COMM_SELF, &request));
+        if (user == abandoned) OK(MPI_Request_free(&request));
+#if MPI_AT_LEAST(4, 0)
+        if (user == exchange) OK(MPI_Isendrecv(sent, 0, MPI_INT, MPI_PROC_NULL, 0, got, 1, type, 0, 0, MPI_COMM_SELF, &request));
+        if (user == collective) OK(MPI_Gather_init(sent, 3, MPI_INT, got, 1, type, 0, MPI_COMM_SELF, MPI_INFO_NULL, &request));
+#else
+        if (user == exchange || user == collective) OK(MPI_Irecv(got, 1, type, 0, 0, MPI_COMM_SELF, &request));
+#endif
+        if (user >= part) OK(MPI_Type_dup(type, &other));
+        OK(MPI_Type_free(&type));
+        if (user == contents) {
+            type = other;
+            OK(MPI_Type_get_contents(type, 0, 0, 1, NULL, NULL, &other));
+            OK(MPI_Type_free(&type));
+        }
+        churn();
+        int started = user == persistent || (user == collective && MPI_AT_LEAST(4, 0));
+        if (user >= part) OK(MPI_Type_commit(&other));
+        if (user >= part) OK(MPI_Irecv(got, 1, other, 0, 0, MPI_COMM_SELF, &request));
+        if (started) OK(MPI_Start(&request));
+        if (user != collective || !started) OK(MPI_Send(sent, 3, MPI_INT, 0, 0, MPI_COMM_SELF));
+        OK(MPI_Wait(&request, MPI_STATUS_IGNORE));
+        OK(MPI_Sendrecv(NULL, 0, MPI_INT, 0, 1, NULL, 0, MPI_INT, 0, 1, MPI_COMM_SELF, MPI_STATUS_IGNORE));
+        CHECK_BYTES(got, want, sizeof want);
+        if (started) OK(MPI_Request_free(&request));
+        if (user >= part) OK(MPI_Type_free(&other));
+    }
+}
+
 int main(void) {
     check_start();
-    freed_while_in_use(), nothing_is_inherited();
+    freed_while_in_use(), nothing_is_inherited(), each_user_keeps_its_type();
     return check_finish();
 }
