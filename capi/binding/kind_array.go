@@ -3,6 +3,7 @@ package binding
 import (
 	"slices"
 
+	"gompi/core/datatype"
 	"gompi/core/errs"
 	"gompi/internal/mem"
 )
@@ -35,9 +36,7 @@ func (a integers) values() []int {
 
 // widen copies a narrow array to values, which is as long.
 func (a integers) widen(values []int) []int {
-	for i, value := range mem.Slice[int32](a.addr, len(values)) {
-		values[i] = int(value)
-	}
+	datatype.Widen(values, mem.Slice[int32](a.addr, a.n))
 	return values
 }
 

@@ -2,7 +2,6 @@ package datatype
 
 import (
 	"math"
-	"math/bits"
 
 	"gompi/core/errs"
 )
@@ -62,14 +61,27 @@ func (b *builder) addBlock(s *sequence, old *shape, at, count int) {
 	}
 }
 
-// addElements is addBlock for a scalar, whose bounds are only its size, in a shape that has data.
-func (b *builder) addElements(s *sequence, scalar *shape, at, count int) {
-	size := b.mul(count, scalar.size)
-	end := b.add(at, size)
-	b.trueLB, b.trueUB, b.align = min(b.trueLB, at), max(b.trueUB, end), max(b.align, scalar.align)
-	b.descends, b.overlaps = b.descends || at < b.last, b.overlaps || at < b.lastEnd
-	b.last, b.lastEnd, b.size = end-scalar.size, end, b.add(b.size, size)
-	s.addRun(at, size)
+// addScalars is addBlock for the leading members of a structure that are scalars, whose bounds are
+// only their sizes, in a shape that has data. It stops at a vast number, and returns how many it took.
+func (b *builder) addScalars(s *sequence, lengths, displacements []int, types []*Type) int {
+	const vast = 1 << 56
+	low, high, align, size := b.trueLB, b.trueUB, b.align, b.size
+	last, lastEnd, i := b.last, b.lastEnd, 0
+	for ; i < len(types); i++ {
+		scalar, at, length := types[i], displacements[i], lengths[i]
+		if !scalar.isScalar() || length == 0 || uint(at+vast)|uint(length)|uint(size) >= 2*vast || scalar.size > 32 {
+			break
+		}
+		if at < lastEnd || at < last {
+			b.descends, b.overlaps = b.descends || at < last, b.overlaps || at < lastEnd
+		}
+		bytes := length * scalar.size
+		last, lastEnd, size = at+bytes-scalar.size, at+bytes, size+bytes
+		low, high, align = min(low, at), max(high, lastEnd), max(align, scalar.align)
+		s.addRun(at, bytes)
+	}
+	b.trueLB, b.trueUB, b.align, b.size, b.last, b.lastEnd = low, high, align, size, last, lastEnd
+	return i
 }
 
 // addBlocks is addBlock for a list, whose displacements count units of so many bytes. A single length
@@ -77,7 +89,7 @@ func (b *builder) addElements(s *sequence, scalar *shape, at, count int) {
 // up to date only once.
 func (b *builder) addBlocks(s *sequence, old *shape, lengths, displacements []int, unit int) {
 	extent, lastLength := old.extent(), len(lengths)-1
-	if width(displacements...)+width(unit) > 60 || width(lengths...)+width(extent, old.size)+width(len(displacements)) > 60 {
+	if widest(displacements)+width(unit) > 60 || widest(lengths)+max(width(extent), width(old.size))+width(len(displacements)) > 60 {
 		for i, displacement := range displacements {
 			if length := lengths[min(i, lastLength)]; length > 0 {
 				b.addBlock(s, old, b.mul(displacement, unit), length)
@@ -118,15 +130,6 @@ func (b *builder) addBlocks(s *sequence, old *shape, lengths, displacements []in
 	}
 }
 
-// width returns how many bits the largest magnitude has.
-func width(values ...int) int {
-	all := 0
-	for _, value := range values {
-		all |= value ^ value>>63
-	}
-	return bits.Len(uint(all))
-}
-
 // join makes the sequence the shape's layout.
 func (b *builder) join(s *sequence) {
 	if b.settle(&b.checked); !b.overflowed {
@@ -142,7 +145,8 @@ func (b *builder) scatter(displacements []int, unit int) bool {
 	if n <= unrollLimit || unit <= 0 || !b.layout.isBlock() {
 		return false
 	}
-	low, high, gap, runs := survey(displacements, size/unit)
+	found := surveyOf(displacements, size/unit)
+	low, high, gap, runs := found.low, found.high, found.gap, n-found.touching
 	if size%unit != 0 {
 		runs = n
 	}
@@ -161,21 +165,6 @@ func (b *builder) scatter(displacements []int, unit int) bool {
 		b.layout.unit, b.layout.list = n*size, b.storage.lists.keep(list{offsets: displacements, scale: unit, runSize: size})
 	}
 	return true
-}
-
-// survey returns the least and greatest of some places, the least step from one to the next, and the
-// number of runs that blocks of a length would form there.
-func survey(places []int, length int) (low, high, gap, runs int) {
-	low, high, gap, runs = places[0], places[0], math.MaxInt, 1
-	last := places[0]
-	for _, place := range places[1:] {
-		step := place - last
-		low, high, gap, last = min(low, place), max(high, place), min(gap, step), place
-		if step != length {
-			runs++
-		}
-	}
-	return low, high, gap, runs
 }
 
 // resize replaces the bounds by markers.

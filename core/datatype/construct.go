@@ -112,13 +112,12 @@ func Struct(lengths, displacements []int, types []*Type) (*Type, error) {
 	}
 	b, _ := startList(CombinerStruct, lengths, displacements, types)
 	s := sequenceFor(&b.storage, len(types))
-	for i, old := range types {
-		switch {
-		case lengths[i] == 0:
-		case b.size > 0 && old.isScalar():
-			b.addElements(&s, &old.shape, displacements[i], lengths[i])
-		default:
-			b.addBlock(&s, &old.shape, displacements[i], lengths[i])
+	for i := 0; i < len(types); i++ {
+		if lengths[i] > 0 {
+			b.addBlock(&s, &types[i].shape, displacements[i], lengths[i])
+		}
+		if b.size > 0 {
+			i += b.addScalars(&s, lengths[i+1:], displacements[i+1:], types[i+1:])
 		}
 	}
 	b.join(&s)
@@ -164,6 +163,9 @@ func checkCount(count int) error {
 }
 
 func checkLengths(lengths ...int) error {
+	if len(lengths) > unrollLimit && surveyOf(lengths, 0).low >= 0 {
+		return nil
+	}
 	for _, length := range lengths {
 		if length < 0 {
 			return errs.New(errs.Arg, "block length %d is negative", length)

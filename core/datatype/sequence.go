@@ -48,7 +48,13 @@ func (s *sequence) unroll(l *loop) {
 
 func (s *sequence) addRun(offset, size int) {
 	if offset != s.end || s.size == 0 {
-		s.offsets, s.starts = s.room.ints.append(s.offsets, offset), s.room.ints.append(s.starts, s.size)
+		n := len(s.offsets)
+		if n == cap(s.offsets) || n == cap(s.starts) {
+			s.offsets, s.starts = s.room.ints.grow(s.offsets), s.room.ints.grow(s.starts)
+		}
+		s.offsets = s.offsets[:n+1]
+		s.starts = s.starts[:n+1]
+		s.offsets[n], s.starts[n] = offset, s.size
 	}
 	s.size, s.end = s.size+size, offset+size
 }

@@ -51,11 +51,8 @@ func (t *Type) describeMembers(lengths []int, types []*Type) {
 		} else if t.basic != member.basic {
 			t.basic = nil
 		}
-		t.append(member, lengths[i])
-	}
-	for _, term := range t.terms {
-		if !term.t.isScalar() {
-			term.t.digested()
+		if t.append(member, lengths[i]); member.digest.weight == 0 {
+			t.terms[len(t.terms)-1].t.digested()
 		}
 	}
 }

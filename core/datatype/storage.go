@@ -57,7 +57,7 @@ func (s *slab[T]) grow(values []T) []T {
 	for i := range values { //nolint:staticcheck // copy would call the runtime for pointers
 		grown[i] = values[i]
 	}
-	return grown
+	return grown[:len(values)]
 }
 
 // reset takes all pieces back, and makes room for somewhat more than was asked for.
