@@ -45,6 +45,9 @@ func (b *builder) repeat(at, count, stride int) {
 		b.shape = shape{}
 		return
 	}
+	if count == 1 && at == 0 {
+		return
+	}
 	old := b.bounds
 	b.bounds = bounds{}
 	b.include(&b.checked, &old, b.evenly(at, count, stride))
@@ -97,6 +100,12 @@ func (b *builder) addBlocks(s *sequence, old *shape, lengths, displacements []in
 		}
 		return
 	}
+	dense := old.layout.isBlock() && extent == old.size
+	if dense && s.addRuns(lengths, old.size, displacements, unit, old.layout.offset) { // the ends are the bounds
+		first, final := s.offsets[0]-old.layout.offset, s.end-extent-old.layout.offset
+		b.include(&b.checked, &old.bounds, copies{s.size / extent, first, final, first, final, extent})
+		return
+	}
 	first, final, count, longest := 0, 0, 0, 0
 	low, high, gap := math.MaxInt, math.MinInt, math.MaxInt
 	for i, displacement := range displacements {
@@ -119,7 +128,10 @@ func (b *builder) addBlocks(s *sequence, old *shape, lengths, displacements []in
 		return
 	}
 	b.include(&b.checked, &old.bounds, copies{count, first, final, low, high, gap})
-	if old.layout.isBlock() && (extent == old.size || longest == 1) {
+	if dense {
+		return
+	}
+	if old.layout.isBlock() && longest == 1 {
 		s.addRuns(lengths, old.size, displacements, unit, old.layout.offset)
 		return
 	}

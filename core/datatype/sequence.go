@@ -60,11 +60,16 @@ func (s *sequence) addRun(offset, size int) {
 }
 
 // addRuns is addRun for a list, on a new sequence that has room for it. A single length serves all the runs.
-func (s *sequence) addRuns(lengths []int, lengthUnit int, displacements []int, unit, shift int) {
+// It reports whether there are runs, each at or after the end of the one before.
+func (s *sequence) addRuns(lengths []int, lengthUnit int, displacements []int, unit, shift int) (ascending bool) {
+	// The first loop leaves the second few enough variables for the registers.
 	offsets, starts := s.offsets[:len(displacements)], s.starts[:len(displacements)]
-	n, size, end := 0, 0, 0
 	for i, displacement := range displacements {
-		length, offset := lengths[min(i, len(lengths)-1)]*lengthUnit, displacement*unit+shift
+		offsets[i], starts[i] = displacement*unit+shift, lengths[min(i, len(lengths)-1)]*lengthUnit
+	}
+	n, size, end, steps := 0, 0, 0, 0
+	for i, offset := range offsets {
+		length := starts[i]
 		if length == 0 {
 			continue
 		}
@@ -72,9 +77,13 @@ func (s *sequence) addRuns(lengths []int, lengthUnit int, displacements []int, u
 		if offset != end || n == 0 {
 			n++
 		}
+		if size > 0 {
+			steps |= offset - end
+		}
 		size, end = size+length, offset+length
 	}
 	s.offsets, s.starts, s.size, s.end = offsets[:n], starts[:n], size, end
+	return n > 0 && steps >= 0
 }
 
 // runs returns the pending runs as a leaf with one body.
