@@ -66,6 +66,11 @@ func HindexedBlock(length int, displacements []int, old *Type) (*Type, error) {
 // listed makes a block at each displacement. A single length serves all of them. The parts are one
 // type, once or for each block.
 func listed(c Combiner, lengths, displacements []int, unit int, parts ...*Type) (*Type, error) {
+	if c != CombinerStruct {
+		if t := listedBefore(c, lengths, displacements, parts[0]); t != nil {
+			return t, nil
+		}
+	}
 	if err := checkLengths(lengths...); err != nil {
 		return nil, err
 	}

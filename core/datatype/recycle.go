@@ -2,6 +2,7 @@ package datatype
 
 import (
 	"math/bits"
+	"slices"
 
 	"gompi/internal/door"
 )
@@ -30,9 +31,11 @@ var pool struct {
 	spare [bits.UintSize]*Type
 }
 
+func classOf(blocks int) uint8 { return uint8(bits.Len(uint(blocks / unrollLimit))) }
+
 // blank returns an empty type, with the storage of one that had about as many blocks if there is one.
 func blank(blocks int) *Type {
-	class := uint8(bits.Len(uint(blocks / unrollLimit)))
+	class := classOf(blocks)
 	t := pool.spare[class]
 	if t == nil {
 		t = door.New[Type]()
@@ -43,6 +46,30 @@ func blank(blocks int) *Type {
 	}
 	t.life = life{class: class}
 	return t
+}
+
+// listedBefore returns the type whose storage blank would take, as new, if that was made of the same
+// list of a predefined type. Codes with a fixed mesh make one list again at every step.
+func listedBefore(c Combiner, lengths, displacements []int, old *Type) *Type {
+	t, at := pool.spare[classOf(len(displacements))], 1+len(lengths)
+	if t == nil || t.combiner != c || len(t.arguments) != at+len(displacements) || !old.Predefined() ||
+		t.parts[0] != old || !equal(t.arguments[at:], displacements) || !equal(t.arguments[1:at], lengths) {
+		return nil
+	}
+	pool.spare[t.class], t.life = t.next, life{class: t.class}
+	t.countLimit, t.name, t.large, t.Freed = 0, "", false, 0
+	return t
+}
+
+// equal is slices.Equal in pieces, which the runtime compares in vectors.
+func equal(a, b []int) bool {
+	const piece = 64
+	for ; len(a) >= piece; a, b = a[piece:], b[piece:] {
+		if *(*[piece]int)(a) != *(*[piece]int)(b) {
+			return false
+		}
+	}
+	return slices.Equal(a, b)
 }
 
 // AllowRecycling promises, of a type that was just constructed, that the rules above will be kept.

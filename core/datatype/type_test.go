@@ -77,6 +77,19 @@ func TestRegularTypesStayCompact(t *testing.T) {
 	require(t, expect("evenly spaced blocks", c.NextStrided(math.MaxInt), Blocks{20, 8, 1000, 12}))
 }
 
+func TestAListThatComesAgainIsNew(t *testing.T) {
+	places := make([]int, 150)
+	for i := range 2 * len(places) {
+		recycleAll()
+		places[i/2] = 1 + i/2 // changes every other time
+		list := must(IndexedBlock(1, places, Int))
+		require(t, expect("extent", list.TrueLB()+list.TrueExtent(), 4*(2+i/2)),
+			expect("committed", list.Committed(), false), expect("name", list.Name(), ""))
+		list.Commit()
+		list.SetName("list")
+	}
+}
+
 func TestDeepNesting(t *testing.T) {
 	const depth = 3000
 	nest := must(Vector(9, 1, 2, Char))
