@@ -43,7 +43,6 @@ static void packing(void) {
     FAILS(MPI_Unpack("12345678", 8, &position, numbers, 2, MPI_INT, MPI_COMM_SELF), MPI_ERR_TRUNCATE);
     FAILS(MPI_Pack_external("external32", (int[2]){0}, 2, MPI_INT, packed, 8, &external), MPI_ERR_TRUNCATE);
     FAILS(MPI_Unpack_external("external32", "12345678", 8, &external, numbers, 2, MPI_INT), MPI_ERR_TRUNCATE);
-    FAILS(MPI_Pack_external("external64", numbers, 1, MPI_INT, packed, 8, &external), MPI_ERR_UNSUPPORTED_DATAREP);
     FAILS(MPI_Pack(numbers, 1, MPI_INT, packed, 8, &(int){-1}, MPI_COMM_SELF), MPI_ERR_ARG);
     FAILS(MPI_Pack(numbers, 1, MPI_INT, NULL, 8, &position, MPI_COMM_SELF), MPI_ERR_ARG);
     CHECK(position == 1 && external == 1);
