@@ -100,7 +100,7 @@ func (p *pmix) join() error {
 	p.args = mem.At[pmixArguments](args)
 	// The library starts a thread, which inherits this mask and so takes none of the program's signals.
 	var all, before unix.Sigset_t
-	all.Val[0] = math.MaxUint64 &^ (1<<(32-1) | 1<<(33-1)) // glibc needs these two in every thread, as for setuid
+	all.Val[0] = math.MaxUint64 &^ (1<<(32-1) | 1<<(33-1))    // glibc needs these two in every thread, as for setuid
 	_ = unix.PthreadSigmask(unix.SIG_BLOCK, &all, &before)    // it fails only for bad arguments
 	defer unix.PthreadSigmask(unix.SIG_SETMASK, &before, nil) //nolint:errcheck // as above
 	return p.check("PMIx_Init", door.Invoke(p.init, mem.Of(&p.args.self)))
