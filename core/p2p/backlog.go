@@ -73,7 +73,7 @@ func (p *Peer) flushEnvelopes() bool {
 		if q.unlist(t); t.stage == pushing {
 			t.complete()
 		} else if t.stage == recallable {
-			p.engine.recallable.add(t)
+			p.engine.addRecallable(t)
 		}
 	}
 	return true

@@ -42,17 +42,17 @@ type Engine struct {
 	bySlot    []*Peer
 	others    otherJobs
 
-	posted     postedQueue
-	unexpected unexpectedQueue
-	peeked     Message // describes the message that a probe last found in a ring
-	congested  []*Peer
-	overflow   overflow
-	herald     herald
-	accepted   transferList // the receives that a kernel copy could finish
-	inbound    int          // their bytes
-	recallable transferList // the sends whose tickets nobody is known to have claimed
-	idlePolls  int          // since anything moved, while there are such sends
-	longSends  int          // under way
+	posted      postedQueue
+	unexpected  unexpectedQueue
+	peeked      Message // describes the message that a probe last found in a ring
+	congested   []*Peer
+	overflow    overflow
+	herald      herald
+	accepted    transferList // the receives that a kernel copy could finish
+	inbound     int          // their bytes
+	recallable  transferList // the sends whose tickets nobody is known to have claimed
+	pollsWaited int          // since that list was last empty
+	longSends   int          // under way
 
 	transfers     []*Transfer // all, by the index in their ids
 	freeTransfers *Transfer

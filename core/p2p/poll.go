@@ -32,7 +32,7 @@ func (e *Engine) Poll() (moved bool) {
 		moved = true
 	}
 	if e.recallable.first != nil {
-		return e.countIdle(moved)
+		return e.countPoll(moved)
 	}
 	return moved
 }

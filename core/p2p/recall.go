@@ -7,8 +7,9 @@ import "gompi/shmem"
 // rendezvous, with a ticket. A receive claims the ticket before it accepts the offer. A sender that has
 // waited for about as long as a copy takes claims the ticket itself, and then pushes the data after all.
 
-// pollsPerRecall is for how many polls in which nothing moves a sender waits for a receive.
-const pollsPerRecall = 256
+// A sender recalls its offers after so many polls. One in which nothing moves counts for several: the
+// sender then has nothing better to do than to copy.
+const pollsPerRecall, idleWeight = 4096, 16
 
 // tickets is the state of the offers with tickets between this rank and a peer.
 type tickets struct {
@@ -54,17 +55,24 @@ func (t *Transfer) closeTicket() {
 	t.ticket = 0
 }
 
-// countIdle follows a poll while offers can be recalled. It reports whether anything has moved.
-func (e *Engine) countIdle(moved bool) bool {
-	if e.idlePolls++; moved {
-		e.idlePolls = 0
+// addRecallable is for a send whose offer has just left with a ticket.
+func (e *Engine) addRecallable(t *Transfer) {
+	if e.recallable.first == nil {
+		e.pollsWaited = 0
 	}
-	return moved || e.idlePolls >= pollsPerRecall && e.recall()
+	e.recallable.add(t)
+}
+
+// countPoll follows a poll while offers can be recalled. It reports whether anything has moved.
+func (e *Engine) countPoll(moved bool) bool {
+	if e.pollsWaited++; !moved {
+		e.pollsWaited += idleWeight
+	}
+	return e.pollsWaited >= pollsPerRecall && e.recall() || moved
 }
 
 // recall takes back the offers that no receive has claimed, and reports whether there were any.
 func (e *Engine) recall() (some bool) {
-	e.idlePolls = 0
 	for t := e.recallable.first; t != nil; t = e.recallable.first {
 		e.recallable.unlist(t)
 		p := t.peer

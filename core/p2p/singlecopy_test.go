@@ -177,3 +177,27 @@ func TestEagerSendsArriveWhileTheSenderComputes(t *testing.T) {
 		})
 	}
 }
+
+// Every poll of the sender finds a message that it has sent to itself.
+func TestOtherTrafficDoesNotHoldUpAnEagerSend(t *testing.T) {
+	data, sent := content(1, 40_000), make(chan struct{})
+	p2ptest.Job{Ranks: 2, Place: apart}.Run(t, func(e *p2p.Engine, world *p2p.Channel) {
+		e.TuneFor(cpuid.Intel)
+		s, nothing := end{mappable: true, step: 1, size: len(data)}, datatype.Bytes(0, 0)
+		if world.Rank == 1 {
+			<-sent
+			startReceive(t, e, world, s, data, 0)()
+			return
+		}
+		defer close(sent)
+		b, _ := s.make(t, e, data)
+		send := e.Isend(world, b, 1, 0, p2p.Standard)
+		for i := 0; send.Pending() && i < 100_000; i++ {
+			e.TrySend(world, nothing, 0, 0)
+			e.Irecv(world, nothing, 0, 0).Collect()
+		}
+		if send.Pending() {
+			t.Error("the send still waits for its receive")
+		}
+	})
+}
