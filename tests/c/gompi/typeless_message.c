@@ -1,6 +1,7 @@
 /* An empty message needs no datatype.
  *
  * ranks: 2
+ * unchecked: the standard wants a datatype, and --check says so
  */
 #include "p2p/p2p.h"
 
