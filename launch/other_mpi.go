@@ -150,6 +150,11 @@ func (c *command) explainLoadFailure() {
 		}
 		e := readExecutable(other.file)
 		list := e.listLibraries(c.Dir, c.env.with("LD_WARN=1", "LD_BIND_NOW=1"))
+		// A missing library comes first, since all of its symbols are then undefined too.
+		if library := missingLibrary(list); library != "" {
+			say("%s needs %s, which was not found; %s", word, library, remedyForMissing(library))
+			return
+		}
 		if missing := missingMPISymbols(list); missing != "" && strings.Contains(list, "libmpi") {
 			say("%s needs %s, which gompi does not offer; %s, or run it with its own MPI's launcher", word, missing, rebuild)
 			return
@@ -162,6 +167,26 @@ func (c *command) explainLoadFailure() {
 			return
 		}
 	}
+}
+
+// missingLibrary returns the first library that the loader's list says it could not find, or "".
+func missingLibrary(list string) string {
+	for line := range strings.Lines(list) {
+		if name, missing := strings.CutSuffix(strings.TrimSpace(line), " => not found"); missing {
+			return name
+		}
+	}
+	return ""
+}
+
+func remedyForMissing(library string) string {
+	switch {
+	case library == standardLibrary:
+		return "it belongs in gompi's lib directory, so build or install gompi again"
+	case hasAnyPrefix(library, mpiLibraries):
+		return "this gompi does not replace it, so " + rebuild
+	}
+	return "install it, or add its directory to LD_LIBRARY_PATH"
 }
 
 // missingMPISymbols picks MPI's names from the loader's complaints, and lists the first few.

@@ -37,6 +37,8 @@ echo '__thread char huge[800000]; char *use(void) { return huge; }' |
 link sanitized -Wl,--no-as-needed -l:libtsan.so.2 -l:libmpi.so.40 -Wl,--disable-new-dtags,-rpath,"$TREE/other"
 echo 'void MPIX_Novel(void) {}' | gcc -xc -shared -fPIC - -Wl,-soname,libmpi.so.40 -o novel.so
 echo 'void MPIX_Novel(void); int main(void) { MPIX_Novel(); }' | gcc -xc - -xnone novel.so -o bin/demanding
+echo 'void MPI_Probe(void) {}' | gcc -xc -shared -fPIC - -Wl,-soname,libmpi_gone.so.1 -o gone.so
+echo 'void MPI_Probe(void); int main(void) { MPI_Probe(); }' | gcc -xc - -xnone gone.so -o bin/orphan
 link linked -l:libmpi.so.40 -Wl,--no-as-needed -lbig -Wl,--disable-new-dtags,-rpath,"$TREE/other"
 link pathless -Llib -l:libmpi_abi.so.1
 gcc -xc - -ldl -o bin/loader <<'END'
@@ -70,6 +72,7 @@ func TestRedirection(t *testing.T) {
 		"sanitizer":         {"mpiexec -n 1 sanitized; mpiexec -n 1 env gompi-exec sanitized", 0, "ours\nours"},
 		"wrapped sanitizer": {"mpiexec -n 1 env sanitized", 127, "(?s).*mpiexec: sanitized uses ThreadSanitizer.*GOMPI_REDIRECT=0.*"},
 		"missing symbol":    {"mpiexec -n 2 env demanding", 127, "(?s).*mpiexec: demanding needs MPIX_Novel, which gompi does not offer; rebuild.*"},
+		"missing library":   {"mpiexec -n 2 orphan", 127, "(?s).*mpiexec: orphan needs libmpi_gone.so.1, which was not found; install it.*"},
 		"another ABI":       {"mpiexec -n 2 ancient >out", 1, "mpiexec: ancient needs libmpi.so.20, which .*" + alone},
 		"static":            {"mpiexec -n 2 static >out", 1, "mpiexec: .*/static is linked to another MPI statically.*" + alone},
 		"one static rank":   {"mpiexec -n 1 static >out", 0, "mpiexec: .*/static is linked to another MPI statically.*"},
