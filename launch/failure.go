@@ -67,6 +67,7 @@ type program struct{ pidfd int } // -1 once it has ended
 // watchProgram notices the death of an MPI program that the rank, a script, started and may outlive.
 func (r *rank) watchProgram(pid int) {
 	if pid == r.pid || pid == 0 {
+		r.program = nil // a script may have run others before it became this one
 		return
 	}
 	l := r.launcher

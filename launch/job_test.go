@@ -25,6 +25,7 @@ func TestJobs(t *testing.T) {
 		"a rank's child":    {"mpiexec -n 2 rank init 0:run=rank,init,who finalize 1:run=rank,init,who", 0, "alone\nalone"},
 		"nested job":        {"mpiexec -n 2 rank init 0:run=mpiexec,-n,1,rank,init,who,finalize barrier finalize", 0, "0/1 program 0"},
 		"script":            {"mpiexec -n 2 sh -c 'rank init barrier finalize; rank init barrier 1:who finalize; true'", 0, "1/2 program 0"},
+		"exec in a script":  {"mpiexec -n 1 sh -c 'rank init finalize; exec rank init run=sleep,0.3 who finalize'", 0, "0/1 program 0"},
 		"spawned job":       {"mpiexec -n 1 rank init spawn=rank,init,barrier,1:who,finalize finalize", 0, "1/2 program 0"},
 		"spawn of nothing":  {"mpiexec -n 1 rank init spawn=absent finalize", 0, `cannot run "absent": no such program`},
 		"misspelt setting":  {"GOMPI_DIRET=0 mpiexec -n 2 true", 0, `mpiexec: GOMPI_DIRET is not a setting; did you mean GOMPI_DIRECT\?`},
