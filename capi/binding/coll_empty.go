@@ -36,7 +36,7 @@ func (c collective) skipsRooted(one datatype.Buffer, many *coll.Blocks, varying 
 
 func (c collective) skip() (*request.Request, error) {
 	tick(progress.Heavy)
-	return c.Engine.P2P.Sent, nil
+	return c.Registry.P2P.Sent, nil
 }
 
 // skipReduction is skip, if the operation suits the datatype.

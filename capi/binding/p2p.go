@@ -14,10 +14,10 @@ func owned(r *request.Request, c *comm.Comm) *request.Request {
 }
 
 func mpiSend(buf datatype.Buffer, dest, tag int, c *comm.Comm) error {
-	if c.Engine.P2P.TrySend(&c.Channel, buf, dest, tag) {
+	if c.Registry.P2P.TrySend(&c.Channel, buf, dest, tag) {
 		return nil
 	}
-	return c.Engine.P2P.Send(&c.Channel, buf, dest, tag, p2p.Standard)
+	return c.Registry.P2P.Send(&c.Channel, buf, dest, tag, p2p.Standard)
 }
 
 func mpiRsend(buf datatype.Buffer, dest, tag int, c *comm.Comm) error {
@@ -25,23 +25,23 @@ func mpiRsend(buf datatype.Buffer, dest, tag int, c *comm.Comm) error {
 }
 
 func mpiSsend(buf datatype.Buffer, dest, tag int, c *comm.Comm) error {
-	return c.Engine.P2P.Send(&c.Channel, buf, dest, tag, p2p.Synchronous)
+	return c.Registry.P2P.Send(&c.Channel, buf, dest, tag, p2p.Synchronous)
 }
 
 func mpiRecv(buf datatype.Buffer, source, tag int, c *comm.Comm, s status) error {
-	if receipt, ok := c.Engine.P2P.TryRecv(&c.Channel, buf, source, tag, nil); ok {
+	if receipt, ok := c.Registry.P2P.TryRecv(&c.Channel, buf, source, tag, nil); ok {
 		if s != 0 {
 			s.set(new(receipt.Status(source)))
 		}
 		return nil
 	}
-	got := c.Engine.P2P.Irecv(&c.Channel, buf, source, tag).Collect()
+	got := c.Registry.P2P.Irecv(&c.Channel, buf, source, tag).Collect()
 	s.set(&got)
 	return got.Err
 }
 
 func mpiIsend(buf datatype.Buffer, dest, tag int, c *comm.Comm) *request.Request {
-	e := c.Engine.P2P
+	e := c.Registry.P2P
 	if e.TrySend(&c.Channel, buf, dest, tag) {
 		return e.Sent
 	}
@@ -53,18 +53,18 @@ func mpiIrsend(buf datatype.Buffer, dest, tag int, c *comm.Comm) *request.Reques
 }
 
 func mpiIssend(buf datatype.Buffer, dest, tag int, c *comm.Comm) *request.Request {
-	return c.Engine.P2P.Isend(&c.Channel, buf, dest, tag, p2p.Synchronous).Handover(c)
+	return c.Registry.P2P.Isend(&c.Channel, buf, dest, tag, p2p.Synchronous).Handover(c)
 }
 
 func mpiIrecv(buf datatype.Buffer, source, tag int, c *comm.Comm) *request.Request {
 	if source == p2p.ProcNull {
-		return c.Engine.P2P.Sent
+		return c.Registry.P2P.Sent
 	}
-	return owned(&c.Engine.P2P.Irecv(&c.Channel, buf, source, tag).Request, c)
+	return owned(&c.Registry.P2P.Irecv(&c.Channel, buf, source, tag).Request, c)
 }
 
 func mpiSendInit(buf datatype.Buffer, dest, tag int, c *comm.Comm) *request.Request {
-	return owned(&c.Engine.P2P.SendInit(&c.Channel, buf, dest, tag, p2p.Standard).Request, c)
+	return owned(&c.Registry.P2P.SendInit(&c.Channel, buf, dest, tag, p2p.Standard).Request, c)
 }
 
 func mpiRsendInit(buf datatype.Buffer, dest, tag int, c *comm.Comm) *request.Request {
@@ -72,11 +72,11 @@ func mpiRsendInit(buf datatype.Buffer, dest, tag int, c *comm.Comm) *request.Req
 }
 
 func mpiSsendInit(buf datatype.Buffer, dest, tag int, c *comm.Comm) *request.Request {
-	return owned(&c.Engine.P2P.SendInit(&c.Channel, buf, dest, tag, p2p.Synchronous).Request, c)
+	return owned(&c.Registry.P2P.SendInit(&c.Channel, buf, dest, tag, p2p.Synchronous).Request, c)
 }
 
 func mpiRecvInit(buf datatype.Buffer, source, tag int, c *comm.Comm) *request.Request {
-	return owned(&c.Engine.P2P.RecvInit(&c.Channel, buf, source, tag).Request, c)
+	return owned(&c.Registry.P2P.RecvInit(&c.Channel, buf, source, tag).Request, c)
 }
 
 func half(buf datatype.Buffer, rank, tag int) p2p.Half {
@@ -84,23 +84,23 @@ func half(buf datatype.Buffer, rank, tag int) p2p.Half {
 }
 
 func mpiSendrecv(out datatype.Buffer, dest, sendTag int, in datatype.Buffer, source, recvTag int, c *comm.Comm, s status) error {
-	got := c.Engine.P2P.Sendrecv(&c.Channel, half(out, dest, sendTag), half(in, source, recvTag))
+	got := c.Registry.P2P.Sendrecv(&c.Channel, half(out, dest, sendTag), half(in, source, recvTag))
 	s.set(&got)
 	return got.Err
 }
 
 func mpiSendrecvReplace(buf datatype.Buffer, dest, sendTag, source, recvTag int, c *comm.Comm, s status) error {
-	got := c.Engine.P2P.SendrecvReplace(&c.Channel, half(buf, dest, sendTag), half(buf, source, recvTag))
+	got := c.Registry.P2P.SendrecvReplace(&c.Channel, half(buf, dest, sendTag), half(buf, source, recvTag))
 	s.set(&got)
 	return got.Err
 }
 
 func mpiIsendrecv(out datatype.Buffer, dest, sendTag int, in datatype.Buffer, source, recvTag int, c *comm.Comm) *request.Request {
-	return owned(c.Engine.P2P.Isendrecv(&c.Channel, half(out, dest, sendTag), half(in, source, recvTag)), c)
+	return owned(c.Registry.P2P.Isendrecv(&c.Channel, half(out, dest, sendTag), half(in, source, recvTag)), c)
 }
 
 func mpiIsendrecvReplace(buf datatype.Buffer, dest, sendTag, source, recvTag int, c *comm.Comm) (*request.Request, error) {
-	r, err := c.Engine.P2P.IsendrecvReplace(&c.Channel, half(buf, dest, sendTag), half(buf, source, recvTag))
+	r, err := c.Registry.P2P.IsendrecvReplace(&c.Channel, half(buf, dest, sendTag), half(buf, source, recvTag))
 	if err != nil {
 		return nil, err
 	}

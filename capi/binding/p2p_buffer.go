@@ -12,18 +12,18 @@ import (
 )
 
 func mpiBsend(buf datatype.Buffer, dest, tag int, c *comm.Comm) error {
-	return c.Engine.P2P.Bsend(&c.Channel, buf, dest, tag, &c.Buffer)
+	return c.Registry.P2P.Bsend(&c.Channel, buf, dest, tag, &c.Buffer)
 }
 
 func mpiIbsend(buf datatype.Buffer, dest, tag int, c *comm.Comm) (*request.Request, error) {
 	if err := mpiBsend(buf, dest, tag, c); err != nil {
 		return nil, err
 	}
-	return c.Engine.P2P.Sent, nil
+	return c.Registry.P2P.Sent, nil
 }
 
 func mpiBsendInit(buf datatype.Buffer, dest, tag int, c *comm.Comm) *request.Request {
-	return owned(&c.Engine.P2P.BsendInit(&c.Channel, buf, dest, tag, &c.Buffer).Request, c)
+	return owned(&c.Registry.P2P.BsendInit(&c.Channel, buf, dest, tag, &c.Buffer).Request, c)
 }
 
 func attachBuffer(attach func(mem.Addr, int) error, addr mem.Addr, size int) error {

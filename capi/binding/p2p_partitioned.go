@@ -12,11 +12,11 @@ import (
 )
 
 func mpiPsendInit(addr mem.Addr, partitions, count int, t *datatype.Type, dest, tag int, c *comm.Comm, _ *info.Info) (*request.Request, error) {
-	return initPartitioned(c.Engine.P2P.PsendInit, addr, partitions, count, t, dest, tag, c)
+	return initPartitioned(c.Registry.P2P.PsendInit, addr, partitions, count, t, dest, tag, c)
 }
 
 func mpiPrecvInit(addr mem.Addr, partitions, count int, t *datatype.Type, source, tag int, c *comm.Comm, _ *info.Info) (*request.Request, error) {
-	return initPartitioned(c.Engine.P2P.PrecvInit, addr, partitions, count, t, source, tag, c)
+	return initPartitioned(c.Registry.P2P.PrecvInit, addr, partitions, count, t, source, tag, c)
 }
 
 type partitionedInit = func(ch *p2p.Channel, b datatype.Buffer, partitions, peer, tag int) (*p2p.Partitioned, error)

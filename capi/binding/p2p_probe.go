@@ -42,25 +42,25 @@ func describe(m *p2p.Message, s status) {
 }
 
 func mpiIprobe(source, tag int, c *comm.Comm, s status) bool {
-	return found(c.Engine.P2P.Iprobe(&c.Channel, source, tag), s)
+	return found(c.Registry.P2P.Iprobe(&c.Channel, source, tag), s)
 }
 
 func mpiProbe(source, tag int, c *comm.Comm, s status) {
-	found(c.Engine.P2P.Probe(&c.Channel, source, tag), s)
+	found(c.Registry.P2P.Probe(&c.Channel, source, tag), s)
 }
 
 func mpiImprobe(source, tag int, c *comm.Comm, s status) (bool, *p2p.Message) {
-	m := c.Engine.P2P.Iprobe(&c.Channel, source, tag)
+	m := c.Registry.P2P.Iprobe(&c.Channel, source, tag)
 	if !found(m, s) {
 		return false, nil
 	}
-	return true, c.Engine.P2P.Claim(m, c)
+	return true, c.Registry.P2P.Claim(m, c)
 }
 
 func mpiMprobe(source, tag int, c *comm.Comm, s status) *p2p.Message {
-	m := c.Engine.P2P.Probe(&c.Channel, source, tag)
+	m := c.Registry.P2P.Probe(&c.Channel, source, tag)
 	found(m, s)
-	return c.Engine.P2P.Claim(m, c)
+	return c.Registry.P2P.Claim(m, c)
 }
 
 func mpiImrecv(buf datatype.Buffer, at handleRef) (*request.Request, error) {

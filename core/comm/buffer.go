@@ -19,12 +19,12 @@ func (c *Comm) Attach(addr mem.Addr, size int) error {
 // Detach waits until all messages have left the buffer of c, and returns it, or zeros if there is none.
 func (c *Comm) Detach() (addr mem.Addr, size int) {
 	delete(c.Origin.buffered, c)
-	return c.Engine.P2P.Detach(&c.Buffer)
+	return c.Registry.P2P.Detach(&c.Buffer)
 }
 
 // DetachAll waits for the buffered sends of an origin and of its communicators.
-func (e *Engine) DetachAll(origin *Origin) {
-	e.P2P.Detach(&origin.Buffer)
+func (r *Registry) DetachAll(origin *Origin) {
+	r.P2P.Detach(&origin.Buffer)
 	for _, c := range slices.Collect(maps.Keys(origin.buffered)) { // listed first, as other threads run during a wait
 		c.Detach()
 	}

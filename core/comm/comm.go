@@ -23,7 +23,7 @@ type Comm struct {
 	Topology *topo.Topology // nil if there is none
 	Buffer   p2p.SendBuffer
 	Origin   *Origin
-	Engine   *Engine
+	Registry *Registry
 
 	Name string
 
@@ -66,7 +66,7 @@ func (c *Comm) NeedInter() error {
 // Export returns one of the groups of c for the program, which may make communicators of the same
 // session from it.
 func (c *Comm) Export(g *group.Group) *group.Group {
-	if c.Origin == &c.Engine.WorldModel {
+	if c.Origin == &c.Registry.WorldModel {
 		return g.From(nil)
 	}
 	return g.From(c.Origin)
@@ -84,7 +84,7 @@ func (c *Comm) Compare(other *Comm) group.Relation {
 }
 
 // Live reports whether c has not been freed.
-func (c *Comm) Live() bool { return c.Engine.With(c.Context) == c }
+func (c *Comm) Live() bool { return c.Registry.With(c.Context) == c }
 
 // Free gives the communicator up without telling its other members. Operations that have begun
 // still complete.
@@ -93,7 +93,7 @@ func (c *Comm) Free() {
 		// Only the wait refers to the detached buffer, so it must run where the collector sees it.
 		door.Ordinary(func() { c.Detach() })
 	}
-	if c.Engine.live.Delete(c.Context) { // unless a callback or another thread has freed it meanwhile
+	if c.Registry.live.Delete(c.Context) { // unless a callback or another thread has freed it meanwhile
 		c.Team.Free()
 	}
 }

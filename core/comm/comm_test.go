@@ -19,7 +19,7 @@ import (
 
 func run(t *testing.T, job p2ptest.Job, body func(world *Comm)) {
 	t.Helper()
-	job.Run(t, func(e *p2p.Engine, _ *p2p.Channel) { body(NewEngine(e, coll.NewEngine(e)).World) })
+	job.Run(t, func(e *p2p.Engine, _ *p2p.Channel) { body(NewRegistry(e, coll.NewEngine(e)).World) })
 }
 
 func must[T any](value T, err error) T {
@@ -47,7 +47,7 @@ func expect(t *testing.T, what string, c *Comm, want []int) {
 	}
 	type witness struct{ proc, context uint64 }
 	heard := make([]witness, c.Peers.Size())
-	err := coll.AllgatherValues(c.Team, []witness{{uint64(c.Engine.self()), uint64(c.Context)}}, heard)
+	err := coll.AllgatherValues(c.Team, []witness{{uint64(c.Registry.self()), uint64(c.Context)}}, heard)
 	agree := slices.EqualFunc(heard, want, func(w witness, p int) bool { return w == witness{uint64(p), uint64(c.Context)} })
 	if err != nil || !agree || !slices.Equal(procs(c.Peers), want) {
 		t.Errorf("%s: the peers are %v and say %v (%v), want %v", what, procs(c.Peers), heard, err, want)
@@ -76,7 +76,7 @@ func descend(t *testing.T, c *Comm, seed uint64, depth int) {
 	case 2:
 		part = must(c.CreateGroup(members, 1))
 	case 3:
-		part = must(c.Engine.FromGroup(members, "same"))
+		part = must(c.Registry.FromGroup(members, "same"))
 	}
 	expect(t, fmt.Sprintf("seed %d, way %d", seed, way), part, procs(members))
 	if depth > 0 {
@@ -100,9 +100,9 @@ func TestCosts(t *testing.T) {
 	// With each rank on its own host, collectives are made of messages, which are counted.
 	run(t, p2ptest.Job{Ranks: 4, Settings: map[string]string{"GOMPI_HOSTS": "4"}}, func(world *Comm) {
 		cost := func(f func()) int {
-			before := world.Engine.P2P.Counters.MessagesSent
+			before := world.Registry.P2P.Counters.MessagesSent
 			f()
-			return world.Engine.P2P.Counters.MessagesSent - before
+			return world.Registry.P2P.Counters.MessagesSent - before
 		}
 		allgather := cost(func() { must(0, coll.AllgatherValues(world.Team, []choice{{}}, make([]choice, 4))) })
 		free := cost(func() { must(must(world.Dup()).Create(world.Group)).Free() })
@@ -137,7 +137,7 @@ func TestCyclesLeaveNothingBehind(t *testing.T) {
 			must(world.Split(tag, 0)).Free()
 			must(world.CreateGroup(world.Group, tag)).Free()
 		}
-		if grown, live := heap()-before, slices.Collect(world.Engine.Live()); grown > 100<<10 || len(live) != 2 {
+		if grown, live := heap()-before, slices.Collect(world.Registry.Live()); grown > 100<<10 || len(live) != 2 {
 			t.Errorf("the heap grew by %d bytes, and %d communicators live", grown, len(live))
 		}
 	})
@@ -175,7 +175,7 @@ func TestSplitByHardware(t *testing.T) {
 		expect(t, "unguided", host, hosts)
 		expect(t, "unguided again", must(host.SplitByType(SplitUnguided, 0, hints)), nodes)
 		chosen, _ := hints.Get(resourceHint)
-		confined, _ := world.Engine.Resources().Bool("hwloc://NUMANode")
+		confined, _ := world.Registry.Resources().Bool("hwloc://NUMANode")
 		if confined != (world.Rank != 7) || confined != (chosen == "hwloc://NUMANode") {
 			t.Errorf("rank %d: confined to a node: %v; last split by %q", world.Rank, confined, chosen)
 		}

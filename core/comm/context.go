@@ -55,27 +55,27 @@ func (c *Comm) facing(remote *group.Group, s side) *Comm {
 }
 
 // open gives c a context, unless a live communicator has it: the two would get each other's messages.
-func (e *Engine) open(c *Comm, context p2p.Context) (*Comm, error) {
-	if e.With(context) != nil {
+func (r *Registry) open(c *Comm, context p2p.Context) (*Comm, error) {
+	if r.With(context) != nil {
 		return nil, errs.New(errs.Intern, "the new communicator's context %#x is that of a live one, by a chance of 2^-62; run the job again",
 			uint64(context))
 	}
-	return e.add(c, context), nil
+	return r.add(c, context), nil
 }
 
-func (e *Engine) add(c *Comm, context p2p.Context) *Comm {
-	c.Engine, c.Buffer.Outer = e, &c.Origin.Buffer
-	c.Context, c.Rank = context+laneMessages, c.Group.Rank(e.self())
+func (r *Registry) add(c *Comm, context p2p.Context) *Comm {
+	c.Registry, c.Buffer.Outer = r, &c.Origin.Buffer
+	c.Context, c.Rank = context+laneMessages, c.Group.Rank(r.self())
 	switch c.side {
 	case intra:
 		c.Peers = c.Group
-		c.Team = e.Coll.NewTeam(c.lane(laneCollectives, c.Peers))
+		c.Team = r.Coll.NewTeam(c.lane(laneCollectives, c.Peers))
 	case firstSide:
-		c.Team = e.Coll.NewInterTeam(c.lane(laneCollectives, c.Peers), c.lane(laneFirstSide, c.Group))
+		c.Team = r.Coll.NewInterTeam(c.lane(laneCollectives, c.Peers), c.lane(laneFirstSide, c.Group))
 	case secondSide:
-		c.Team = e.Coll.NewInterTeam(c.lane(laneCollectives, c.Peers), c.lane(laneSecondSide, c.Group))
+		c.Team = r.Coll.NewInterTeam(c.lane(laneCollectives, c.Peers), c.lane(laneSecondSide, c.Group))
 	}
-	e.live.Set(context, c)
+	r.live.Set(context, c)
 	return c
 }
 

@@ -10,7 +10,7 @@ import (
 func (c *Comm) Dup() (*Comm, error) {
 	dup := c.offspring(c.Group).facing(c.Peers, c.side)
 	dup.Topology = c.Topology
-	return c.Engine.open(dup, c.nextChild())
+	return c.Registry.open(dup, c.nextChild())
 }
 
 // Create returns a communicator of members, who are part of the local group. Ranks of an
@@ -21,7 +21,7 @@ func (c *Comm) Create(members *group.Group) (*Comm, error) {
 	if err := c.checkPart(members); err != nil {
 		return nil, err
 	}
-	rank := members.Rank(c.Engine.self())
+	rank := members.Rank(c.Registry.self())
 	if c.Inter() {
 		mine := choice{color: 0, key: rank}
 		if rank == group.Undefined {
@@ -31,12 +31,12 @@ func (c *Comm) Create(members *group.Group) (*Comm, error) {
 		if err != nil || remote.Size() == 0 {
 			return nil, err
 		}
-		return c.Engine.open(c.offspring(members).facing(remote, c.side), context)
+		return c.Registry.open(c.offspring(members).facing(remote, c.side), context)
 	}
 	if rank == group.Undefined {
 		return nil, nil
 	}
-	return c.Engine.open(c.offspring(members), child(context, uint64(c.Group.Rank(members.Proc(0)))))
+	return c.Registry.open(c.offspring(members), child(context, uint64(c.Group.Rank(members.Proc(0)))))
 }
 
 func (c *Comm) checkPart(members *group.Group) error {

@@ -3,7 +3,7 @@ package comm
 // Disconnect completes the communication on c, which must all be matched, and frees c. It returns
 // when every member has called it, and costs one barrier.
 func (c *Comm) Disconnect() error {
-	messages := c.Engine.P2P
+	messages := c.Registry.P2P
 	c.Detach()
 	messages.Settle(c.Context) // our sends
 	if err := c.Team.Barrier(); err != nil {

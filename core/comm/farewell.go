@@ -5,20 +5,20 @@ import "gompi/core/p2p"
 // Farewell is the barrier of MPI_Finalize. It goes up and down a binary tree, so that a job which
 // has exchanged few messages does not now touch the memory of many rings.
 func (c *Comm) Farewell() error {
-	e, tree := c.Engine, p2p.Channel{Context: c.Context.Derive(saltFarewell), Rank: c.Rank, Peers: c.Peers}
+	r, tree := c.Registry, p2p.Channel{Context: c.Context.Derive(saltFarewell), Rank: c.Rank, Peers: c.Peers}
 	first, end := 2*c.Rank+1, min(2*c.Rank+3, c.Size())
 	for below := first; below < end; below++ {
-		if err := receive[byte](e, &tree, nil, below, 0); err != nil {
+		if err := receive[byte](r, &tree, nil, below, 0); err != nil {
 			return err
 		}
 	}
 	if c.Rank > 0 {
-		if err := swap[byte](e, &tree, nil, nil, (c.Rank-1)/2, 0); err != nil {
+		if err := swap[byte](r, &tree, nil, nil, (c.Rank-1)/2, 0); err != nil {
 			return err
 		}
 	}
 	for below := first; below < end; below++ {
-		if err := send[byte](e, &tree, nil, below, 0); err != nil {
+		if err := send[byte](r, &tree, nil, below, 0); err != nil {
 			return err
 		}
 	}

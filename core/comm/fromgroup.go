@@ -18,43 +18,43 @@ func (c *Comm) CreateGroup(members *group.Group, tag int) (*Comm, error) {
 	if err := c.NeedIntra(); err != nil {
 		return nil, err
 	}
-	if err := c.checkPart(members); err != nil || !members.Contains(c.Engine.self()) {
+	if err := c.checkPart(members); err != nil || !members.Contains(c.Registry.self()) {
 		return nil, err
 	}
-	return c.Engine.convene(c.offspring(members), child(c.Context.Derive(saltGroup), uint64(tag)))
+	return c.Registry.convene(c.offspring(members), child(c.Context.Derive(saltGroup), uint64(tag)))
 }
 
 // FromGroup returns a communicator without a parent. The members call it with the same tag.
-func (e *Engine) FromGroup(members *group.Group, tag string) (*Comm, error) {
+func (r *Registry) FromGroup(members *group.Group, tag string) (*Comm, error) {
 	if members.Size() == 0 {
 		return nil, nil
 	}
-	if !members.Contains(e.self()) {
+	if !members.Contains(r.self()) {
 		return nil, errs.New(errs.Group, "the calling process is not in the group; only members make the call")
 	}
 	origin, inSession := members.Origin().(*Origin)
 	if !inSession {
-		origin = &e.WorldModel
+		origin = &r.WorldModel
 	}
-	return e.convene(&Comm{Group: members, Origin: origin}, hashText(saltGroup, tag))
+	return r.convene(&Comm{Group: members, Origin: origin}, hashText(saltGroup, tag))
 }
 
 // convene opens c with a context from its first member.
-func (e *Engine) convene(c *Comm, occasion p2p.Context) (*Comm, error) {
-	meeting := p2p.Channel{Context: e.hashMembers(occasion, c.Group), Rank: c.Group.Rank(e.self()), Peers: c.Group}
-	context := []p2p.Context{child(e.P2P.FreshContext(), 0)}
+func (r *Registry) convene(c *Comm, occasion p2p.Context) (*Comm, error) {
+	meeting := p2p.Channel{Context: r.hashMembers(occasion, c.Group), Rank: c.Group.Rank(r.self()), Peers: c.Group}
+	context := []p2p.Context{child(r.P2P.FreshContext(), 0)}
 	step := 1 << bits.Len(uint(meeting.Rank)) // each round doubles the number of ranks that know
 	if meeting.Rank > 0 {
-		if err := receive(e, &meeting, context, meeting.Rank-step/2, 0); err != nil {
+		if err := receive(r, &meeting, context, meeting.Rank-step/2, 0); err != nil {
 			return nil, err
 		}
 	}
 	for ; meeting.Rank+step < c.Size(); step *= 2 {
-		if err := send(e, &meeting, context, meeting.Rank+step, 0); err != nil {
+		if err := send(r, &meeting, context, meeting.Rank+step, 0); err != nil {
 			return nil, err
 		}
 	}
-	return e.open(c, context[0])
+	return r.open(c, context[0])
 }
 
 func hashText(hash p2p.Context, text string) p2p.Context {
@@ -65,9 +65,9 @@ func hashText(hash p2p.Context, text string) p2p.Context {
 }
 
 // hashMembers gives the same answer in every job, though each numbers the processes its own way.
-func (e *Engine) hashMembers(hash p2p.Context, members *group.Group) p2p.Context {
+func (r *Registry) hashMembers(hash p2p.Context, members *group.Group) p2p.Context {
 	for _, p := range members.All() {
-		address := e.P2P.AddressOf(p)
+		address := r.P2P.AddressOf(p)
 		hash = child(hash^p2p.Context(address.Job), uint64(address.Rank))
 	}
 	return hash

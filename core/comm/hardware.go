@@ -54,26 +54,26 @@ const machine = 0 // its index in resources
 // SplitByType is Split with colors that say where ranks run. It costs the same: every rank of a job
 // knows the places of the others from the start.
 func (c *Comm) SplitByType(kind SplitType, key int, hints *info.Info) (*Comm, error) {
-	e, color := c.Engine, NoColor
+	r, color := c.Registry, NoColor
 	switch set, named := hints.Get(setHint); {
 	case kind == SplitShared:
-		color = e.colorOf(e.self(), machine)
+		color = r.colorOf(r.self(), machine)
 	case kind == SplitUnguided:
 		color = c.unguidedColor(hints)
 	case kind == SplitResource && named:
 		color = c.setColor(set)
 	case kind != SplitNone:
-		color = e.guidedColor(hints)
+		color = r.guidedColor(hints)
 	}
 	return c.Split(color, key)
 }
 
-func (e *Engine) guidedColor(hints *info.Info) int {
+func (r *Registry) guidedColor(hints *info.Info) int {
 	name, _ := hints.Get(resourceHint)
 	name = strings.TrimPrefix(strings.TrimSpace(name), resourceScheme)
-	for i, r := range &resources {
-		if strings.EqualFold(name, r.name) || strings.EqualFold(name, r.alias) {
-			return e.colorOf(e.self(), i)
+	for i, kind := range &resources {
+		if strings.EqualFold(name, kind.name) || strings.EqualFold(name, kind.alias) {
+			return r.colorOf(r.self(), i)
 		}
 	}
 	return NoColor
@@ -81,12 +81,12 @@ func (e *Engine) guidedColor(hints *info.Info) int {
 
 // unguidedColor also notes in hints which resource it chose.
 func (c *Comm) unguidedColor(hints *info.Info) int {
-	for i, r := range &resources {
-		color := c.Engine.colorOf(c.Engine.self(), i)
+	for i, kind := range &resources {
+		color := c.Registry.colorOf(c.Registry.self(), i)
 		for _, p := range c.Group.All() {
-			if color != NoColor && c.Engine.colorOf(p, i) != color {
+			if color != NoColor && c.Registry.colorOf(p, i) != color {
 				if hints != nil {
-					hints.Set(resourceHint, resourceScheme+r.name)
+					hints.Set(resourceHint, resourceScheme+kind.name)
 				}
 				return color
 			}
@@ -96,23 +96,23 @@ func (c *Comm) unguidedColor(hints *info.Info) int {
 }
 
 func (c *Comm) setColor(set string) int {
-	switch e := c.Engine; {
-	case c.Origin == &e.WorldModel:
+	switch r := c.Registry; {
+	case c.Origin == &r.WorldModel:
 		return NoColor // only sessions have process sets
 	case strings.EqualFold(set, WorldSet):
-		return e.jobColor(len(resources))
+		return r.jobColor(len(resources))
 	case strings.EqualFold(set, SelfSet):
-		return e.jobColor(len(resources), int(e.self()))
+		return r.jobColor(len(resources), int(r.self()))
 	}
 	return NoColor
 }
 
 // colorOf names the one instance of a resource that a process of this job is confined to.
-func (e *Engine) colorOf(p group.Proc, resource int) int {
-	if int(p) >= e.P2P.JobSize() {
+func (r *Registry) colorOf(p group.Proc, resource int) int {
+	if int(p) >= r.P2P.JobSize() {
 		return NoColor
 	}
-	card := e.P2P.Card(p)
+	card := r.P2P.Card(p)
 	if card == nil {
 		return NoColor // it is on another host, and so shares nothing with this process
 	}
@@ -120,12 +120,12 @@ func (e *Engine) colorOf(p group.Proc, resource int) int {
 	if instance == topology.Several {
 		return NoColor
 	}
-	return e.jobColor(resource, e.P2P.HostOf(p), int(instance))
+	return r.jobColor(resource, r.P2P.HostOf(p), int(instance))
 }
 
 // jobColor hashes some numbers into a color. Jobs share no memory, so theirs differ.
-func (e *Engine) jobColor(numbers ...int) int {
-	hash := e.P2P.WorldContext()
+func (r *Registry) jobColor(numbers ...int) int {
+	hash := r.P2P.WorldContext()
 	for _, n := range numbers {
 		hash = child(hash, uint64(n))
 	}
@@ -133,10 +133,10 @@ func (e *Engine) jobColor(numbers ...int) int {
 }
 
 // Resources tells, for each kind of hardware, whether this process is confined to one instance.
-func (e *Engine) Resources() *info.Info {
+func (r *Registry) Resources() *info.Info {
 	confined := new(info.Info)
-	for i, r := range &resources {
-		confined.Set(resourceScheme+r.name, strconv.FormatBool(e.colorOf(e.self(), i) != NoColor))
+	for i, kind := range &resources {
+		confined.Set(resourceScheme+kind.name, strconv.FormatBool(r.colorOf(r.self(), i) != NoColor))
 	}
 	return confined
 }

@@ -73,9 +73,9 @@ func spread[T any](c *Comm, values []T, n, leader int) ([]T, error) {
 }
 
 func (c *Comm) introduction() Introduction {
-	mine := Introduction{c.Engine.P2P.FreshContext(), make([]shmem.Address, c.Size())}
+	mine := Introduction{c.Registry.P2P.FreshContext(), make([]shmem.Address, c.Size())}
 	for rank, p := range c.Group.All() {
-		mine.Members[rank] = c.Engine.P2P.AddressOf(p)
+		mine.Members[rank] = c.Registry.P2P.AddressOf(p)
 	}
 	return mine
 }
@@ -84,7 +84,7 @@ func (c *Comm) introduction() Introduction {
 func (c *Comm) face(addresses []shmem.Address, mine, theirs p2p.Context) (*Comm, error) {
 	remote := make([]group.Proc, len(addresses))
 	for rank, address := range addresses {
-		remote[rank] = c.Engine.P2P.ProcAt(address)
+		remote[rank] = c.Registry.P2P.ProcAt(address)
 		if c.Group.Contains(remote[rank]) {
 			return nil, errOverlap(c.Group.Rank(remote[rank]))
 		}
@@ -93,7 +93,7 @@ func (c *Comm) face(addresses []shmem.Address, mine, theirs p2p.Context) (*Comm,
 	if mine > theirs {
 		s = secondSide
 	}
-	return c.Engine.open(c.offspring(c.Group).facing(group.Of(remote), s), child(mine+theirs, 0))
+	return c.Registry.open(c.offspring(c.Group).facing(group.Of(remote), s), child(mine+theirs, 0))
 }
 
 func errOverlap(rank int) error {
@@ -115,16 +115,16 @@ func (c *Comm) Introduce(mine Introduction, bridge p2p.Channel, other, tag int) 
 		return Introduction{}, errOverlap(rank)
 	}
 	var header [2]uint64
-	if err := swap(c.Engine, &bridge, []uint64{uint64(mine.Fresh), uint64(len(mine.Members))}, header[:], other, tag); err != nil {
+	if err := swap(c.Registry, &bridge, []uint64{uint64(mine.Fresh), uint64(len(mine.Members))}, header[:], other, tag); err != nil {
 		return Introduction{}, err
 	}
 	theirs := Introduction{p2p.Context(header[0]), make([]shmem.Address, header[1])}
-	return theirs, swap(c.Engine, &bridge, mine.Members, theirs.Members, other, tag)
+	return theirs, swap(c.Registry, &bridge, mine.Members, theirs.Members, other, tag)
 }
 
 // FromGroups returns an intercommunicator without a parent. Only the leader calls remoteLeader.
-func (e *Engine) FromGroups(local *group.Group, leader int, tag string, remoteLeader func() (group.Proc, error)) (*Comm, error) {
-	c, err := e.FromGroup(local, tag)
+func (r *Registry) FromGroups(local *group.Group, leader int, tag string, remoteLeader func() (group.Proc, error)) (*Comm, error) {
+	c, err := r.FromGroup(local, tag)
 	if c == nil {
 		return nil, err
 	}
@@ -136,7 +136,7 @@ func (e *Engine) FromGroups(local *group.Group, leader int, tag string, remoteLe
 		}
 		// Both leaders are rank 0 of this channel, and a sum does not depend on who computes it.
 		occasion, peer := hashText(saltLeaders, tag), group.Range(other, 1, 1)
-		bridge := p2p.Channel{Context: e.hashMembers(occasion, e.Alone()) + e.hashMembers(occasion, peer), Peers: peer}
+		bridge := p2p.Channel{Context: r.hashMembers(occasion, r.Alone()) + r.hashMembers(occasion, peer), Peers: peer}
 		return c.Introduce(mine, bridge, 0, 0)
 	})
 }
@@ -157,7 +157,7 @@ func (c *Comm) Merge(high bool) (*Comm, error) {
 		return nil, err
 	}
 	if place < theirs[0] {
-		return c.Engine.open(c.offspring(c.Group.Union(c.Peers)), context)
+		return c.Registry.open(c.offspring(c.Group.Union(c.Peers)), context)
 	}
-	return c.Engine.open(c.offspring(c.Peers.Union(c.Group)), context)
+	return c.Registry.open(c.offspring(c.Peers.Union(c.Group)), context)
 }

@@ -16,7 +16,7 @@ func (c *Comm) Label() string {
 }
 
 // With returns the live communicator whose point-to-point messages have a context, or nil.
-func (e *Engine) With(context p2p.Context) *Comm {
-	c, _ := e.live.Get(context)
+func (r *Registry) With(context p2p.Context) *Comm {
+	c, _ := r.live.Get(context)
 	return c
 }

@@ -26,7 +26,7 @@ func (c *Comm) Split(color, key int) (*Comm, error) {
 	if err != nil || peers.Size() == 0 {
 		return nil, err
 	}
-	return c.Engine.open(c.offspring(members).facing(peers, c.side), context)
+	return c.Registry.open(c.offspring(members).facing(peers, c.side), context)
 }
 
 // gatherChoices returns, in the order of their keys, those of a team's peers that chose my color.

@@ -35,7 +35,7 @@ func (c *Comm) WithShape(shape Shape) (*Comm, error) {
 	}
 	shaped := c.offspring(members)
 	shaped.Topology = shape.At(c.Rank)
-	return c.Engine.open(shaped, context)
+	return c.Registry.open(shaped, context)
 }
 
 // Grid returns the Cartesian topology of c.
@@ -88,7 +88,7 @@ func (c *Comm) WithOwnEdges(in, out []topo.Edge, weighted bool) (*Comm, error) {
 	}
 	graph := c.offspring(c.Group)
 	graph.Topology = topo.Distributed(in, out, weighted)
-	return c.Engine.open(graph, c.nextChild())
+	return c.Registry.open(graph, c.nextChild())
 }
 
 func (c *Comm) checkEdges(edges []topo.Edge) error {
@@ -105,10 +105,10 @@ func (c *Comm) WithEdges(edges []topo.Edge, weighted bool) (*Comm, error) {
 		return nil, err
 	}
 	byEnd := make([][]topo.Edge, c.Size())
-	for _, e := range edges {
-		byEnd[e.Source] = append(byEnd[e.Source], e)
-		if e.Destination != e.Source {
-			byEnd[e.Destination] = append(byEnd[e.Destination], e)
+	for _, r := range edges {
+		byEnd[r.Source] = append(byEnd[r.Source], r)
+		if r.Destination != r.Source {
+			byEnd[r.Destination] = append(byEnd[r.Destination], r)
 		}
 	}
 	mine, err := c.deliver(byEnd)
@@ -116,12 +116,12 @@ func (c *Comm) WithEdges(edges []topo.Edge, weighted bool) (*Comm, error) {
 		return nil, err
 	}
 	var in, out []topo.Edge
-	for _, e := range mine {
-		if e.Destination == c.Rank {
-			in = append(in, e)
+	for _, r := range mine {
+		if r.Destination == c.Rank {
+			in = append(in, r)
 		}
-		if e.Source == c.Rank {
-			out = append(out, e)
+		if r.Source == c.Rank {
+			out = append(out, r)
 		}
 	}
 	return c.WithOwnEdges(in, out, weighted)
@@ -140,8 +140,8 @@ func (c *Comm) deliver(lists [][]topo.Edge) ([]topo.Edge, error) {
 	from, _ := endToEnd(sent)
 	to, size := endToEnd(received)
 	mine := make([]topo.Edge, size/edgeSize)
-	return mine, stage(c.Engine, slices.Concat(lists...), func(out datatype.Buffer) error {
-		return stage(c.Engine, mine, func(in datatype.Buffer) error {
+	return mine, stage(c.Registry, slices.Concat(lists...), func(out datatype.Buffer) error {
+		return stage(c.Registry, mine, func(in datatype.Buffer) error {
 			from.Addr, to.Addr = out.Addr, in.Addr
 			return c.Team.Alltoall(from, to)
 		})

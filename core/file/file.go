@@ -50,7 +50,7 @@ func (s *Service) Open(c *comm.Comm, name string, mode Mode, in *info.Info, inva
 	if err != nil {
 		return nil, err
 	}
-	f := &File{service: s, comm: own, engine: own.Engine.P2P, team: own.Team, channel: own.Channel, mode: mode}
+	f := &File{service: s, comm: own, engine: own.Registry.P2P, team: own.Team, channel: own.Channel, mode: mode}
 	f.view, f.hints = byteView(), defaultHints(f.engine.Settings.FileStripe, own.Size())
 	f.hints.updateAtOpen(in, own.Size())
 	own.SetHints(in) // which knows the kinds of memory

@@ -7,13 +7,13 @@ import (
 
 // A Service is what the files of one rank share.
 type Service struct {
-	windows         *rma.Engine
+	windows         *rma.Service
 	representations map[string]*Representation
 	accessed        *tool.Event
 }
 
 // NewService returns the service of a rank.
-func NewService(windows *rma.Engine) *Service {
+func NewService(windows *rma.Service) *Service {
 	return &Service{windows: windows, representations: map[string]*Representation{
 		native.Name: native, internal.Name: internal, external32.Name: external32,
 	}}

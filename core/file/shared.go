@@ -21,14 +21,14 @@ type sharedPointer struct {
 }
 
 // open is collective. The ranks must synchronize before they use the pointer.
-func (s *sharedPointer) open(windows *rma.Engine, c *comm.Comm, position int) (err error) {
+func (s *sharedPointer) open(windows *rma.Service, c *comm.Comm, position int) (err error) {
 	if s.window, err = windows.Allocate(c, wordSize*number(c.Rank == 0), wordSize, nil); err != nil {
 		return err
 	}
 	if word, size, _ := s.window.Memory(); size > 0 {
 		*mem.At[int](word) = position
 	}
-	s.arena = &c.Engine.P2P.Arena
+	s.arena = &c.Registry.P2P.Arena
 	return s.window.LockAll(rma.NoCheck)
 }
 

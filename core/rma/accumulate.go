@@ -44,7 +44,7 @@ func (w *Window) accumulateArray(operands, results mem.Addr, t Target, o *op.Op)
 	}
 	m := &w.members[t.Rank]
 	if isWord(t.Type) && aligned(addr, r.Width) && m.lock != Exclusive {
-		w.engine.updateWords(&r, addr, size, operands, results)
+		w.service.updateWords(&r, addr, size, operands, results)
 		return true
 	}
 	m.control.beginUpdate()
@@ -146,11 +146,11 @@ func (w *Window) accumulate(origin, result *datatype.Buffer, t Target, o *op.Op,
 	switch {
 	case by == nowhere || size == 0:
 	case by == direct:
-		w.engine.updateDirect(m, &r, t.at(addr), size, origin, result)
+		w.service.updateDirect(m, &r, t.at(addr), size, origin, result)
 	case result == nil:
 		w.stream(m, headerFor(accumulate, &r), t.at(addr), size, origin, nil)
 	default:
-		f = w.engine.aim(f, *result)
+		f = w.service.aim(f, *result)
 		w.stream(m, headerFor(getAccumulate, &r), t.at(addr), size, origin, f)
 		f.advance()
 	}
@@ -203,11 +203,11 @@ func mismatched(side string, t, basic *datatype.Type) error {
 }
 
 // updateDirect accumulates into mapped memory a piece at a time, staging the sides that have gaps.
-func (e *Engine) updateDirect(m *member, r *op.Reducer, target datatype.Buffer, size int, origin, result *datatype.Buffer) {
+func (s *Service) updateDirect(m *member, r *op.Reducer, target datatype.Buffer, size int, origin, result *datatype.Buffer) {
 	var to, from, back datatype.Cursor
 	to.Reset(target)
-	operands, packing := stage(origin, &from, e.scratch.operandsAt())
-	results, unpacking := stage(result, &back, e.scratch.resultsAt())
+	operands, packing := stage(origin, &from, s.scratch.operandsAt())
+	results, unpacking := stage(result, &back, s.scratch.resultsAt())
 	for size > 0 {
 		n := size
 		if n > pieceSize {
@@ -219,7 +219,7 @@ func (e *Engine) updateDirect(m *member, r *op.Reducer, target datatype.Buffer, 
 		if m.lock == Exclusive { // no other process may do atomics there
 			updateLocked(m.control, r, &to, n, operands, results)
 		} else {
-			e.update(m.control, r, &to, n, operands, results)
+			s.update(m.control, r, &to, n, operands, results)
 		}
 		if unpacking {
 			back.Unpack(results, n)

@@ -99,7 +99,7 @@ func (w *Window) Wait() error {
 	if !w.exposed {
 		return notPosted()
 	}
-	for wait := w.engine.progress.Waiter(); !w.endExposure(); {
+	for wait := w.service.progress.Waiter(); !w.endExposure(); {
 		wait.Step()
 	}
 	return nil
@@ -110,9 +110,9 @@ func (w *Window) Test() (done bool, err error) {
 	if !w.exposed {
 		return false, notPosted()
 	}
-	w.engine.progress.Poll()
+	w.service.progress.Poll()
 	if done = w.endExposure(); !done {
-		w.engine.progress.Miss()
+		w.service.progress.Miss()
 	}
 	return done, nil
 }

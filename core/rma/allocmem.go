@@ -13,34 +13,34 @@ const (
 )
 
 // AllocMem is MPI_Alloc_mem. The memory is malloc's, so it is as ordinary as any of the program's.
-func (e *Engine) AllocMem(size int, hints *info.Info) (mem.Addr, error) {
+func (s *Service) AllocMem(size int, hints *info.Info) (mem.Addr, error) {
 	alignment, err := alignmentOf(size, hints)
 	if err != nil {
 		return 0, err
 	}
-	addr := e.p2p.Space.Malloc(size, alignment)
+	addr := s.p2p.Space.Malloc(size, alignment)
 	if addr == 0 {
 		return 0, errs.New(errs.NoMem, "cannot allocate %d bytes", size)
 	}
-	if _, found := e.allocated.Get(addr); found {
+	if _, found := s.allocated.Get(addr); found {
 		tolerance.FreeOfAllocMem.Tolerated()
 	}
-	e.allocated.Set(addr, size)
+	s.allocated.Set(addr, size)
 	return addr, nil
 }
 
 // FreeMem is MPI_Free_mem. Like free, it accepts the null pointer.
-func (e *Engine) FreeMem(addr mem.Addr) error {
-	size, _ := e.allocated.Get(addr)
-	if addr != 0 && !e.allocated.Delete(addr) && (!e.mayBeMalloced(addr) || !tolerance.FreeMemOfMalloc.Tolerated()) {
+func (s *Service) FreeMem(addr mem.Addr) error {
+	size, _ := s.allocated.Get(addr)
+	if addr != 0 && !s.allocated.Delete(addr) && (!s.mayBeMalloced(addr) || !tolerance.FreeMemOfMalloc.Tolerated()) {
 		return errs.New(errs.Base, "address %#x did not come from MPI_Alloc_mem, or was freed already", uintptr(addr))
 	}
-	e.p2p.Space.FreeMalloced(addr, size)
+	s.p2p.Space.FreeMalloced(addr, size)
 	return nil
 }
 
-func (e *Engine) mayBeMalloced(addr mem.Addr) bool {
-	return aligned(addr, 16) && e.p2p.Space.Locate(addr, 1) == 0
+func (s *Service) mayBeMalloced(addr mem.Addr) bool {
+	return aligned(addr, 16) && s.p2p.Space.Locate(addr, 1) == 0
 }
 
 // alignmentOf checks a request for memory, and returns the alignment that it gets.

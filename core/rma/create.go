@@ -14,34 +14,34 @@ import (
 )
 
 // Create makes a window over memory of the program's.
-func (e *Engine) Create(c *comm.Comm, base mem.Addr, size, unit int, hints *info.Info) (*Window, error) {
+func (s *Service) Create(c *comm.Comm, base mem.Addr, size, unit int, hints *info.Info) (*Window, error) {
 	if base == 0 && size > 0 {
 		if !tolerance.NullWindow.Tolerated() {
 			return nil, errs.New(errs.Base, "the window's address is null, but its size is %d", size)
 		}
 		size = 0
 	}
-	return e.make(c, Created, size, unit, hints, func(*Window) (mem.Addr, error) { return base, nil })
+	return s.make(c, Created, size, unit, hints, func(*Window) (mem.Addr, error) { return base, nil })
 }
 
 // Allocate makes a window over new memory.
-func (e *Engine) Allocate(c *comm.Comm, size, unit int, hints *info.Info) (*Window, error) {
-	return e.make(c, Allocated, size, unit, hints, func(w *Window) (mem.Addr, error) { return w.allocate(size, hints) })
+func (s *Service) Allocate(c *comm.Comm, size, unit int, hints *info.Info) (*Window, error) {
+	return s.make(c, Allocated, size, unit, hints, func(w *Window) (mem.Addr, error) { return w.allocate(size, hints) })
 }
 
 // AllocateShared makes a window over new memory that all its ranks can load from and store to.
-func (e *Engine) AllocateShared(c *comm.Comm, size, unit int, hints *info.Info) (*Window, error) {
+func (s *Service) AllocateShared(c *comm.Comm, size, unit int, hints *info.Info) (*Window, error) {
 	if unit == 0 && size == 0 && tolerance.ZeroUnit.Tolerated() {
 		unit = 1
 	}
-	return e.make(c, AllocatedShared, size, unit, hints, func(w *Window) (mem.Addr, error) {
+	return s.make(c, AllocatedShared, size, unit, hints, func(w *Window) (mem.Addr, error) {
 		return w.allocateShared(size, hints)
 	})
 }
 
 // CreateDynamic makes a window to which memory is attached later.
-func (e *Engine) CreateDynamic(c *comm.Comm, hints *info.Info) (*Window, error) {
-	return e.make(c, Dynamic, 0, 1, hints, func(*Window) (mem.Addr, error) { return 0, nil })
+func (s *Service) CreateDynamic(c *comm.Comm, hints *info.Info) (*Window, error) {
+	return s.make(c, Dynamic, 0, 1, hints, func(*Window) (mem.Addr, error) { return 0, nil })
 }
 
 // A card is what a rank tells all others of its part of a new window.
@@ -54,11 +54,11 @@ type card struct {
 }
 
 // make costs an allgather and an allreduce. A rank that fails goes through both, so all ranks fail.
-func (e *Engine) make(c *comm.Comm, flavor Flavor, size, unit int, hints *info.Info,
+func (s *Service) make(c *comm.Comm, flavor Flavor, size, unit int, hints *info.Info,
 	provide func(*Window) (mem.Addr, error),
 ) (*Window, error) {
 	for lends := true; ; lends = false {
-		w, err := e.newWindow(c, flavor, size, unit)
+		w, err := s.newWindow(c, flavor, size, unit)
 		if err != nil {
 			return nil, err
 		}
@@ -77,7 +77,7 @@ func (e *Engine) make(c *comm.Comm, flavor Flavor, size, unit int, hints *info.I
 }
 
 func (w *Window) setUp(size, unit int, provide func(*Window) (mem.Addr, error)) (err error) {
-	completion := w.engine.p2p.Settings.RMACompletion
+	completion := w.service.p2p.Settings.RMACompletion
 	mine := card{size: size, unit: unit, counting: completion == "count", adaptive: completion == "auto"}
 	if mine.base, err = provide(w); err == nil {
 		w.location = w.lend(mine.base, size)
@@ -91,7 +91,7 @@ func (w *Window) setUp(size, unit int, provide func(*Window) (mem.Addr, error)) 
 	return w.connect(cards)
 }
 
-func (e *Engine) newWindow(c *comm.Comm, flavor Flavor, size, unit int) (*Window, error) {
+func (s *Service) newWindow(c *comm.Comm, flavor Flavor, size, unit int) (*Window, error) {
 	if err := c.NeedIntra(); err != nil {
 		return nil, err
 	}
@@ -105,10 +105,10 @@ func (e *Engine) newWindow(c *comm.Comm, flavor Flavor, size, unit int) (*Window
 	if err != nil {
 		return nil, err
 	}
-	if e.scratch == nil {
-		e.scratch = mem.At[scratch](e.reserve(mem.SizeOf[scratch]()))
+	if s.scratch == nil {
+		s.scratch = mem.At[scratch](s.reserve(mem.SizeOf[scratch]()))
 	}
-	w := &Window{engine: e, flavor: flavor, comm: private, channel: private.Channel, team: private.Team, local: true}
+	w := &Window{service: s, flavor: flavor, comm: private, channel: private.Channel, team: private.Team, local: true}
 	w.members = make([]member, c.Size())
 	w.self = &w.members[c.Rank]
 	for rank := range w.members {
@@ -120,13 +120,13 @@ func (e *Engine) newWindow(c *comm.Comm, flavor Flavor, size, unit int) (*Window
 }
 
 func (w *Window) isLocal(rank int) bool {
-	messages := w.engine.p2p
+	messages := w.service.p2p
 	return messages.HostOf(w.Group().Proc(rank)) == messages.Self().Host
 }
 
 // allocate returns memory that is freed with the window.
 func (w *Window) allocate(size int, hints *info.Info) (mem.Addr, error) {
-	addr, err := w.engine.heap.alloc(size, hints)
+	addr, err := w.service.heap.alloc(size, hints)
 	if err != nil {
 		return 0, err
 	}
@@ -139,7 +139,7 @@ func (w *Window) allocate(size int, hints *info.Info) (mem.Addr, error) {
 
 func (w *Window) makeControl() (shmem.Location, error) {
 	addr, err := w.allocate(controlSize(len(w.members)), nil)
-	return w.engine.p2p.Space.Locate(addr, controlSize(len(w.members))), err
+	return w.service.p2p.Space.Locate(addr, controlSize(len(w.members))), err
 }
 
 // reach maps a location, if there is one, for as long as the window lasts.
@@ -147,7 +147,7 @@ func (w *Window) reach(l shmem.Location, size int) (mem.Addr, error) {
 	if l == 0 {
 		return 0, nil
 	}
-	addr, errno := w.engine.p2p.Space.Hold(l, size)
+	addr, errno := w.service.p2p.Space.Hold(l, size)
 	if errno != 0 {
 		return 0, errs.New(errs.NoMem, "cannot map %d bytes of another rank's memory: %v", size, errno)
 	}

@@ -14,7 +14,7 @@
 //
 // # Threads
 //
-// Other threads, and the server, run whenever this package waits. The engine's scratch space and a
+// Other threads, and the server, run whenever this package waits. The service's scratch space and a
 // packet that is being filled are therefore never held across a wait.
 //
 // Like every Go package of gompi, it is internal and may change in any release.

@@ -134,23 +134,23 @@ func (w *Window) regionAt(m *member, addr mem.Addr) *knownRegion {
 
 // askRegion returns a region of size 0 if the member has none at addr.
 func (w *Window) askRegion(m *member, addr mem.Addr) region {
-	e, size := w.engine, mem.SizeOf[region]()
-	f, reply := e.newFetch(), e.reserve(size)
+	s, size := w.service, mem.SizeOf[region]()
+	f, reply := s.newFetch(), s.reserve(size)
 	f.result.Reset(datatype.Bytes(reply, size))
-	p := e.newPacket(header{kind: describeRegion})
+	p := s.newPacket(header{kind: describeRegion})
 	p.addRun(run{Addr: addr})
 	w.ask(m, p, 0, f)
 	f.advance()
 	f.Wait()
 	f.Retire()
 	r := *mem.At[region](reply)
-	e.p2p.Arena.Free(reply, size)
+	s.p2p.Arena.Free(reply, size)
 	return r
 }
 
 func (w *Window) onDescribeRegion(from *member, question *packet) {
 	size := mem.SizeOf[region]()
-	reply := w.engine.newPacket(header{kind: answer, token: question.header().token, size: uint32(size)})
+	reply := w.service.newPacket(header{kind: answer, token: question.header().token, size: uint32(size)})
 	*mem.At[region](reply.data()) = region{}
 	if r := w.self.regions.find(question.runs()[0].Addr); r != nil {
 		*mem.At[region](reply.data()) = r.region
@@ -166,7 +166,7 @@ func (w *Window) remember(m *member, r region, detaches uint32) {
 	}
 	known := knownRegion{region: r}
 	if m.control != nil && r.location != 0 {
-		known.mapped, _ = w.engine.p2p.Space.Hold(r.location, r.size) // if not, packets reach it
+		known.mapped, _ = w.service.p2p.Space.Hold(r.location, r.size) // if not, packets reach it
 	}
 	w.forget(m, r.start, r.end())
 	m.regions.add(known)
@@ -176,9 +176,9 @@ func (w *Window) remember(m *member, r region, detaches uint32) {
 func (w *Window) forget(m *member, start, end mem.Addr) {
 	for r := range m.regions.within(start, end) {
 		if m == w.self {
-			w.engine.p2p.Space.Reclaim(r.start, r.location)
+			w.service.p2p.Space.Reclaim(r.start, r.location)
 		} else if r.mapped != 0 {
-			w.engine.p2p.Space.Release(r.mapped)
+			w.service.p2p.Space.Release(r.mapped)
 		}
 		m.regions.remove(r.start)
 	}

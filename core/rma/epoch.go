@@ -35,7 +35,7 @@ const (
 	lockedAll
 )
 
-func (e epoch) passive() bool { return e >= locked }
+func (s epoch) passive() bool { return s >= locked }
 
 // An access says whether the epoch lets operations through to one member.
 type access uint8
@@ -52,7 +52,7 @@ func (w *Window) admit(m *member) error {
 	if m.access == closed && w.epoch == lockedAll {
 		w.lockLate(m)
 	}
-	for wait := w.engine.progress.Waiter(); m.access != open; wait.Step() {
+	for wait := w.service.progress.Waiter(); m.access != open; wait.Step() {
 		if m.access == closed {
 			if w.toleratesUnlocked() {
 				break
@@ -124,7 +124,7 @@ func (w *Window) checkNotExposed() error {
 	return nil
 }
 
-func (w *Window) enter(e epoch, allOpen bool) { w.epoch, w.allOpen, w.issued = e, allOpen, false }
+func (w *Window) enter(s epoch, allOpen bool) { w.epoch, w.allOpen, w.issued = s, allOpen, false }
 
 // fail keeps an error that arose outside any call, for the next synchronization to report.
 func (w *Window) fail(err error) {

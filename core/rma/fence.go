@@ -114,16 +114,16 @@ func (w *Window) closeRound(counts []uint32) {
 func (w *Window) completeByCounting() error {
 	ranks, applied := len(w.members), &w.applied[w.round%rounds]
 	size := (ranks + 1) * mem.SizeOf[uint32]()
-	vector := w.engine.reserve(size)
+	vector := w.service.reserve(size)
 	counts := mem.Slice[uint32](vector, ranks+1)
 	expected := &counts[ranks]
 	clear(counts)
 	w.closeRound(counts)
 	err := w.team.ReduceScatter(vector, &coll.Blocks{Addr: mem.Of(expected), Count: 1, Type: datatype.Uint32}, op.Sum)
-	for wait := w.engine.progress.Waiter(); err == nil && *applied != *expected; {
+	for wait := w.service.progress.Waiter(); err == nil && *applied != *expected; {
 		wait.Step()
 	}
-	w.engine.p2p.Arena.Free(vector, size)
+	w.service.p2p.Arena.Free(vector, size)
 	return err
 }
 

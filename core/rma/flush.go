@@ -17,7 +17,7 @@ const (
 )
 
 // tick is for the operations that read a target, which a program may also call in such a loop.
-func (w *Window) tick() { w.engine.progress.Tick(progress.Light) }
+func (w *Window) tick() { w.service.progress.Tick(progress.Light) }
 
 // Flush completes the operations on one rank, at both ends.
 func (w *Window) Flush(rank int) error {
@@ -106,10 +106,10 @@ func (w *Window) barrier(weight uint32) bool {
 
 // keepUp does what a wait would have done.
 func (w *Window) keepUp() error {
-	moved := w.engine.progress.Poll()
+	moved := w.service.progress.Poll()
 	if w.weight >= pollWeight {
 		if w.weight = 0; !moved {
-			w.engine.progress.MissMany()
+			w.service.progress.MissMany()
 		}
 	}
 	return w.takeFailure()
@@ -144,13 +144,13 @@ func (w *Window) confirmWrites() {
 }
 
 func (w *Window) awaitAnswersOf(m *member) {
-	for wait, asked := w.engine.progress.Waiter(), m.asked; m.answered < asked; {
+	for wait, asked := w.service.progress.Waiter(), m.asked; m.answered < asked; {
 		wait.Step()
 	}
 }
 
 func (w *Window) awaitAnswers() {
-	for wait := w.engine.progress.Waiter(); w.unanswered > 0; {
+	for wait := w.service.progress.Waiter(); w.unanswered > 0; {
 		wait.Step()
 	}
 }

@@ -13,8 +13,8 @@ import (
 )
 
 func TestBlocksAreAlignedSharedAndDisjoint(t *testing.T) {
-	runRanks(t, jobs["alone"], func(e *Engine, _ *comm.Comm) {
-		m, r := &e.heap, rand.New(rand.NewPCG(2, 3))
+	runRanks(t, jobs["alone"], func(s *Service, _ *comm.Comm) {
+		m, r := &s.heap, rand.New(rand.NewPCG(2, 3))
 		var live [][]byte // each filled with the low byte of its length
 		for range 1000 {
 			size, alignment := 1+r.IntN(1<<r.IntN(19)), 1<<r.IntN(15)
@@ -40,12 +40,12 @@ func TestBlocksAreAlignedSharedAndDisjoint(t *testing.T) {
 }
 
 func TestWindowsGiveTheirMemoryBack(t *testing.T) {
-	runRanks(t, jobs["one host"], func(e *Engine, world *comm.Comm) {
+	runRanks(t, jobs["one host"], func(s *Service, world *comm.Comm) {
 		for _, size := range []int{0, 100, 3 * smallLimit} {
-			check(must(e.Allocate(world, size, 1, nil)).Free())
-			check(must(e.AllocateShared(world, size, 1, nil)).Free())
+			check(must(s.Allocate(world, size, 1, nil)).Free())
+			check(must(s.AllocateShared(world, size, 1, nil)).Free())
 		}
-		if live := len(e.heap.live); live != 0 {
+		if live := len(s.heap.live); live != 0 {
 			t.Errorf("%d blocks are live", live)
 		}
 	})

@@ -22,32 +22,32 @@ func (w *Window) needsHelper() bool {
 
 // reviewHelper hires or releases the helper for this window.
 func (w *Window) reviewHelper(needed bool) error {
-	e := w.engine
+	s := w.service
 	switch {
 	case needed == w.helped:
 	case needed:
-		if err := e.startHelper(); err != nil {
+		if err := s.startHelper(); err != nil {
 			return err
 		}
 		w.helped = true
-		e.helped++
+		s.helped++
 	default:
 		w.helped = false
-		if e.helped--; e.helped == 0 {
-			e.StopHelper()
+		if s.helped--; s.helped == 0 {
+			s.StopHelper()
 		}
 	}
 	return nil
 }
 
-func (e *Engine) startHelper() error {
-	if e.helper != nil {
+func (s *Service) startHelper() error {
+	if s.helper != nil {
 		return nil
 	}
-	standIn := e.progress.NewStandIn()
+	standIn := s.progress.NewStandIn()
 	switch thread, errno := door.Spawn(standIn.Run); errno {
 	case 0:
-		e.helper = &helper{standIn, thread}
+		s.helper = &helper{standIn, thread}
 	case unix.ENOSYS: // ranks that are goroutines serve their windows only while they wait
 	default:
 		return errs.New(errs.Other, "cannot start the thread that serves passive-target operations: %v; "+
@@ -57,9 +57,9 @@ func (e *Engine) startHelper() error {
 }
 
 // StopHelper ends the helper thread. One is left at finalization if some window was not freed.
-func (e *Engine) StopHelper() {
-	if h := e.helper; h != nil {
-		e.helper = nil
+func (s *Service) StopHelper() {
+	if h := s.helper; h != nil {
+		s.helper = nil
 		h.standIn.Dismiss()
 		h.thread.Join()
 	}

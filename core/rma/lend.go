@@ -8,24 +8,24 @@ import (
 
 // lend returns where the window's other ranks on this host can map memory of this rank's, or 0.
 func (w *Window) lend(base mem.Addr, size int) shmem.Location {
-	e := w.engine
-	l := e.p2p.Space.Locate(base, size)
+	s := w.service
+	l := s.p2p.Space.Locate(base, size)
 	if l == 0 && w.lends {
-		l = e.p2p.Space.Lend(base, size)
+		l = s.p2p.Space.Lend(base, size)
 	}
 	if l == 0 && size > 0 {
-		if e.private == nil {
-			e.private = map[*Window]bool{}
+		if s.private == nil {
+			s.private = map[*Window]bool{}
 		}
-		e.private[w] = true
+		s.private[w] = true
 	}
 	return l
 }
 
 // exposes reports whether another process may be writing any of the pages by a kernel copy, which
 // would be lost if they were adopted meanwhile.
-func (e *Engine) exposes(pages procmem.Span) bool {
-	for w := range e.private {
+func (s *Service) exposes(pages procmem.Span) bool {
+	for w := range s.private {
 		if pages.Overlaps(procmem.Span{Start: w.self.base, End: w.self.base.Add(w.self.size)}) {
 			return true
 		}

@@ -154,7 +154,7 @@ func (w *Window) acquire(m *member, kind LockType) {
 	if c := m.control; !c.lock.try(kind) {
 		w.self.control.blocked.Add(1)
 		c.waiters.Add(1)
-		for wait := w.engine.progress.Waiter(); !c.lock.try(kind); {
+		for wait := w.service.progress.Waiter(); !c.lock.try(kind); {
 			wait.Step()
 		}
 		c.waiters.Add(-1)

@@ -28,7 +28,7 @@ func (w *Window) stream(m *member, h header, target datatype.Buffer, size int, o
 	}
 	for size > 0 {
 		w.awaitRoom()
-		p := w.engine.newPacket(h)
+		p := w.service.newPacket(h)
 		n := p.describe(&to, size)
 		if size -= n; origin != nil {
 			from.Pack(p.data(), n)
@@ -46,8 +46,8 @@ func (w *Window) stream(m *member, h header, target datatype.Buffer, size int, o
 func (w *Window) sendCompareAndSwap(m *member, basic *datatype.Type, addr, value, compare, result mem.Addr) {
 	w.awaitRoom()
 	width := basic.Size()
-	f := w.engine.aim(nil, datatype.Bytes(result, width))
-	p := w.engine.newPacket(header{kind: compareAndSet, basic: uint8(basic.Number()), size: uint32(width)})
+	f := w.service.aim(nil, datatype.Bytes(result, width))
+	p := w.service.newPacket(header{kind: compareAndSet, basic: uint8(basic.Number()), size: uint32(width)})
 	p.addRun(run{Addr: addr, Size: width, Count: 1})
 	mem.Copy(p.data(), value, width)
 	mem.Copy(p.data().Add(width), compare, width)
@@ -56,7 +56,7 @@ func (w *Window) sendCompareAndSwap(m *member, basic *datatype.Type, addr, value
 }
 
 func (w *Window) awaitRoom() {
-	for wait := w.engine.progress.Waiter(); w.numLeaving >= maxInFlight || w.unanswered >= maxInFlight; {
+	for wait := w.service.progress.Waiter(); w.numLeaving >= maxInFlight || w.unanswered >= maxInFlight; {
 		wait.Step()
 	}
 }
@@ -86,7 +86,7 @@ func (w *Window) ask(m *member, p *packet, dataSize int, f *fetch) {
 
 // tell sends a packet that is all header.
 func (w *Window) tell(m *member, h header) {
-	if p := w.engine.newPacket(h); h.kind.isQuestion() {
+	if p := w.service.newPacket(h); h.kind.isQuestion() {
 		w.ask(m, p, 0, nil)
 	} else {
 		w.send(m.rank, p, 0)
@@ -95,13 +95,13 @@ func (w *Window) tell(m *member, h header) {
 
 // send takes the packet over, and never waits.
 func (w *Window) send(rank int, p *packet, dataSize int) {
-	e := w.engine
+	s := w.service
 	b := datatype.Bytes(p.addr, int(p.data()-p.addr)+dataSize)
-	if e.p2p.TrySend(&w.channel, b, rank, packetTag) {
-		e.freePacket(p)
+	if s.p2p.TrySend(&w.channel, b, rank, packetTag) {
+		s.freePacket(p)
 		return
 	}
-	p.transfer = e.p2p.Isend(&w.channel, b, rank, packetTag, p2p.Standard)
+	p.transfer = s.p2p.Isend(&w.channel, b, rank, packetTag, p2p.Standard)
 	if p.transfer.Done() {
 		w.retire(p)
 		return
@@ -130,11 +130,11 @@ func (w *Window) retire(p *packet) {
 	if err := p.transfer.Finish(); err != nil {
 		w.fail(err)
 	}
-	w.engine.freePacket(p)
+	w.service.freePacket(p)
 }
 
 func (w *Window) awaitDepartures() {
-	for wait := w.engine.progress.Waiter(); w.numLeaving > 0; {
+	for wait := w.service.progress.Waiter(); w.numLeaving > 0; {
 		wait.Step()
 	}
 }
@@ -147,7 +147,7 @@ func (w *Window) onAnswer(m *member, p *packet) {
 	if h.token == noFetch {
 		return
 	}
-	f := w.engine.fetches[h.token]
+	f := w.service.fetches[h.token]
 	if h.refused {
 		f.Status.Err = w.onRefusal(m)
 		f.result.Seek(f.result.Offset() + int(h.size))

@@ -110,15 +110,15 @@ func (p *packet) describe(target *datatype.Cursor, size int) (described int) {
 	return described
 }
 
-func (e *Engine) newPacket(h header) *packet {
-	p := e.freePackets
+func (s *Service) newPacket(h header) *packet {
+	p := s.freePackets
 	if p == nil {
 		p = door.New[packet]()
-		p.addr = e.reserve(packetSize)
+		p.addr = s.reserve(packetSize)
 	}
-	e.freePackets = p.next
+	s.freePackets = p.next
 	*p.header() = h
 	return p
 }
 
-func (e *Engine) freePacket(p *packet) { p.next, e.freePackets = e.freePackets, p }
+func (s *Service) freePacket(p *packet) { p.next, s.freePackets = s.freePackets, p }

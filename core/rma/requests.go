@@ -10,30 +10,30 @@ import (
 // A fetch is an operation as its origin sees it, until the last of its data has come back.
 type fetch struct {
 	request.Request
-	result datatype.Cursor
-	due    int // the answers to come, and one more while the operation is being issued
-	token  uint32
-	engine *Engine
-	next   *fetch
+	result  datatype.Cursor
+	due     int // the answers to come, and one more while the operation is being issued
+	token   uint32
+	service *Service
+	next    *fetch
 }
 
-func (e *Engine) newFetch() *fetch {
-	if e.freeFetches == nil {
+func (s *Service) newFetch() *fetch {
+	if s.freeFetches == nil {
 		f := door.New[fetch]()
-		f.engine, f.token = e, uint32(len(e.fetches))
-		e.fetches, e.freeFetches = door.Append(e.fetches, f), f
+		f.service, f.token = s, uint32(len(s.fetches))
+		s.fetches, s.freeFetches = door.Append(s.fetches, f), f
 	}
-	f := e.freeFetches
-	e.freeFetches, f.due = f.next, 1
-	f.Init(e.progress, f)
+	f := s.freeFetches
+	s.freeFetches, f.due = f.next, 1
+	f.Init(s.progress, f)
 	return f
 }
 
 // aim readies the fetch of a request, or a new one that nobody waits for, to fill a buffer. The
 // caller advances it once after sending its packets.
-func (e *Engine) aim(f *fetch, result datatype.Buffer) *fetch {
+func (s *Service) aim(f *fetch, result datatype.Buffer) *fetch {
 	if f == nil {
-		f = e.newFetch()
+		f = s.newFetch()
 		f.Free()
 	} else {
 		f.due++
@@ -56,7 +56,7 @@ func (f *fetch) Start() error { return nil }
 func (f *fetch) Cancel() error { return nil }
 
 // Release is for package request.
-func (f *fetch) Release() { f.next, f.engine.freeFetches = f.engine.freeFetches, f }
+func (f *fetch) Release() { f.next, f.service.freeFetches = f.service.freeFetches, f }
 
 // requestFor returns the request of an operation whose issue ended with err.
 func (w *Window) requestFor(f *fetch, err error) (*request.Request, error) {
@@ -74,7 +74,7 @@ func (w *Window) sent(err error) (*request.Request, error) {
 	if err != nil {
 		return nil, err
 	}
-	return w.engine.p2p.Sent, nil
+	return w.service.p2p.Sent, nil
 }
 
 // Rput is Put with a request, which is complete at once.
@@ -92,12 +92,12 @@ func (w *Window) Rget(origin datatype.Buffer, t Target) (*request.Request, error
 	if size := origin.Size(); t.mirrors(origin) && w.glance(t.Rank, t.Disp, size) != 0 {
 		return w.sent(w.Get(origin, t))
 	}
-	f := w.engine.newFetch()
+	f := w.service.newFetch()
 	return w.requestFor(f, w.get(origin, t, f))
 }
 
 // RgetAccumulate is GetAccumulate with a request, which completes when the old data have come.
 func (w *Window) RgetAccumulate(origin, result datatype.Buffer, t Target, o *op.Op) (*request.Request, error) {
-	f := w.engine.newFetch()
+	f := w.service.newFetch()
 	return w.requestFor(f, w.fetchAndAccumulate(&origin, &result, t, o, f))
 }

@@ -17,10 +17,10 @@ import (
 	"gompi/shmem"
 )
 
-func runRanks(t *testing.T, job p2ptest.Job, body func(e *Engine, world *comm.Comm)) {
+func runRanks(t *testing.T, job p2ptest.Job, body func(s *Service, world *comm.Comm)) {
 	t.Helper()
 	job.Run(t, func(messages *p2p.Engine, _ *p2p.Channel) {
-		body(NewEngine(messages), comm.NewEngine(messages, coll.NewEngine(messages)).World)
+		body(NewService(messages), comm.NewRegistry(messages, coll.NewEngine(messages)).World)
 	})
 }
 
@@ -54,18 +54,18 @@ func crampedRings() shmem.Geometry {
 }
 
 // openWindow returns a window of int64s with units of bytes, and each rank's first displacement.
-func openWindow(t *testing.T, e *Engine, world *comm.Comm, flavor Flavor, words int) (*Window, []int64, []int) {
+func openWindow(t *testing.T, s *Service, world *comm.Comm, flavor Flavor, words int) (*Window, []int64, []int) {
 	var w *Window
 	base, start := memtest.Alloc(t, 8*words), 0
 	switch flavor {
 	case Created:
-		w = must(e.Create(world, base, 8*words, 1, nil))
+		w = must(s.Create(world, base, 8*words, 1, nil))
 	case Dynamic: // in halves, so that some operations span two regions
-		w, start = must(e.CreateDynamic(world, nil)), int(base)
+		w, start = must(s.CreateDynamic(world, nil)), int(base)
 		check(w.Attach(base, words/2*8))
 		check(w.Attach(base.Add(words/2*8), (words-words/2)*8))
 	default:
-		w = must(e.Allocate(world, 8*words, 1, nil))
+		w = must(s.Allocate(world, 8*words, 1, nil))
 		base, _, _ = w.Memory()
 	}
 	starts := make([]int, world.Size())
@@ -77,8 +77,8 @@ func onEachWindow(t *testing.T, words int, body func(t *testing.T, w *Window, mi
 	for name, job := range jobs {
 		for _, flavor := range []Flavor{Created, Allocated, Dynamic} {
 			t.Run(fmt.Sprint(name, "/", flavor), func(t *testing.T) {
-				runRanks(t, job, func(e *Engine, world *comm.Comm) {
-					w, mine, starts := openWindow(t, e, world, flavor, words)
+				runRanks(t, job, func(s *Service, world *comm.Comm) {
+					w, mine, starts := openWindow(t, s, world, flavor, words)
 					body(t, w, mine, starts)
 					check(w.Free())
 				})
@@ -211,8 +211,8 @@ func TestExclusiveLocksLoseNoUpdate(t *testing.T) {
 
 func TestPacketsInFlightAreBounded(t *testing.T) {
 	const words = 4 * maxInFlight * packetSize / 8
-	runRanks(t, jobs["cramped"], func(e *Engine, world *comm.Comm) {
-		w, _, _ := openWindow(t, e, world, Allocated, words)
+	runRanks(t, jobs["cramped"], func(s *Service, world *comm.Comm) {
+		w, _, _ := openWindow(t, s, world, Allocated, words)
 		check(w.Fence(0))
 		if data := datatype.Bytes(memtest.Alloc(t, 8*words), 8*words); world.Rank == 0 {
 			check(w.Put(data, Target{2, 0, 8 * words, datatype.Byte}))
@@ -221,7 +221,7 @@ func TestPacketsInFlightAreBounded(t *testing.T) {
 		check(w.Fence(NoSucceed))
 		check(w.Free())
 		packets := 0
-		for p := e.freePackets; p != nil; p = p.next {
+		for p := s.freePackets; p != nil; p = p.next {
 			packets++
 		}
 		if packets > maxInFlight+2 {
@@ -234,8 +234,8 @@ func TestPacketsInFlightAreBounded(t *testing.T) {
 func TestCompletionFollowsThePattern(t *testing.T) {
 	const ranks = 8
 	job := p2ptest.Job{Ranks: ranks, Settings: map[string]string{"GOMPI_HOSTS": "8"}}
-	runRanks(t, job, func(e *Engine, world *comm.Comm) {
-		w, _, _ := openWindow(t, e, world, Allocated, ranks)
+	runRanks(t, job, func(s *Service, world *comm.Comm) {
+		w, _, _ := openWindow(t, s, world, Allocated, ranks)
 		value := datatype.Bytes(memtest.Alloc(t, 8), 8)
 		check(w.LockAll(NoCheck))
 		for _, c := range []struct{ targets, questions int }{{7, 7}, {7, 7}, {7, 0}, {1, 0}, {1, 0}, {1, 1}} {
@@ -264,8 +264,8 @@ func (w *Window) questionsAsked() (n int) {
 }
 
 func TestSteadyOperationsDoNotAllocate(t *testing.T) {
-	runRanks(t, jobs["alone"], func(e *Engine, world *comm.Comm) {
-		w, _, _ := openWindow(t, e, world, Allocated, 1)
+	runRanks(t, jobs["alone"], func(s *Service, world *comm.Comm) {
+		w, _, _ := openWindow(t, s, world, Allocated, 1)
 		word, target := memtest.Alloc(t, 16), Target{0, 0, 1, datatype.Int64}
 		value := datatype.Buffer{Addr: word, Count: 1, Type: datatype.Int64}
 		allocations := testing.AllocsPerRun(10, func() {

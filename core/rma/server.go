@@ -18,13 +18,13 @@ type server struct {
 // listen starts the server. A window whose every access is direct does without
 // it, and so keeps a wildcard out of the rank's posted receives.
 func (w *Window) listen() {
-	w.job.Task, w.incoming = w, w.engine.newPacket(header{})
+	w.job.Task, w.incoming = w, w.service.newPacket(header{})
 	w.expect()
-	w.engine.progress.Schedule(&w.job)
+	w.service.progress.Schedule(&w.job)
 }
 
 func (w *Window) expect() {
-	w.receive = w.engine.p2p.Irecv(&w.channel, datatype.Bytes(w.incoming.addr, packetSize), p2p.AnySource, packetTag)
+	w.receive = w.service.p2p.Irecv(&w.channel, datatype.Bytes(w.incoming.addr, packetSize), p2p.AnySource, packetTag)
 	w.receive.Then = &w.job
 }
 
@@ -34,7 +34,7 @@ func (w *Window) stopListening() {
 		w.receive = nil
 		_ = receive.Cancel() // a receive that nothing has matched can always be cancelled
 		_ = receive.Finish()
-		w.engine.freePacket(w.incoming)
+		w.service.freePacket(w.incoming)
 	}
 }
 
@@ -64,7 +64,7 @@ func (w *Window) serve(from *member, p *packet) {
 		}
 		w.applied[h.round%rounds]++
 	case get, getAccumulate, compareAndSet:
-		reply := w.engine.newPacket(header{kind: answer, token: h.token, size: h.size, refused: !w.holds(p)})
+		reply := w.service.newPacket(header{kind: answer, token: h.token, size: h.size, refused: !w.holds(p)})
 		if reply.header().refused {
 			w.send(from.rank, reply, 0)
 		} else {
@@ -135,7 +135,7 @@ func (w *Window) updateRun(h *header, r run, operands, results mem.Addr) {
 	var target datatype.Cursor
 	for range r.Count {
 		target.Reset(array)
-		w.engine.update(w.self.control, &reducer, &target, r.Size, operands, results)
+		w.service.update(w.self.control, &reducer, &target, r.Size, operands, results)
 		array.Addr, operands, results = array.Addr.Add(r.Stride), operands.Add(r.Size), past(results, r.Size)
 	}
 }

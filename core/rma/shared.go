@@ -49,7 +49,7 @@ func (w *Window) allocateShared(size int, hints *info.Info) (mem.Addr, error) {
 	base := start.Add(before)
 	if total > smallLimit { // a smaller block shares its pages with others
 		first, end := mem.RoundUp(int(base), mem.PageSize), mem.RoundUp(int(base)+size, mem.PageSize)
-		shmem.Block{Addr: mem.Addr(first)}.Prefer(0, end-first, int(w.engine.p2p.Self().Place.Memory))
+		shmem.Block{Addr: mem.Addr(first)}.Prefer(0, end-first, int(w.service.p2p.Self().Place.Memory))
 	}
 	return base, nil
 }
@@ -59,7 +59,7 @@ func (w *Window) allocateTogether(size int, hints *info.Info) (addr mem.Addr, er
 	var where [1]shmem.Location
 	if w.self.rank == 0 {
 		if addr, err = w.allocate(size, hints); err == nil {
-			where[0] = w.engine.p2p.Space.Locate(addr, size)
+			where[0] = w.service.p2p.Space.Locate(addr, size)
 		}
 	}
 	if failed := coll.BcastValues(w.team, where[:], 0); failed != nil {

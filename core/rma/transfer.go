@@ -78,7 +78,7 @@ func (w *Window) get(origin datatype.Buffer, t Target, f *fetch) error {
 		moveBuffer(origin, t.at(addr), size)
 	case remote:
 		if here, there, ok := w.suitsKernel(origin, t.at(addr), size); !ok || !w.peer(m).Memory.Read(here, there, size) {
-			f = w.engine.aim(f, origin)
+			f = w.service.aim(f, origin)
 			w.stream(m, header{kind: get}, t.at(addr), size, nil, f)
 			f.advance()
 		}

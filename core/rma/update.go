@@ -25,7 +25,7 @@ func aligned(addr mem.Addr, width int) bool { return int(addr)&(width-1) == 0 }
 
 // update combines packed operands into the next size bytes of the target, each element atomically,
 // and packs the old values at results unless that is 0. The reducer is bound to the basic type.
-func (e *Engine) update(owner *control, r *op.Reducer, target *datatype.Cursor, size int, operands, results mem.Addr) {
+func (s *Service) update(owner *control, r *op.Reducer, target *datatype.Cursor, size int, operands, results mem.Addr) {
 	if !isWord(r.Type) {
 		updateLocked(owner, r, target, size, operands, results)
 		return
@@ -33,7 +33,7 @@ func (e *Engine) update(owner *control, r *op.Reducer, target *datatype.Cursor, 
 	for size > 0 {
 		addr, n := target.Next(size)
 		if aligned(addr, r.Width) {
-			e.updateWords(r, addr, n, operands, results)
+			s.updateWords(r, addr, n, operands, results)
 		} else {
 			var run datatype.Cursor
 			run.Reset(datatype.Buffer{Addr: addr, Count: n / r.Width, Type: r.Type})

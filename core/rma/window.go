@@ -40,7 +40,7 @@ type Window struct {
 	lends     bool // another rank is on this host, and may map the program's memory
 	helped    bool
 
-	engine  *Engine
+	service *Service
 	self    *member
 	comm    *comm.Comm // private
 	channel p2p.Channel
@@ -88,7 +88,7 @@ type member struct {
 	detaches uint32  // that it had made when it described them
 }
 
-func (w *Window) peer(m *member) *p2p.Peer { return w.engine.p2p.Peer(w.Group().Proc(m.rank)) }
+func (w *Window) peer(m *member) *p2p.Peer { return w.service.p2p.Peer(w.Group().Proc(m.rank)) }
 
 // Size returns the number of ranks.
 func (w *Window) Size() int { return len(w.members) }
@@ -165,13 +165,13 @@ func (w *Window) discard() {
 	for rank := range w.members {
 		w.forgetAll(&w.members[rank])
 	}
-	w.engine.p2p.Space.Reclaim(w.self.base, w.location)
-	delete(w.engine.private, w)
+	w.service.p2p.Space.Reclaim(w.self.base, w.location)
+	delete(w.service.private, w)
 	for _, addr := range w.held {
-		w.engine.p2p.Space.Release(addr)
+		w.service.p2p.Space.Release(addr)
 	}
 	for _, addr := range w.allocations {
-		w.engine.heap.free(addr)
+		w.service.heap.free(addr)
 	}
 	w.comm.Free()
 }

@@ -12,13 +12,13 @@ import (
 const batchSize = 1 << 10
 
 // updateWords updates an aligned array of integers by processor atomics.
-func (e *Engine) updateWords(r *op.Reducer, addr mem.Addr, size int, operands, results mem.Addr) {
+func (s *Service) updateWords(r *op.Reducer, addr mem.Addr, size int, operands, results mem.Addr) {
 	for size > 0 {
 		n := r.Width
 		if size >= 32 && aligned(addr, 8) {
 			n = min(size&^7, batchSize)
-			e.updateBatch(r, addr, n, operands, results)
-		} else if old := e.updateWord(r, addr, operands); results != 0 {
+			s.updateBatch(r, addr, n, operands, results)
+		} else if old := s.updateWord(r, addr, operands); results != 0 {
 			storeWord(results, n, old)
 		}
 		addr, size, operands, results = addr.Add(n), size-n, operands.Add(n), past(results, n)
@@ -27,7 +27,7 @@ func (e *Engine) updateWords(r *op.Reducer, addr mem.Addr, size int, operands, r
 
 // updateBatch computes on a copy with a vector kernel, and commits eight bytes at a time. An atomic
 // costs the same whatever its width, and one that would change nothing need not write.
-func (e *Engine) updateBatch(r *op.Reducer, addr mem.Addr, size int, operands, results mem.Addr) {
+func (s *Service) updateBatch(r *op.Reducer, addr mem.Addr, size int, operands, results mem.Addr) {
 	target := mem.Slice[uint64](addr, size/8)
 	if r.Op == op.Replace && results == 0 {
 		for i := range target {
@@ -35,7 +35,7 @@ func (e *Engine) updateBatch(r *op.Reducer, addr mem.Addr, size int, operands, r
 		}
 		return
 	}
-	old, before, after := e.scratch.before[:len(target)], mem.Of(&e.scratch.before), mem.Of(&e.scratch.after)
+	old, before, after := s.scratch.before[:len(target)], mem.Of(&s.scratch.before), mem.Of(&s.scratch.after)
 	for i := range target {
 		old[i] = atomic.LoadUint64(&target[i])
 	}
@@ -47,7 +47,7 @@ func (e *Engine) updateBatch(r *op.Reducer, addr mem.Addr, size int, operands, r
 	for i := 0; i < len(target) && r.Op != op.NoOp; i++ {
 		if value := loadWord(after.Add(8*i), 8); value != old[i] && !atomic.CompareAndSwapUint64(&target[i], old[i], value) {
 			for at := 8 * i; at < 8*i+8; at += r.Width { // somebody came between
-				storeWord(before.Add(at), r.Width, e.updateWord(r, addr.Add(at), operands.Add(at)))
+				storeWord(before.Add(at), r.Width, s.updateWord(r, addr.Add(at), operands.Add(at)))
 			}
 		}
 	}
@@ -77,11 +77,11 @@ func simpleAtomic(o *op.Op, addr mem.Addr, width int, operand mem.Addr) uint64 {
 }
 
 // updateWord returns the old value.
-func (e *Engine) updateWord(r *op.Reducer, addr, operand mem.Addr) uint64 {
+func (s *Service) updateWord(r *op.Reducer, addr, operand mem.Addr) uint64 {
 	if isSimple(r.Op) {
 		return simpleAtomic(r.Op, addr, r.Width, operand)
 	}
-	for work := mem.Of(&e.scratch.word); ; {
+	for work := mem.Of(&s.scratch.word); ; {
 		old := loadAtomic(addr, r.Width)
 		storeWord(work, r.Width, old)
 		r.Kernel.Apply(work, work, operand, 1)

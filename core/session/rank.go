@@ -21,8 +21,8 @@ type Rank struct {
 	// Launcher is nil for a process that no launcher started.
 	Launcher *pmi.Client
 	Messages *p2p.Engine
-	Comms    *comm.Engine
-	Windows  *rma.Engine
+	Comms    *comm.Registry
+	Windows  *rma.Service
 	Files    *file.Service
 	// SendBuffer is the process's buffer for buffered sends.
 	SendBuffer *p2p.SendBuffer
@@ -71,8 +71,8 @@ func Start(launcher *pmi.Client, s *settings.Settings, open OpenProvider) (*Rank
 
 // Assemble builds the upper layers of a rank on its messages.
 func Assemble(messages *p2p.Engine) *Rank {
-	comms := comm.NewEngine(messages, coll.NewEngine(messages))
-	windows := rma.NewEngine(messages)
+	comms := comm.NewRegistry(messages, coll.NewEngine(messages))
+	windows := rma.NewService(messages)
 	r := &Rank{Settings: messages.Settings, Messages: messages, Comms: comms, Windows: windows,
 		Files: file.NewService(windows), Ports: port.NewOffice(messages), SendBuffer: &comms.WorldModel.Buffer}
 	messages.Deserted = r.deserted

@@ -9,8 +9,8 @@ import (
 	"gompi/internal/door"
 )
 
-// An Engine knows the live communicators of one rank.
-type Engine struct {
+// A Registry knows the live communicators of one rank.
+type Registry struct {
 	P2P  *p2p.Engine
 	Coll *coll.Engine
 	// World and Self exist from the start, and cost no communication.
@@ -33,23 +33,23 @@ type Origin struct {
 	buffered map[*Comm]bool // its communicators that have a buffer of their own
 }
 
-// NewEngine returns the engine of a rank, with its two predefined communicators.
-func NewEngine(messages *p2p.Engine, collectives *coll.Engine) *Engine {
-	e := &Engine{P2P: messages, Coll: collectives}
-	e.WorldModel.MemoryKinds = MemoryKinds(messages.Settings.MemoryAllocKinds)
+// NewRegistry returns the registry of a rank, with its two predefined communicators.
+func NewRegistry(messages *p2p.Engine, collectives *coll.Engine) *Registry {
+	r := &Registry{P2P: messages, Coll: collectives}
+	r.WorldModel.MemoryKinds = MemoryKinds(messages.Settings.MemoryAllocKinds)
 	world := child(messages.WorldContext(), 0)
-	e.World = e.add(&Comm{Name: "MPI_COMM_WORLD", Group: e.Job(), Origin: &e.WorldModel}, world)
-	e.Self = e.add(&Comm{Name: "MPI_COMM_SELF", Group: e.Alone(), Origin: &e.WorldModel}, child(messages.FreshContext(), 0))
-	return e
+	r.World = r.add(&Comm{Name: "MPI_COMM_WORLD", Group: r.Job(), Origin: &r.WorldModel}, world)
+	r.Self = r.add(&Comm{Name: "MPI_COMM_SELF", Group: r.Alone(), Origin: &r.WorldModel}, child(messages.FreshContext(), 0))
+	return r
 }
 
-func (e *Engine) self() group.Proc { return e.P2P.Self().Proc }
+func (r *Registry) self() group.Proc { return r.P2P.Self().Proc }
 
 // Job returns the group of all the ranks that were started with this one.
-func (e *Engine) Job() *group.Group { return group.Range(0, e.P2P.JobSize(), 1) }
+func (r *Registry) Job() *group.Group { return group.Range(0, r.P2P.JobSize(), 1) }
 
 // Alone returns the group of this process.
-func (e *Engine) Alone() *group.Group { return group.Range(e.self(), 1, 1) }
+func (r *Registry) Alone() *group.Group { return group.Range(r.self(), 1, 1) }
 
 // Live yields the communicators that have not been freed, in no order.
-func (e *Engine) Live() iter.Seq[*Comm] { return e.live.Values() }
+func (r *Registry) Live() iter.Seq[*Comm] { return r.live.Values() }

@@ -7,8 +7,8 @@ import (
 	"gompi/internal/mem"
 )
 
-// An Engine is what the windows of one rank share.
-type Engine struct {
+// A Service holds what the windows of one rank share: their heap, spare packets and the progress thread.
+type Service struct {
 	heap      heap
 	allocated door.Map[mem.Addr, int] // the sizes of the blocks of MPI_Alloc_mem
 	private   map[*Window]bool        // the windows in which this rank has memory that others cannot map
@@ -32,17 +32,17 @@ type scratch struct {
 	word              uint64
 }
 
-// NewEngine returns the engine of a rank. It takes no memory until the first window.
-func NewEngine(messages *p2p.Engine) *Engine {
-	e := &Engine{p2p: messages, progress: messages.Progress}
-	e.heap.space, messages.Space.Exposed = messages.Space, e.exposes
-	return e
+// NewService returns the service of a rank. It takes no memory until the first window.
+func NewService(messages *p2p.Engine) *Service {
+	s := &Service{p2p: messages, progress: messages.Progress}
+	s.heap.space, messages.Space.Exposed = messages.Space, s.exposes
+	return s
 }
 
 // reserve returns scratch memory for a step that has nobody to report to, such as an answer. The
 // amounts are small and bounded, so a process that cannot have them has no future anyway.
-func (e *Engine) reserve(size int) mem.Addr {
-	addr := e.p2p.Arena.Alloc(size)
+func (s *Service) reserve(size int) mem.Addr {
+	addr := s.p2p.Arena.Alloc(size)
 	if addr == 0 {
 		door.Abort(1, "there is no memory left for one-sided communication")
 	}
