@@ -5,7 +5,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sys/unix"
+	"gompi/internal/door"
 )
 
 // A Bell wakes a process that sleeps until some word of shared memory changes. The sleeper arms
@@ -49,4 +49,4 @@ func (b *Bell) ringSlow() {
 }
 
 // Yield offers the processor to another process.
-func Yield() { _, _, _ = unix.RawSyscall6(unix.SYS_SCHED_YIELD, 0, 0, 0, 0, 0, 0) }
+func Yield() { door.Yield() }

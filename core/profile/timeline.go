@@ -4,8 +4,6 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"gompi/diag"
 	"gompi/internal/door"
 )
@@ -30,7 +28,7 @@ func (t *Timeline) add(c Call, start, end time.Duration) {
 		return
 	}
 	if t.thread == 0 || door.Shared() {
-		t.thread = unix.Gettid()
+		t.thread = door.ThreadID()
 	}
 	function := slices.Index(t.next.Functions, c.Function)
 	if n := len(t.next.Spans); n > 0 && c.Polls {

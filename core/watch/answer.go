@@ -3,9 +3,8 @@ package watch
 import (
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"gompi/diag"
+	"gompi/internal/door"
 )
 
 // lateThreads is how long an answer stays open for threads that were asleep at the question.
@@ -22,7 +21,7 @@ type answer struct {
 
 // Asked is for package progress.
 func (w *Watch) Asked() {
-	a, thread := &w.answer, unix.Gettid()
+	a, thread := &w.answer, door.ThreadID()
 	if question := w.vigil.Asked.Load(); question != a.question {
 		*a = answer{question, nil, map[int]bool{}, w.messages.Progress.Sleepers() + 1, time.Now().Add(lateThreads)}
 	}

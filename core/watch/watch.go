@@ -71,7 +71,7 @@ func (w *Watch) Slumbered(stirs int) {
 		w.stirs, w.still = stirs, stillness{}
 		clear(w.sleepers)
 	}
-	w.sleepers[unix.Gettid()] = true
+	w.sleepers[door.ThreadID()] = true
 	for _, lately := range w.sleepers {
 		if !lately {
 			return

@@ -29,6 +29,7 @@ const (
 const used, free = "/memory/classes/heap/objects:bytes", "/memory/classes/heap/free:bytes"
 
 var collector struct {
+	stopped     bool // never in a Go program, whose collector is its own
 	calls       uint
 	loaded      time.Time
 	nextMeasure time.Duration // since loaded
@@ -45,13 +46,13 @@ type pin struct {
 func stopCollector() {
 	debug.SetGCPercent(-1)
 	debug.SetMemoryLimit(math.MaxInt64)
-	collector.loaded = time.Now()
+	collector.stopped, collector.loaded = true, time.Now()
 }
 
 // Collect collects garbage if the heap has grown enough. It must be called from the ordinary door,
 // when the current call holds nothing behind the direct one that it may not hold across a wait.
 func Collect() {
-	if collector.calls++; collector.calls%callsPerLook == 0 {
+	if collector.calls++; collector.calls%callsPerLook == 0 && collector.stopped {
 		collectSlow()
 	}
 }

@@ -25,16 +25,13 @@ func Ordinary(f func()) {
 //
 //go:noinline
 func Block(trap, a1, a2, a3, a4, a5, a6 uintptr) (uintptr, unix.Errno) {
-	if !attached() {
-		r, _, errno := unix.Syscall6(trap, a1, a2, a3, a4, a5, a6)
-		return r, errno
-	}
-	const largestErrno = 4095
-	r := callHost(host.block, Words{trap, a1, a2, a3, a4, a5, a6})
-	if r != 0 && -r <= largestErrno {
-		return ^uintptr(0), unix.Errno(-r)
-	}
-	return r, 0
+	return program.Block(trap, a1, a2, a3, a4, a5, a6)
+}
+
+// Yield offers the processor to other processes, and in a Go program to other goroutines. The engine
+// stays held.
+func Yield() {
+	program.Yield() //door:calls door.Host.Yield
 }
 
 // Pause is time.Sleep without the runtime's timers; see package descriptor. The engine stays held.
@@ -55,7 +52,7 @@ func Wanted() bool { return atomic.LoadInt32(&host.waiters) != 0 }
 // GiveWay lets the threads that are waiting for the engine have it first.
 func GiveWay() {
 	if Wanted() {
-		callHost(host.giveWay, Words{})
+		program.GiveWay() //door:calls door.Host.GiveWay
 	}
 }
 

@@ -39,6 +39,7 @@ var (
 // Attach connects the package to the C half of the library, and turns the automatic collector off.
 func Attach(state mem.Addr, cgo func(service uintptr, args Words) uintptr) {
 	host, throughCgo = mem.At[hostState](state), cgo
+	Use(new(libraryHost))
 	stopCollector()
 }
 

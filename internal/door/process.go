@@ -1,23 +1,13 @@
 package door
 
 import (
-	"os"
 	"strings"
 
 	"gompi/internal/mem"
 )
 
-// Environ returns the program's environment as it is now. Package os has none of it.
-func Environ() (variables []string) {
-	if !attached() {
-		return os.Environ()
-	}
-	list := *mem.At[mem.Addr](host.environ)
-	for ; list != 0 && *mem.At[mem.Addr](list) != 0; list = list.Add(mem.SizeOf[mem.Addr]()) {
-		variables = append(variables, mem.String(*mem.At[mem.Addr](list)))
-	}
-	return variables
-}
+// Environ returns the program's environment as it is now. In the C library, package os has none of it.
+func Environ() []string { return program.Environ() }
 
 // Getenv returns a function that looks names up in the program's environment as it is now.
 func Getenv() func(name string) string {
@@ -35,21 +25,11 @@ func Getenv() func(name string) string {
 // LibraryVersion returns the text of MPI_Get_library_version, which C gives until the runtime has started.
 func LibraryVersion() string { return mem.String(host.libraryVersion) }
 
-// Settle tells C that the process has become a rank, and how to report an abort: on the launcher's
-// descriptor unless that is -1, or by a function unless that is 0. Standard output becomes line-buffered.
-func Settle(rank, launcher int, pmixAbort mem.Addr) {
-	host.rank, host.launcher, host.pmixAbort = int32(rank), int32(launcher), pmixAbort
-	callHost(host.settle, Words{})
-}
+// Settle tells the host that the process has become a rank, and how to report an abort: on the
+// launcher's descriptor unless that is -1, or by a function unless that is 0.
+func Settle(rank, launcher int, pmixAbort mem.Addr) { program.Settle(rank, launcher, pmixAbort) }
 
 // Abort flushes the program's streams, prints a message, and ends the job with an exit status.
 func Abort(status int, message string) {
-	Ordinary(func() {
-		const longest = 1 << 16
-		text, _ := mem.Map(longest + 1)
-		if text != 0 {
-			copy(mem.Bytes(text, longest), message)
-		}
-		callHost(host.abort, Words{uintptr(status), uintptr(text)})
-	})
+	Ordinary(func() { program.Abort(status, message) })
 }
