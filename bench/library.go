@@ -20,12 +20,12 @@ import (
 
 // A library is an MPI implementation. Its commands may begin with VARIABLE=value.
 type library struct {
-	name     string
-	compiler []string
-	launcher []string
-	crowded  []string       // the launcher for more ranks than CPUs; nil if the library only spins there
-	faulty   *regexp.Regexp // matches the cases that it gets wrong, and so sits out
-	programs string         // the directory of what it compiled
+	name           string
+	compiler       []string
+	launcher       []string
+	oversubscribed []string       // the launcher for more ranks than CPUs; nil if the library only spins there
+	faulty         *regexp.Regexp // matches the cases that it gets wrong, and so sits out
+	programs       string         // the directory of what it compiled
 }
 
 // brokenInMPICH matches persistent collectives with which MPICH 4.0 and Intel MPI 2021.17 fail the checks.
@@ -51,7 +51,7 @@ func (p *peerFlags) declare(flags *flag.FlagSet) {
 	command("cc", "the peer's compiler `command`; without one it runs only the applications", func(l *library) *[]string { return &l.compiler })
 	command("launch", "the peer's launcher `command`, without -n", func(l *library) *[]string { return &l.launcher })
 	command("launch-crowded", "its launcher `command` for more ranks than CPUs; without one it sits those out",
-		func(l *library) *[]string { return &l.crowded })
+		func(l *library) *[]string { return &l.oversubscribed })
 	installed := func(name, about string, at func(prefix string) *library) {
 		flags.Func(name, about, func(directory string) error {
 			prefix, err := filepath.Abs(directory)
@@ -75,7 +75,7 @@ func openMPI5(prefix string) *library {
 			strings.Fields("--allow-run-as-root --mca pml ob1 --mca btl self,sm --mca osc ^ucx "+flags)...)
 	}
 	return &library{name: "Open MPI", compiler: linking(prefix, filepath.Join(prefix, "include")),
-		launcher: with("--bind-to core"), crowded: with("--oversubscribe --bind-to none")}
+		launcher: with("--bind-to core"), oversubscribed: with("--oversubscribe --bind-to none")}
 }
 
 func intelMPI(prefix string) *library {
@@ -84,7 +84,7 @@ func intelMPI(prefix string) *library {
 			filepath.Join(prefix, "bin", "mpiexec"), "-launcher", "fork", "-hosts", "127.0.0.1")
 	}
 	return &library{name: "Intel MPI", compiler: linking(prefix, "/usr/include/x86_64-linux-gnu/mpich"), faulty: brokenInMPICH,
-		launcher: with(), crowded: with("I_MPI_THREAD_YIELD=2", "I_MPI_SPIN_COUNT=1", "I_MPI_PIN=0")}
+		launcher: with(), oversubscribed: with("I_MPI_THREAD_YIELD=2", "I_MPI_SPIN_COUNT=1", "I_MPI_PIN=0")}
 }
 
 // The peers are kept to shared memory and loopback.
@@ -98,8 +98,8 @@ func debianMPICH() *library {
 func debianOpenMPI() *library {
 	const mpiexec = "mpiexec.openmpi --allow-run-as-root --mca pml ob1 --mca btl self,vader --mca osc ^ucx --mca oob_tcp_if_include lo "
 	return &library{name: "Debian Open MPI", compiler: []string{"mpicc.openmpi"},
-		launcher: strings.Fields(mpiexec + "--use-hwthread-cpus --bind-to core"),
-		crowded:  strings.Fields(mpiexec + "--oversubscribe --bind-to none --mca mpi_yield_when_idle 1")}
+		launcher:       strings.Fields(mpiexec + "--use-hwthread-cpus --bind-to core"),
+		oversubscribed: strings.Fields(mpiexec + "--oversubscribe --bind-to none --mca mpi_yield_when_idle 1")}
 }
 
 func (b *bench) findLibraries(debian bool, named []*library) error {
@@ -111,7 +111,7 @@ func (b *bench) findLibraries(debian bool, named []*library) error {
 	if _, err := os.Stat(mpiexec[0]); err != nil {
 		return fmt.Errorf("%w; run ./build.sh, or give -prefix", err)
 	}
-	b.libraries = []*library{{name: "gompi", compiler: []string{filepath.Join(bin, "mpicc"), "-DBENCH_GOMPI"}, launcher: mpiexec, crowded: mpiexec}}
+	b.libraries = []*library{{name: "gompi", compiler: []string{filepath.Join(bin, "mpicc"), "-DBENCH_GOMPI"}, launcher: mpiexec, oversubscribed: mpiexec}}
 	packaged := []*library{debianMPICH()}
 	if !slices.Contains(names(named), "Open MPI") {
 		packaged = append(packaged, debianOpenMPI())
@@ -146,7 +146,7 @@ func command(ctx context.Context, words []string, args ...string) *exec.Cmd {
 
 func (l *library) launcherFor(ranks int) []string {
 	if ranks > len(topology.Allowed()) {
-		return l.crowded
+		return l.oversubscribed
 	}
 	return l.launcher
 }

@@ -80,7 +80,7 @@ func Inquire(segment *shmem.Segment, patience time.Duration, pause func()) *Snap
 	}
 	snapshot, deadline := new(Snapshot), time.Now().Add(patience)
 	for member, question := range questions {
-		for segment.Vigil(member).Answered.Load() < question && !segment.Left(member) && time.Now().Before(deadline) {
+		for segment.WaitState(member).Answered.Load() < question && !segment.Left(member) && time.Now().Before(deadline) {
 			pause()
 		}
 	}

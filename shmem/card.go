@@ -34,10 +34,10 @@ func NewCard(rank int, place topology.Place, cpus topology.Set) Card {
 }
 
 // rationed reports whether the processes would exceed their quota if all of them ran.
-func rationed(cards []Card) bool { return cards[0].Quota > 0 && float64(len(cards)) > cards[0].Quota }
+func throttled(cards []Card) bool { return cards[0].Quota > 0 && float64(len(cards)) > cards[0].Quota }
 
 // crowded reports whether the processes outnumber the CPUs that they may use between them.
-func crowded(cards []Card) bool {
+func oversubscribed(cards []Card) bool {
 	cpus := 0
 	for word := range len(Card{}.CPUs) {
 		var union uint64
@@ -46,5 +46,5 @@ func crowded(cards []Card) bool {
 		}
 		cpus += bits.OnesCount64(union)
 	}
-	return len(cards) > cpus || rationed(cards)
+	return len(cards) > cpus || throttled(cards)
 }

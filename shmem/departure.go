@@ -20,16 +20,16 @@ func (a Address) Exited() bool {
 }
 
 // SetDone tells other jobs whether the member's exit would now be an orderly one.
-func (in *Inbox) SetDone(done bool) { in.porch.done.Store(done) }
+func (in *Inbox) SetDone(done bool) { in.controlBlock.done.Store(done) }
 
 // Done returns what a member last passed to SetDone.
-func (s *Segment) Done(member int) bool { return s.porch(member).done.Load() }
+func (s *Segment) Done(member int) bool { return s.controlBlock(member).done.Load() }
 
 // Guests yields the rings from processes of other jobs, even those that have carried nothing.
 func (in *Inbox) Guests() iter.Seq[*Receiver] {
 	return func(yield func(*Receiver) bool) {
-		for guest := range in.porch.guests {
-			if in.porch.guests[guest].Load() == 0 {
+		for guest := range in.controlBlock.guests {
+			if in.controlBlock.guests[guest].Load() == 0 {
 				continue
 			}
 			if r := in.ring(in.segment.Members() + guest); r != nil && !yield(r) {
@@ -46,13 +46,13 @@ func (in *Inbox) Dismiss(r *Receiver) {
 	in.rings[r.Slot] = nil
 	bit := uint64(1) << (r.Slot % 64)
 	in.ringing[r.Slot/64] &^= bit
-	in.porch.doorbells[r.Slot/64].And(^bit)
+	in.controlBlock.doorbells[r.Slot/64].And(^bit)
 
 	if offset := r.control.wideAt.Load(); offset != 0 {
 		in.segment.Free(Block{r.wideData, int(offset), int(r.geometry.Wide)})
 		in.wide--
 	}
-	offset := in.porch.guests[r.Slot-in.segment.Members()].Swap(0)
+	offset := in.controlBlock.guests[r.Slot-in.segment.Members()].Swap(0)
 	in.segment.Free(Block{mem.Of(r.control), int(offset), r.geometry.size()})
 	r.ring = ring{cell: new(Cell), control: new(control), stamp: r.stamp} // 0 would match the unused cell
 }

@@ -28,7 +28,7 @@ func (a Address) path() string { return fmt.Sprintf("/proc/%d/fd/%d", a.PID, a.F
 // handed the segment already, so the wait for it is short.
 func (s *Segment) FDOf(member int) int32 {
 	for {
-		if fd := s.porch(member).fd.Load(); fd != 0 {
+		if fd := s.controlBlock(member).fd.Load(); fd != 0 {
 			return fd - 1
 		}
 		Yield()
@@ -64,10 +64,10 @@ func (s *Segment) GuestSender(from Address, to int) (Sender, error) {
 	}
 	r := ringAt(block.Addr, s.header.geometry)
 	r.control.guest = from
-	p := s.porch(to)
+	p := s.controlBlock(to)
 	for i := range p.guests {
 		if p.guests[i].CompareAndSwap(0, int64(block.Offset)) {
-			return s.newSender(r, new(noTrade()), to, s.Members()+i), nil
+			return s.newSender(r, new(noReplyPool()), to, s.Members()+i), nil
 		}
 	}
 	s.Free(block)

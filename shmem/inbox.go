@@ -18,9 +18,9 @@ const (
 )
 
 // A porch is where other processes get a member's attention.
-type porch struct {
-	bell Bell
-	_    [2*mem.CacheLine - 4]byte
+type controlBlock struct {
+	wakeWord WakeWord
+	_        [2*mem.CacheLine - 4]byte
 
 	// A sender whose ring is not watched sets its bit of doorbells, and then that word's bit of rung.
 	rung      atomic.Uint64
@@ -30,10 +30,10 @@ type porch struct {
 	done   atomic.Bool             // the member has finished with MPI, and may exit
 	guests [MaxGuests]atomic.Int64 // where in the heap each guest's ring is; 0 for a free slot
 
-	vigil Vigil
+	waitState WaitState
 }
 
-func (p *porch) ringDoorbell(slot int) {
+func (p *controlBlock) ringDoorbell(slot int) {
 	p.doorbells[slot/64].Or(1 << (slot % 64))
 	p.rung.Or(1 << (slot / 64))
 }
@@ -45,41 +45,41 @@ type Inbox struct {
 	// Watched lists the rings to poll.
 	Watched []*Receiver
 
-	segment *Segment
-	member  int
-	porch   *porch
-	rings   []*Receiver // by slot; nil until first needed
-	known   []*Receiver // those that have rung
-	wide    int         // areas
-	ringing [64]uint64  // doorbells taken from the porch and not yet answered
-	words   uint64      // the words of ringing that may have a bit set
+	segment      *Segment
+	member       int
+	controlBlock *controlBlock
+	rings        []*Receiver // by slot; nil until first needed
+	known        []*Receiver // those that have rung
+	wide         int         // areas
+	ringing      [64]uint64  // doorbells taken from the porch and not yet answered
+	words        uint64      // the words of ringing that may have a bit set
 }
 
 // Inbox returns the receiving side of a member. Only that member may use it.
 func (s *Segment) Inbox(member int) *Inbox {
-	s.porch(member).fd.Store(int32(s.FD()) + 1)
+	s.controlBlock(member).fd.Store(int32(s.FD()) + 1)
 	return &Inbox{
-		Watched: make([]*Receiver, 0, maxWatched),
-		segment: s,
-		member:  member,
-		porch:   s.porch(member),
-		rings:   make([]*Receiver, s.Members()+MaxGuests),
+		Watched:      make([]*Receiver, 0, maxWatched),
+		segment:      s,
+		member:       member,
+		controlBlock: s.controlBlock(member),
+		rings:        make([]*Receiver, s.Members()+MaxGuests),
 	}
 }
 
-// Bell returns the member's own bell.
-func (in *Inbox) Bell() *Bell { return &in.porch.bell }
+// WakeWord returns the member's own bell.
+func (in *Inbox) WakeWord() *WakeWord { return &in.controlBlock.wakeWord }
 
 // Rung reports whether a ring that is not watched may have packets.
-func (in *Inbox) Rung() bool { return in.porch.rung.Load()|in.words != 0 }
+func (in *Inbox) Rung() bool { return in.controlBlock.rung.Load()|in.words != 0 }
 
 // Collect takes the doorbells that have been rung so far, for Answer to hand out.
 func (in *Inbox) Collect() {
-	words := in.porch.rung.Swap(0)
+	words := in.controlBlock.rung.Swap(0)
 	in.words |= words
 	for ; words != 0; words &= words - 1 {
 		i := bits.TrailingZeros64(words)
-		in.ringing[i] |= in.porch.doorbells[i].Swap(0)
+		in.ringing[i] |= in.controlBlock.doorbells[i].Swap(0)
 	}
 }
 
@@ -96,7 +96,7 @@ func (in *Inbox) Answer() *Receiver {
 		in.ringing[i] &= in.ringing[i] - 1
 		r := in.ring(slot)
 		if r == nil {
-			in.porch.ringDoorbell(slot) // no address space just now; try at the next poll
+			in.controlBlock.ringDoorbell(slot) // no address space just now; try at the next poll
 			continue
 		}
 		if !r.known {
@@ -111,7 +111,7 @@ func (in *Inbox) Answer() *Receiver {
 // Remind makes sure that packets left in r will be found again.
 func (in *Inbox) Remind(r *Receiver) {
 	if !r.watched && r.Peek() != nil {
-		in.porch.ringDoorbell(r.Slot)
+		in.controlBlock.ringDoorbell(r.Slot)
 	}
 }
 
@@ -120,7 +120,7 @@ func (in *Inbox) Sender(to int) Sender {
 	s := in.segment
 	r := ringAt(s.ringBase(to, in.member), s.header.geometry)
 	r.stamp = firstStamp(in.member, to)
-	return s.newSender(r, &in.ring(to).trade, to, in.member)
+	return s.newSender(r, &in.ring(to).replyPool, to, in.member)
 }
 
 // ring returns the ring in a slot, without touching its memory. A guest's may fail to be mapped.
@@ -130,18 +130,18 @@ func (in *Inbox) ring(slot int) *Receiver {
 	}
 	s := in.segment
 	var base mem.Addr
-	shared := noTrade()
+	shared := noReplyPool()
 	if guest := slot - s.Members(); guest < 0 {
-		base, shared = s.ringBase(in.member, slot), s.tradeOf(in.member, slot)
+		base, shared = s.ringBase(in.member, slot), s.replyPoolOf(in.member, slot)
 	} else {
-		block, errno := s.Map(int(in.porch.guests[guest].Load()), s.header.geometry.size())
+		block, errno := s.Map(int(in.controlBlock.guests[guest].Load()), s.header.geometry.size())
 		if errno != 0 {
 			return nil
 		}
 		base = block.Addr
 	}
 	r := door.New[Receiver]()
-	r.ring, r.trade, r.Slot = ringAt(base, s.header.geometry), shared, slot
+	r.ring, r.replyPool, r.Slot = ringAt(base, s.header.geometry), shared, slot
 	r.stamp = firstStamp(slot, in.member)
 	in.rings[slot] = r
 	return r

@@ -38,9 +38,9 @@ const (
 	maxUnasked = 256 << 20
 )
 
-// A guestMover is the mover in a C program. It adopts only memory that the program changes by way of
+// A libcMover is the mover in a C program. It adopts only memory that the program changes by way of
 // libc, whose calls C has hooked.
-type guestMover struct {
+type libcMover struct {
 	space            *Space
 	started, hooked  bool
 	gaveBack         bool
@@ -57,7 +57,7 @@ func (s *Space) EnableAdoption() {
 		return
 	}
 	if t := mem.Addr(door.Adoption(serviceTable, door.Words{})); t != 0 {
-		s.table, s.mover, s.began = mem.At[table](t), &guestMover{space: s}, Now()
+		s.table, s.mover, s.began = mem.At[table](t), &libcMover{space: s}, Now()
 	}
 }
 
@@ -81,7 +81,7 @@ func (s *Space) FreeMalloced(addr mem.Addr, size int) {
 }
 
 // start runs at the first adoption, so a program that needs none is never patched.
-func (m *guestMover) start() {
+func (m *libcMover) start() {
 	s := m.space
 	m.started = true
 	if s.segment.extend(int(s.base)+1<<baseShift) != 0 {
@@ -99,14 +99,14 @@ func (m *guestMover) start() {
 
 // Munmap has the library's own memory pass the hooks too, in case its data looked like a header of
 // malloc's.
-func (*guestMover) Munmap(a mem.Addr, size int) {
+func (*libcMover) Munmap(a mem.Addr, size int) {
 	door.Adoption(serviceUnmap, door.Words{uintptr(a), uintptr(size)})
 }
 
 // DontNeed has nobody to tell.
-func (*guestMover) DontNeed(mem.Addr, int) {}
+func (*libcMover) DontNeed(mem.Addr, int) {}
 
-func (m *guestMover) move(pages span, alone bool) bool {
+func (m *libcMover) move(pages span, alone bool) bool {
 	t := m.space.table
 	if m.started && !m.hooked || limit(unix.RLIMIT_FSIZE) != unlimited ||
 		alone && (door.Adoption(serviceIsAlone, door.Words{}) == 0 || hasMuchData(pages)) {
@@ -137,7 +137,7 @@ func (m *guestMover) move(pages span, alone bool) bool {
 }
 
 // isOrdinary reports whether the pages are the program's variables or malloc's, as they were mapped.
-func (m *guestMover) isOrdinary(pages span, maps procmem.Maps) bool {
+func (m *libcMover) isOrdinary(pages span, maps procmem.Maps) bool {
 	if advice := m.space.table.advice.Load(); advice != m.advice {
 		m.advice, m.advised = advice, procmem.Advised()
 	}
@@ -157,11 +157,11 @@ func (m *guestMover) isOrdinary(pages span, maps procmem.Maps) bool {
 	})))
 }
 
-func (m *guestMover) isAdopted(mapping procmem.Mapping) bool {
+func (m *libcMover) isAdopted(mapping procmem.Mapping) bool {
 	return strings.HasSuffix(mapping.Permissions, "s") && Location(mapping.Offset) == m.space.base+Location(mapping.Start)
 }
 
-func (m *guestMover) movePiece(piece span, cover procmem.Maps, alone bool, pagemap int) bool {
+func (m *libcMover) movePiece(piece span, cover procmem.Maps, alone bool, pagemap int) bool {
 	flags := uintptr(0)
 	if alone {
 		flags = onlyIfAlone
@@ -180,7 +180,7 @@ func (m *guestMover) movePiece(piece span, cover procmem.Maps, alone bool, pagem
 }
 
 // place has the file's pages come from the node that the piece is on, whoever touches them first.
-func (m *guestMover) place(piece span) {
+func (m *libcMover) place(piece span) {
 	if !m.nodes || procmem.HasPolicy(0) {
 		return
 	}
@@ -195,7 +195,7 @@ func (m *guestMover) place(piece span) {
 }
 
 // giveBack leaves the pages where they are if a device may have come to use them.
-func (m *guestMover) giveBack() {
+func (m *libcMover) giveBack() {
 	if !m.gaveBack && !procmem.ReadMaps().MayBeWatched() {
 		door.Adoption(serviceGiveBack, door.Words{})
 	}

@@ -26,7 +26,7 @@ type pairs struct {
 
 	mutex  sync.Mutex // tests run members as goroutines
 	mapped map[int]Block
-	spare  Block // taken for a pair whose other member was quicker
+	unused Block // taken for a pair whose other member was quicker
 }
 
 func pairCount(members int) int { return members * (members + 1) / 2 }
@@ -92,14 +92,14 @@ func (s *Segment) needPair(a, b int) Block {
 }
 
 func (s *Segment) mapPair(offset *atomic.Int64, size int) (block Block, errno unix.Errno) {
-	if spare := &s.pairs.spare; offset.Load() == 0 {
-		if spare.Addr == 0 {
-			if *spare, errno = s.Alloc(size, -1); errno != 0 {
+	if unused := &s.pairs.unused; offset.Load() == 0 {
+		if unused.Addr == 0 {
+			if *unused, errno = s.Alloc(size, -1); errno != 0 {
 				return block, errno
 			}
 		}
-		if offset.CompareAndSwap(0, int64(spare.Offset)) {
-			block, *spare = *spare, Block{}
+		if offset.CompareAndSwap(0, int64(unused.Offset)) {
+			block, *unused = *unused, Block{}
 			return block, 0
 		}
 	}
@@ -110,8 +110,8 @@ func (p *pairs) unmap() {
 	for _, block := range p.mapped {
 		block.Unmap()
 	}
-	if p.spare.Addr != 0 {
-		p.spare.Unmap()
+	if p.unused.Addr != 0 {
+		p.unused.Unmap()
 	}
 }
 

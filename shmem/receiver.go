@@ -9,8 +9,8 @@ import (
 // A Receiver is the reading end of a ring.
 type Receiver struct {
 	ring
-	trade  trade
-	streak uint // cells read since the ring was last found empty
+	replyPool replyPool
+	streak    uint // cells read since the ring was last found empty
 	// Slot is the sender's index among the members; a higher one belongs to a guest.
 	Slot       int
 	watched    bool
@@ -24,11 +24,11 @@ type Receiver struct {
 func (r *Receiver) Peek() *Cell {
 	// In another order, a baton and the cell sent after it could both come between two loads.
 	stamp := atomic.LoadUint32(&r.cell.stamp)
-	if atomic.LoadUint32(&r.trade.away[0].stamp) == r.stamp {
-		return r.trade.away[0]
+	if atomic.LoadUint32(&r.replyPool.away[0].stamp) == r.stamp {
+		return r.replyPool.away[0]
 	}
-	if atomic.LoadUint32(&r.trade.away[1].stamp) == r.stamp {
-		return r.trade.away[1]
+	if atomic.LoadUint32(&r.replyPool.away[1].stamp) == r.stamp {
+		return r.replyPool.away[1]
 	}
 	if stamp == r.packets+1 {
 		return r.cell
@@ -39,12 +39,12 @@ func (r *Receiver) Peek() *Cell {
 
 // discretion is for how many turns of a spin Await does not look: about as long as a reply takes to
 // write. A look takes a baton's line from the core that is about to reply in it.
-const discretion = 3
+const replyTurns = 3
 
 // Await is Peek, tried for up to so many turns.
 func (r *Receiver) Await(turns int) *Cell {
 	for turn := range turns {
-		if Relax(); turn < discretion {
+		if Relax(); turn < replyTurns {
 			continue
 		}
 		if cell := r.Peek(); cell != nil {
@@ -60,8 +60,8 @@ func (r *Receiver) Payload(cell *Cell) mem.Addr {
 	if cell.size <= InlineSize {
 		return mem.Of(&cell.inline)
 	}
-	if cell.area >= firstParcel {
-		return r.trade.parcel(cell.area, cell.Size())
+	if cell.area >= firstReplyBuffer {
+		return r.replyPool.buffer(cell.area, cell.Size())
 	}
 	if cell.area != r.area {
 		r.moveTo(r.wideData)
@@ -84,8 +84,8 @@ func (r *Receiver) Following(cell *Cell) mem.Addr {
 	next := mem.At[Cell](r.cellAt(packet))
 	switch {
 	case atomic.LoadUint32(&next.stamp) != packet+1 || next.size <= MaxPayload/2:
-	case next.area >= firstParcel:
-		return r.trade.parcel(next.area, next.Size())
+	case next.area >= firstReplyBuffer:
+		return r.replyPool.buffer(next.area, next.Size())
 	case next.area == cell.area:
 		_, end := r.run(cell.Size())
 		return r.dataAt(end)
@@ -95,16 +95,16 @@ func (r *Receiver) Following(cell *Cell) mem.Addr {
 
 // Consume is done with the cell that Peek returned.
 func (r *Receiver) Consume(cell *Cell) {
-	switch r.stamp += batonStep; {
+	switch r.stamp += stampStep; {
 	case cell.size <= InlineSize:
-	case cell.area >= firstParcel:
-		r.trade.parcelsFor(cell.Size()).push(cell.area)
+	case cell.area >= firstReplyBuffer:
+		r.replyPool.buffersFor(cell.Size()).push(cell.area)
 	default:
 		_, r.bytes = r.run(cell.Size())
 		StoreRelease(&r.control.bytesRead, r.bytes)
 	}
 	if cell != r.cell {
-		r.trade.gainBaton(cell)
+		r.replyPool.gainCell(cell)
 		return
 	}
 	// A sender that waits for room polls this word, and each store would have to take its line back.
@@ -127,8 +127,8 @@ func (r *Receiver) Take(cell *Cell, dst mem.Addr) {
 	r.Consume(cell)
 }
 
-// NeedsTending reports whether SenderWaits or Outgrown.
-func (r *Receiver) NeedsTending() bool { return r.SenderWaits() || r.Outgrown() }
+// NeedsService reports whether SenderWaits or Outgrown.
+func (r *Receiver) NeedsService() bool { return r.SenderWaits() || r.Outgrown() }
 
 // SenderWaits reports whether the sender found the ring full, and wants its bell rung.
 func (r *Receiver) SenderWaits() bool { return r.control.wantsRoom.Load() }

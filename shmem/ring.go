@@ -40,7 +40,7 @@ type area uint8
 const (
 	narrowArea area = iota
 	wideArea
-	firstParcel
+	firstReplyBuffer
 )
 
 // Size returns the length of the payload.
@@ -65,8 +65,8 @@ type control struct {
 
 	claims Claims
 
-	baton Cell
-	_     [mem.CacheLine]byte
+	replyCell Cell
+	_         [mem.CacheLine]byte
 }
 
 // Geometry is the size of a ring, in powers of two. Wide is the size that its data may grow to.
@@ -85,10 +85,10 @@ func GeometryFor(members int) Geometry {
 func (g Geometry) MaxPayload() int { return min(int(g.Bytes/4), MaxPayload) }
 
 // Capacity returns the most packets that can be on their way at once.
-func (g Geometry) Capacity() int { return int(g.Cells) + len(trade{}.held) }
+func (g Geometry) Capacity() int { return int(g.Cells) + len(replyPool{}.held) }
 
 func (g Geometry) size() int {
-	return mem.RoundUp(mem.SizeOf[control]()+int(g.Cells)*mem.CacheLine+int(g.Bytes)+g.parcelBytes(), mem.PageSize)
+	return mem.RoundUp(mem.SizeOf[control]()+int(g.Cells)*mem.CacheLine+int(g.Bytes)+g.replyBufferBytes(), mem.PageSize)
 }
 
 // ring is one end's view of a ring, with that end's position in it.
@@ -119,7 +119,7 @@ func ringAt(base mem.Addr, g Geometry) ring {
 
 // baton finds the ring's baton by its address. Go would check the control for nil by reading it, and
 // so give a page of memory to every pair of members.
-func (r *ring) baton() *Cell { return mem.At[Cell](r.cells - 2*mem.CacheLine) }
+func (r *ring) replyCell() *Cell { return mem.At[Cell](r.cells - 2*mem.CacheLine) }
 
 // run returns the positions at which the next payload of this size starts and ends.
 func (r *ring) run(size int) (start, end uint32) {

@@ -72,7 +72,7 @@ type end struct {
 	in    *Receiver
 	queue [][]byte
 
-	batons, parcels, cells, runs int // that it has read
+	batons, buffers, cells, runs int // that it has read
 }
 
 func (e *end) send(t *testing.T, to *end, payload []byte) {
@@ -101,8 +101,8 @@ func (e *end) receive(t *testing.T, from *end) {
 	} else {
 		e.batons++
 	}
-	if cell.Size() > InlineSize && cell.area >= firstParcel {
-		e.parcels++
+	if cell.Size() > InlineSize && cell.area >= firstReplyBuffer {
+		e.buffers++
 	} else if cell.Size() > InlineSize {
 		e.runs++
 	}
@@ -117,7 +117,7 @@ func TestRingsAreQueues(t *testing.T) {
 		geometry Geometry
 	}{{0, tiny}, {math.MaxUint32 - 1023, tiny}, {0, Geometry{Cells: 64, Bytes: 8192, Wide: 16384}}} {
 		s := newSegment(t, 2, c.geometry)
-		s.header.crowded = false
+		s.header.oversubscribed = false
 		inboxes := [2]*Inbox{s.Inbox(0), s.Inbox(1)}
 		var ends [2]end
 		for i := range ends {
@@ -146,8 +146,8 @@ func TestRingsAreQueues(t *testing.T) {
 			}
 		}
 		for _, e := range ends {
-			if e.in.area != wideArea || min(e.batons, e.parcels, e.cells, e.runs) < 1000 {
-				t.Errorf("area %d; read %d batons, %d parcels, %d cells and %d runs", e.in.area, e.batons, e.parcels, e.cells, e.runs)
+			if e.in.area != wideArea || min(e.batons, e.buffers, e.cells, e.runs) < 1000 {
+				t.Errorf("area %d; read %d batons, %d parcels, %d cells and %d runs", e.in.area, e.batons, e.buffers, e.cells, e.runs)
 			}
 		}
 	}
@@ -169,15 +169,15 @@ func TestUnusedRingsTakeNoMemory(t *testing.T) {
 	if pages := int(file.Blocks) * 512 / mem.PageSize; pages > 4*members {
 		t.Errorf("%d members that have sent nothing hold %d pages", members, pages)
 	}
-	if r := ringAt(s.ringBase(0, 1), s.header.geometry); r.baton() != &r.control.baton {
+	if r := ringAt(s.ringBase(0, 1), s.header.geometry); r.replyCell() != &r.control.replyCell {
 		t.Error("the baton is not where the control has it")
 	}
 }
 
-func TestParcelsStayWithinANode(t *testing.T) {
+func TestReplyBuffersStayWithinANode(t *testing.T) {
 	s := newSegment(t, 3, tiny)
 	s.cards[2].Place.Memory = s.cards[0].Place.Memory + 1
-	if near, far := s.tradeOf(0, 1).parcels[0].height, s.tradeOf(0, 2).parcels[0].height; near == 0 || far != 0 {
+	if near, far := s.replyPoolOf(0, 1).buffers[0].height, s.replyPoolOf(0, 2).buffers[0].height; near == 0 || far != 0 {
 		t.Errorf("%d parcels within a node and %d between two", near, far)
 	}
 }
@@ -233,17 +233,17 @@ func TestInboxHearsEverySender(t *testing.T) {
 	}
 }
 
-func TestBellWakesOnlyOncePerArming(t *testing.T) {
-	bell := newSegment(t, 1, tiny).Inbox(0).Bell()
-	ticket := bell.Arm()
-	if !bell.Armed() || bell.Rang(ticket) || bell.Arm() != ticket {
+func TestWakeWordWakesOnlyOncePerArming(t *testing.T) {
+	wakeWord := newSegment(t, 1, tiny).Inbox(0).WakeWord()
+	ticket := wakeWord.Arm()
+	if !wakeWord.Armed() || wakeWord.Woken(ticket) || wakeWord.Arm() != ticket {
 		t.Fatal("a second arming should share the first one's ticket")
 	}
-	go bell.Ring()
-	for !bell.Rang(ticket) {
-		bell.Sleep(ticket, time.Hour)
+	go wakeWord.Wake()
+	for !wakeWord.Woken(ticket) {
+		wakeWord.Sleep(ticket, time.Hour)
 	}
-	if bell.Arm() == ticket {
+	if wakeWord.Arm() == ticket {
 		t.Error("arming again would hide the ring from a thread that holds the old ticket")
 	}
 }

@@ -16,25 +16,25 @@ import (
 const magic = 0x676f6d7069_000004
 
 type header struct {
-	magic    uint64
-	job      uint64
-	members  int64
-	heapEnd  atomic.Int64
-	geometry Geometry
-	crowded  bool
-	_        [mem.CacheLine - 45]byte
+	magic          uint64
+	job            uint64
+	members        int64
+	heapEnd        atomic.Int64
+	geometry       Geometry
+	oversubscribed bool
+	_              [mem.CacheLine - 45]byte
 }
 
 // A Segment is a job's shared memory on this host, as one process has it mapped.
 type Segment struct {
-	file     *descriptor.Held
-	base     mem.Addr
-	size     int // up to the heap
-	header   *header
-	cards    []Card
-	porches  int // the offset of the first
-	prepared int // the offset of a small job's rings
-	pairs    pairs
+	file          *descriptor.Held
+	base          mem.Addr
+	size          int // up to the heap
+	header        *header
+	cards         []Card
+	controlBlocks int // the offset of the first
+	prepared      int // the offset of a small job's rings
+	pairs         pairs
 }
 
 // NewJob returns a number that tells a job from all others.
@@ -63,12 +63,12 @@ func CreateIn(fd int, job uint64, cards []Card, g Geometry) (*Segment, error) {
 		return nil, err
 	}
 	s.header.magic, s.header.job, s.header.members, s.header.geometry = magic, job, int64(len(cards)), g
-	s.header.crowded = crowded(cards)
+	s.header.oversubscribed = oversubscribed(cards)
 	s.header.heapEnd.Store(int64(s.size))
 	copy(s.cards, cards)
 	for member := range cards {
 		node := int(cards[member].Place.Memory)
-		prefer(mem.Of(s.porch(member)), porchSize, node)
+		prefer(mem.Of(s.controlBlock(member)), controlBlockSize, node)
 		for from := 0; from < len(cards) && len(cards) <= mostPrepared; from++ {
 			prefer(s.ringBase(member, from), g.size(), node)
 		}
@@ -94,12 +94,12 @@ func Open(fd int) (*Segment, error) {
 	return s, nil
 }
 
-var porchSize = mem.RoundUp(mem.SizeOf[porch](), mem.PageSize)
+var controlBlockSize = mem.RoundUp(mem.SizeOf[controlBlock](), mem.PageSize)
 
 func layOut(fd, members int, g Geometry) *Segment {
 	s := &Segment{file: descriptor.Hold(fd), pairs: pairs{mapped: map[int]Block{}}}
-	s.porches = mem.RoundUp(mem.SizeOf[header]()+members*mem.SizeOf[Card](), mem.PageSize)
-	s.prepared = s.porches + members*porchSize + mem.RoundUp(pairCount(members)*mem.SizeOf[atomic.Int64](), mem.PageSize)
+	s.controlBlocks = mem.RoundUp(mem.SizeOf[header]()+members*mem.SizeOf[Card](), mem.PageSize)
+	s.prepared = s.controlBlocks + members*controlBlockSize + mem.RoundUp(pairCount(members)*mem.SizeOf[atomic.Int64](), mem.PageSize)
 	if s.size = s.prepared; members <= mostPrepared {
 		s.size += pairCount(members) * 2 * g.size()
 	}
@@ -115,7 +115,7 @@ func (s *Segment) mapAll(members int) error {
 	leaveOutOfDumps(base, s.size)
 	s.base, s.header = base, mem.At[header](base)
 	s.cards = mem.Slice[Card](base.Add(mem.SizeOf[header]()), members)
-	s.pairs.offsets = mem.Slice[atomic.Int64](base.Add(s.porches+members*porchSize), pairCount(members))
+	s.pairs.offsets = mem.Slice[atomic.Int64](base.Add(s.controlBlocks+members*controlBlockSize), pairCount(members))
 	return nil
 }
 
@@ -140,18 +140,18 @@ func (s *Segment) Job() uint64 { return s.header.job }
 // Members returns how many of the job's processes are on this host.
 func (s *Segment) Members() int { return len(s.cards) }
 
-// Crowded reports whether the members outnumber the CPUs that they may use between them.
-func (s *Segment) Crowded() bool { return s.header.crowded }
+// Oversubscribed reports whether the members outnumber the CPUs that they may use between them.
+func (s *Segment) Oversubscribed() bool { return s.header.oversubscribed }
 
-// Rationed reports whether a CPU quota is too small for all members to run. They are then crowded too.
-func (s *Segment) Rationed() bool { return rationed(s.cards) }
+// Throttled reports whether a CPU quota is too small for all members to run. They are then crowded too.
+func (s *Segment) Throttled() bool { return throttled(s.cards) }
 
 // Card returns what a member said of itself.
 func (s *Segment) Card(member int) *Card { return &s.cards[member] }
 
-// Bell returns a member's.
-func (s *Segment) Bell(member int) *Bell { return &s.porch(member).bell }
+// WakeWord returns a member's.
+func (s *Segment) WakeWord(member int) *WakeWord { return &s.controlBlock(member).wakeWord }
 
-func (s *Segment) porch(member int) *porch {
-	return mem.At[porch](s.base.Add(s.porches + member*porchSize))
+func (s *Segment) controlBlock(member int) *controlBlock {
+	return mem.At[controlBlock](s.base.Add(s.controlBlocks + member*controlBlockSize))
 }

@@ -138,12 +138,12 @@ func TestGuestsFromAnotherJob(t *testing.T) {
 	}
 }
 
-func TestAQuotaBelowTheMembersCrowdsThem(t *testing.T) {
+func TestAQuotaBelowTheMembersOversubscribesThem(t *testing.T) {
 	for quota, want := range map[float64]bool{0: false, 0.5: true, 1.99: true, 2: false, 8: false} {
 		cards := []Card{NewCard(0, topology.Here(), topology.Set{0}), NewCard(1, topology.Here(), topology.Set{1})}
 		cards[0].Quota = quota
-		if crowded(cards) != want || rationed(cards) != want {
-			t.Errorf("two members with a quota of %v: crowded %v, rationed %v", quota, crowded(cards), rationed(cards))
+		if oversubscribed(cards) != want || throttled(cards) != want {
+			t.Errorf("two members with a quota of %v: crowded %v, rationed %v", quota, oversubscribed(cards), throttled(cards))
 		}
 	}
 }

@@ -9,25 +9,25 @@ import (
 // A Sender is the writing end of a ring.
 type Sender struct {
 	ring
-	trade       *trade
-	reserved    area   // by the last Reserve that was not inline
-	packetLimit uint32 // how far the receiver had made room when we last looked
-	byteLimit   uint32
-	congested   bool
-	wantsRoom   bool
-	slot        int
-	porch       *porch
-	segment     *Segment
-	writer      Writer
+	replyPool    *replyPool
+	reserved     area   // by the last Reserve that was not inline
+	packetLimit  uint32 // how far the receiver had made room when we last looked
+	byteLimit    uint32
+	congested    bool
+	wantsRoom    bool
+	slot         int
+	controlBlock *controlBlock
+	segment      *Segment
+	writer       Writer
 }
 
-func (s *Segment) newSender(r ring, t *trade, to, slot int) Sender {
-	return Sender{ring: r, trade: t, packetLimit: r.geometry.Cells, byteLimit: r.dataSize, porch: s.porch(to), slot: slot, segment: s}
+func (s *Segment) newSender(r ring, t *replyPool, to, slot int) Sender {
+	return Sender{ring: r, replyPool: t, packetLimit: r.geometry.Cells, byteLimit: r.dataSize, controlBlock: s.controlBlock(to), slot: slot, segment: s}
 }
 
 // Closed returns the writing end of a ring that nobody reads, and that never has room.
 func Closed() Sender {
-	return Sender{ring: ring{control: new(control)}, trade: new(noTrade()), porch: new(porch)}
+	return Sender{ring: ring{control: new(control)}, replyPool: new(noReplyPool()), controlBlock: new(controlBlock)}
 }
 
 // Geometry returns the size of the ring.
@@ -36,13 +36,13 @@ func (s *Sender) Geometry() Geometry { return s.geometry }
 // Packets is a count that changes with each packet sent.
 func (s *Sender) Packets() uint32 { return s.stamp }
 
-// Bell returns the receiver's bell.
-func (s *Sender) Bell() *Bell { return &s.porch.bell }
+// WakeWord returns the receiver's bell.
+func (s *Sender) WakeWord() *WakeWord { return &s.controlBlock.wakeWord }
 
 // next returns the cell of the next packet.
 func (s *Sender) next() *Cell {
-	if baton := s.trade.held[0]; baton != nil {
-		return baton
+	if replyCell := s.replyPool.held[0]; replyCell != nil {
+		return replyCell
 	}
 	return s.cell
 }
@@ -70,9 +70,9 @@ func (s *Sender) reserveSlow(size int) mem.Addr {
 	if size <= InlineSize {
 		return mem.Of(&s.next().inline)
 	}
-	if parcels := s.trade.parcelsFor(size); parcels.height > 0 {
-		s.reserved = parcels.pop()
-		return s.trade.parcel(s.reserved, size)
+	if buffers := s.replyPool.buffersFor(size); buffers.height > 0 {
+		s.reserved = buffers.pop()
+		return s.replyPool.buffer(s.reserved, size)
 	}
 	start, end := s.run(size)
 	s.reserved, s.bytes = s.area, end
@@ -80,7 +80,7 @@ func (s *Sender) reserveSlow(size int) mem.Addr {
 }
 
 func (s *Sender) fits(size int) bool {
-	if size > InlineSize && s.trade.parcelsFor(size).height == 0 {
+	if size > InlineSize && s.replyPool.buffersFor(size).height == 0 {
 		if _, end := s.run(size); int32(s.byteLimit-end) < 0 {
 			return false
 		}
@@ -91,7 +91,7 @@ func (s *Sender) fits(size int) bool {
 // HasRoom guesses whether size bytes, in packets of the largest payload, could be sent without waiting.
 func (s *Sender) HasRoom(size int) bool {
 	fragment := min(size, s.geometry.MaxPayload())
-	if size -= fragment * int(s.trade.parcelsFor(fragment).height); size <= 0 {
+	if size -= fragment * int(s.replyPool.buffersFor(fragment).height); size <= 0 {
 		return true
 	}
 	if size += fragment; int(s.byteLimit-s.bytes) < size { // a payload does not wrap, which may waste one
@@ -100,9 +100,9 @@ func (s *Sender) HasRoom(size int) bool {
 	return int(s.byteLimit-s.bytes) >= size
 }
 
-// OutOfParcels reports whether there are parcels for a payload, and the receiver has them all.
-func (s *Sender) OutOfParcels(size int) bool {
-	return s.trade.perClass != 0 && s.trade.parcelsFor(size).height == 0
+// OutOfReplyBuffers reports whether there are parcels for a payload, and the receiver has them all.
+func (s *Sender) OutOfReplyBuffers(size int) bool {
+	return s.replyPool.perClass != 0 && s.replyPool.buffersFor(size).height == 0
 }
 
 func (s *Sender) refresh() {
@@ -116,7 +116,7 @@ func (s *Sender) refresh() {
 
 // Fill copies a payload to where Reserve said.
 func (s *Sender) Fill(payload, data mem.Addr, size int) {
-	if s.reserved >= firstParcel {
+	if s.reserved >= firstReplyBuffer {
 		CopyOwned(payload, data, size)
 	} else {
 		s.writer.Copy(payload, data, size)
@@ -147,15 +147,15 @@ func (s *Sender) Publish(kind uint8, a, b uint64, size int) {
 		}
 	} else {
 		StoreRelease(&cell.stamp, s.stamp)
-		if s.trade.passBaton(); s.stamp/batonStep&(s.geometry.Cells-1) == 0 {
+		if s.replyPool.giveCell(); s.stamp/stampStep&(s.geometry.Cells-1) == 0 {
 			s.congested = s.control.congested.Load() // as the ring may never come round
 		}
 	}
-	s.stamp += batonStep
+	s.stamp += stampStep
 	if !s.control.watched.Load() {
-		s.porch.ringDoorbell(s.slot)
+		s.controlBlock.ringDoorbell(s.slot)
 	}
-	s.porch.bell.Ring()
+	s.controlBlock.wakeWord.Wake()
 }
 
 // cellsAhead is how many cells a sender asks for at once.

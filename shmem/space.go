@@ -43,7 +43,7 @@ func (s *Segment) NewSpace(member int, sharing bool) *Space {
 	tight := limit(unix.RLIMIT_AS) != unlimited
 	return &Space{
 		segment: s, node: int(s.cards[member].Place.Memory), sharing: sharing && !tight,
-		views:    views{segment: s, tight: tight, spare: spareViews + 4*s.Members()},
+		views:    views{segment: s, tight: tight, maxIdle: idleViews + 4*s.Members()},
 		adoption: adoption{base: Location(member+1) << baseShift},
 	}
 }

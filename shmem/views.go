@@ -14,8 +14,8 @@ const (
 	minGranule = 2 << 20
 	// adoptedGranule is that for adopted memory, which lies more scattered.
 	adoptedGranule = 16 << 20
-	// spareViews is how many views that nobody holds stay mapped, beside four for each member.
-	spareViews = 256
+	// idleViews is how many views that nobody holds stay mapped, beside four for each member.
+	idleViews = 256
 )
 
 // A view is a mapping of a stretch of the segment's file. A location always means the same place in
@@ -35,7 +35,7 @@ type views struct {
 	byAddress  []*view
 	uses       uint64
 	idle       int  // the views that nobody holds
-	spare      int  // the most that may be idle
+	maxIdle    int  // the most that may be idle
 	tight      bool // address space is limited, so a view goes with its last holder
 }
 
@@ -84,7 +84,7 @@ func (vs *views) Release(addr mem.Addr) {
 	if v.holders--; v.holders > 0 {
 		return
 	}
-	if vs.idle++; vs.tight || vs.idle > vs.spare {
+	if vs.idle++; vs.tight || vs.idle > vs.maxIdle {
 		vs.unmap(v)
 	}
 }
@@ -116,7 +116,7 @@ func (vs *views) cover(l Location, size int) (v *view, errno unix.Errno) {
 // add maps whole granules. In the heap they grow with the distance from its start, so the number of
 // views grows only with the logarithm of its size.
 func (vs *views) add(start, end Location) (*view, unix.Errno) {
-	if vs.idle >= vs.spare {
+	if vs.idle >= vs.maxIdle {
 		vs.unmap(vs.stalest())
 	}
 	origin := Location(vs.segment.size)

@@ -33,7 +33,7 @@ func (r *Receiver) Outgrown() bool { return r.bytes >= r.geometry.Bytes && !r.co
 func (in *Inbox) Widen(r *Receiver) {
 	s := in.segment
 	r.considered = true
-	if in.wide == maxWide || s.Crowded() || r.geometry.Wide <= r.geometry.Bytes {
+	if in.wide == maxWide || s.Oversubscribed() || r.geometry.Wide <= r.geometry.Bytes {
 		return
 	}
 	block, errno := s.AllocOptional(int(r.geometry.Wide), int(s.cards[in.member].Place.Memory))

@@ -23,7 +23,7 @@ func hotStubAllgather(f *frame) (err error) {
 	if phase != running {
 		return stubAllgather(f)
 	}
-	a6 := comms.glance(f.Args[6])
+	a6 := comms.findFast(f.Args[6])
 	if a6 == nil {
 		return stubAllgather(f)
 	}
@@ -82,7 +82,7 @@ func hotStubAllgatherv(f *frame) (err error) {
 	if phase != running {
 		return stubAllgatherv(f)
 	}
-	a7 := comms.glance(f.Args[7])
+	a7 := comms.findFast(f.Args[7])
 	if a7 == nil {
 		return stubAllgatherv(f)
 	}
@@ -144,12 +144,12 @@ func hotStubAllreduce(f *frame) (err error) {
 	if phase != running {
 		return stubAllreduce(f)
 	}
-	a5 := comms.glance(f.Args[5])
+	a5 := comms.findFast(f.Args[5])
 	if a5 == nil {
 		return stubAllreduce(f)
 	}
 	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
-	a4 := ops.glance(f.Args[4])
+	a4 := ops.findFast(f.Args[4])
 	if a4 == nil {
 		return stubAllreduce(f)
 	}
@@ -209,7 +209,7 @@ func hotStubAlltoall(f *frame) (err error) {
 	if phase != running {
 		return stubAlltoall(f)
 	}
-	a6 := comms.glance(f.Args[6])
+	a6 := comms.findFast(f.Args[6])
 	if a6 == nil {
 		return stubAlltoall(f)
 	}
@@ -268,7 +268,7 @@ func hotStubAlltoallv(f *frame) (err error) {
 	if phase != running {
 		return stubAlltoallv(f)
 	}
-	a8 := comms.glance(f.Args[8])
+	a8 := comms.findFast(f.Args[8])
 	if a8 == nil {
 		return stubAlltoallv(f)
 	}
@@ -327,7 +327,7 @@ func hotStubAlltoallw(f *frame) (err error) {
 	if phase != running {
 		return stubAlltoallw(f)
 	}
-	a8 := comms.glance(f.Args[8])
+	a8 := comms.findFast(f.Args[8])
 	if a8 == nil {
 		return stubAlltoallw(f)
 	}
@@ -384,7 +384,7 @@ func hotStubBarrier(f *frame) (err error) {
 	if phase != running {
 		return stubBarrier(f)
 	}
-	a0 := comms.glance(f.Args[0])
+	a0 := comms.findFast(f.Args[0])
 	if a0 == nil {
 		return stubBarrier(f)
 	}
@@ -442,12 +442,12 @@ func hotStubBcast(f *frame) (err error) {
 	if phase != running {
 		return stubBcast(f)
 	}
-	a4 := comms.glance(f.Args[4])
+	a4 := comms.findFast(f.Args[4])
 	if a4 == nil {
 		return stubBcast(f)
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
-	a3, ok := rootGlance(f.Args[3], a4)
+	a3, ok := rootFast(f.Args[3], a4)
 	if !ok {
 		return stubBcast(f)
 	}
@@ -510,12 +510,12 @@ func hotStubExscan(f *frame) (err error) {
 	if phase != running {
 		return stubExscan(f)
 	}
-	a5 := comms.glance(f.Args[5])
+	a5 := comms.findFast(f.Args[5])
 	if a5 == nil {
 		return stubExscan(f)
 	}
 	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
-	a4 := ops.glance(f.Args[4])
+	a4 := ops.findFast(f.Args[4])
 	if a4 == nil {
 		return stubExscan(f)
 	}
@@ -579,13 +579,13 @@ func hotStubGather(f *frame) (err error) {
 	if phase != running {
 		return stubGather(f)
 	}
-	a7 := comms.glance(f.Args[7])
+	a7 := comms.findFast(f.Args[7])
 	if a7 == nil {
 		return stubGather(f)
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
-	a6, ok := rootGlance(f.Args[6], a7)
+	a6, ok := rootFast(f.Args[6], a7)
 	if !ok {
 		return stubGather(f)
 	}
@@ -650,13 +650,13 @@ func hotStubGatherv(f *frame) (err error) {
 	if phase != running {
 		return stubGatherv(f)
 	}
-	a8 := comms.glance(f.Args[8])
+	a8 := comms.findFast(f.Args[8])
 	if a8 == nil {
 		return stubGatherv(f)
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := blocksArg(f.Args[3], unsizedArg(f.Args[4], width(f.Large()), "recvcounts"), unsizedArg(f.Args[5], width(f.Large()), "displs"), f.Args[6])
-	a7, ok := rootGlance(f.Args[7], a8)
+	a7, ok := rootFast(f.Args[7], a8)
 	if !ok {
 		return stubGatherv(f)
 	}
@@ -721,7 +721,7 @@ func hotStubIallgather(f *frame) (err error) {
 	if phase != running {
 		return stubIallgather(f)
 	}
-	a6 := comms.glance(f.Args[6])
+	a6 := comms.findFast(f.Args[6])
 	if a6 == nil {
 		return stubIallgather(f)
 	}
@@ -763,7 +763,7 @@ func hotStubIallgatherv(f *frame) (err error) {
 	if phase != running {
 		return stubIallgatherv(f)
 	}
-	a7 := comms.glance(f.Args[7])
+	a7 := comms.findFast(f.Args[7])
 	if a7 == nil {
 		return stubIallgatherv(f)
 	}
@@ -808,12 +808,12 @@ func hotStubIallreduce(f *frame) (err error) {
 	if phase != running {
 		return stubIallreduce(f)
 	}
-	a5 := comms.glance(f.Args[5])
+	a5 := comms.findFast(f.Args[5])
 	if a5 == nil {
 		return stubIallreduce(f)
 	}
 	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
-	a4 := ops.glance(f.Args[4])
+	a4 := ops.findFast(f.Args[4])
 	if a4 == nil {
 		return stubIallreduce(f)
 	}
@@ -853,7 +853,7 @@ func hotStubIalltoall(f *frame) (err error) {
 	if phase != running {
 		return stubIalltoall(f)
 	}
-	a6 := comms.glance(f.Args[6])
+	a6 := comms.findFast(f.Args[6])
 	if a6 == nil {
 		return stubIalltoall(f)
 	}
@@ -895,7 +895,7 @@ func hotStubIalltoallv(f *frame) (err error) {
 	if phase != running {
 		return stubIalltoallv(f)
 	}
-	a8 := comms.glance(f.Args[8])
+	a8 := comms.findFast(f.Args[8])
 	if a8 == nil {
 		return stubIalltoallv(f)
 	}
@@ -937,7 +937,7 @@ func hotStubIalltoallw(f *frame) (err error) {
 	if phase != running {
 		return stubIalltoallw(f)
 	}
-	a8 := comms.glance(f.Args[8])
+	a8 := comms.findFast(f.Args[8])
 	if a8 == nil {
 		return stubIalltoallw(f)
 	}
@@ -977,7 +977,7 @@ func hotStubIbarrier(f *frame) (err error) {
 	if phase != running {
 		return stubIbarrier(f)
 	}
-	a0 := comms.glance(f.Args[0])
+	a0 := comms.findFast(f.Args[0])
 	if a0 == nil {
 		return stubIbarrier(f)
 	}
@@ -1020,12 +1020,12 @@ func hotStubIbcast(f *frame) (err error) {
 	if phase != running {
 		return stubIbcast(f)
 	}
-	a4 := comms.glance(f.Args[4])
+	a4 := comms.findFast(f.Args[4])
 	if a4 == nil {
 		return stubIbcast(f)
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
-	a3, ok := rootGlance(f.Args[3], a4)
+	a3, ok := rootFast(f.Args[3], a4)
 	if !ok {
 		return stubIbcast(f)
 	}
@@ -1068,12 +1068,12 @@ func hotStubIexscan(f *frame) (err error) {
 	if phase != running {
 		return stubIexscan(f)
 	}
-	a5 := comms.glance(f.Args[5])
+	a5 := comms.findFast(f.Args[5])
 	if a5 == nil {
 		return stubIexscan(f)
 	}
 	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
-	a4 := ops.glance(f.Args[4])
+	a4 := ops.findFast(f.Args[4])
 	if a4 == nil {
 		return stubIexscan(f)
 	}
@@ -1117,13 +1117,13 @@ func hotStubIgather(f *frame) (err error) {
 	if phase != running {
 		return stubIgather(f)
 	}
-	a7 := comms.glance(f.Args[7])
+	a7 := comms.findFast(f.Args[7])
 	if a7 == nil {
 		return stubIgather(f)
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
-	a6, ok := rootGlance(f.Args[6], a7)
+	a6, ok := rootFast(f.Args[6], a7)
 	if !ok {
 		return stubIgather(f)
 	}
@@ -1167,13 +1167,13 @@ func hotStubIgatherv(f *frame) (err error) {
 	if phase != running {
 		return stubIgatherv(f)
 	}
-	a8 := comms.glance(f.Args[8])
+	a8 := comms.findFast(f.Args[8])
 	if a8 == nil {
 		return stubIgatherv(f)
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := blocksArg(f.Args[3], unsizedArg(f.Args[4], width(f.Large()), "recvcounts"), unsizedArg(f.Args[5], width(f.Large()), "displs"), f.Args[6])
-	a7, ok := rootGlance(f.Args[7], a8)
+	a7, ok := rootFast(f.Args[7], a8)
 	if !ok {
 		return stubIgatherv(f)
 	}
@@ -1213,7 +1213,7 @@ func hotStubIneighborAllgather(f *frame) (err error) {
 	if phase != running {
 		return stubIneighborAllgather(f)
 	}
-	a6 := comms.glance(f.Args[6])
+	a6 := comms.findFast(f.Args[6])
 	if a6 == nil {
 		return stubIneighborAllgather(f)
 	}
@@ -1255,7 +1255,7 @@ func hotStubIneighborAllgatherv(f *frame) (err error) {
 	if phase != running {
 		return stubIneighborAllgatherv(f)
 	}
-	a7 := comms.glance(f.Args[7])
+	a7 := comms.findFast(f.Args[7])
 	if a7 == nil {
 		return stubIneighborAllgatherv(f)
 	}
@@ -1297,7 +1297,7 @@ func hotStubIneighborAlltoall(f *frame) (err error) {
 	if phase != running {
 		return stubIneighborAlltoall(f)
 	}
-	a6 := comms.glance(f.Args[6])
+	a6 := comms.findFast(f.Args[6])
 	if a6 == nil {
 		return stubIneighborAlltoall(f)
 	}
@@ -1339,7 +1339,7 @@ func hotStubIneighborAlltoallv(f *frame) (err error) {
 	if phase != running {
 		return stubIneighborAlltoallv(f)
 	}
-	a8 := comms.glance(f.Args[8])
+	a8 := comms.findFast(f.Args[8])
 	if a8 == nil {
 		return stubIneighborAlltoallv(f)
 	}
@@ -1381,7 +1381,7 @@ func hotStubIneighborAlltoallw(f *frame) (err error) {
 	if phase != running {
 		return stubIneighborAlltoallw(f)
 	}
-	a8 := comms.glance(f.Args[8])
+	a8 := comms.findFast(f.Args[8])
 	if a8 == nil {
 		return stubIneighborAlltoallw(f)
 	}
@@ -1430,16 +1430,16 @@ func hotStubIreduce(f *frame) (err error) {
 	if phase != running {
 		return stubIreduce(f)
 	}
-	a6 := comms.glance(f.Args[6])
+	a6 := comms.findFast(f.Args[6])
 	if a6 == nil {
 		return stubIreduce(f)
 	}
 	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
-	a4 := ops.glance(f.Args[4])
+	a4 := ops.findFast(f.Args[4])
 	if a4 == nil {
 		return stubIreduce(f)
 	}
-	a5, ok := rootGlance(f.Args[5], a6)
+	a5, ok := rootFast(f.Args[5], a6)
 	if !ok {
 		return stubIreduce(f)
 	}
@@ -1488,18 +1488,18 @@ func hotStubIreduceScatter(f *frame) (err error) {
 	if phase != running {
 		return stubIreduceScatter(f)
 	}
-	a5 := comms.glance(f.Args[5])
+	a5 := comms.findFast(f.Args[5])
 	if a5 == nil {
 		return stubIreduceScatter(f)
 	}
 	a0 := addressArg(f.Args[0])
 	a1 := addressArg(f.Args[1])
 	a2 := unsizedArg(f.Args[2], width(f.Large()), "recvcounts")
-	a3, ok := committedGlance(f.Args[3])
+	a3, ok := committedFast(f.Args[3])
 	if !ok {
 		return stubIreduceScatter(f)
 	}
-	a4 := ops.glance(f.Args[4])
+	a4 := ops.findFast(f.Args[4])
 	if a4 == nil {
 		return stubIreduceScatter(f)
 	}
@@ -1542,12 +1542,12 @@ func hotStubIreduceScatterBlock(f *frame) (err error) {
 	if phase != running {
 		return stubIreduceScatterBlock(f)
 	}
-	a5 := comms.glance(f.Args[5])
+	a5 := comms.findFast(f.Args[5])
 	if a5 == nil {
 		return stubIreduceScatterBlock(f)
 	}
 	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
-	a4 := ops.glance(f.Args[4])
+	a4 := ops.findFast(f.Args[4])
 	if a4 == nil {
 		return stubIreduceScatterBlock(f)
 	}
@@ -1590,12 +1590,12 @@ func hotStubIscan(f *frame) (err error) {
 	if phase != running {
 		return stubIscan(f)
 	}
-	a5 := comms.glance(f.Args[5])
+	a5 := comms.findFast(f.Args[5])
 	if a5 == nil {
 		return stubIscan(f)
 	}
 	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
-	a4 := ops.glance(f.Args[4])
+	a4 := ops.findFast(f.Args[4])
 	if a4 == nil {
 		return stubIscan(f)
 	}
@@ -1639,13 +1639,13 @@ func hotStubIscatter(f *frame) (err error) {
 	if phase != running {
 		return stubIscatter(f)
 	}
-	a7 := comms.glance(f.Args[7])
+	a7 := comms.findFast(f.Args[7])
 	if a7 == nil {
 		return stubIscatter(f)
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
-	a6, ok := rootGlance(f.Args[6], a7)
+	a6, ok := rootFast(f.Args[6], a7)
 	if !ok {
 		return stubIscatter(f)
 	}
@@ -1689,13 +1689,13 @@ func hotStubIscatterv(f *frame) (err error) {
 	if phase != running {
 		return stubIscatterv(f)
 	}
-	a8 := comms.glance(f.Args[8])
+	a8 := comms.findFast(f.Args[8])
 	if a8 == nil {
 		return stubIscatterv(f)
 	}
 	a0 := blocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], width(f.Large()), "displs"), f.Args[3])
 	a4 := lazyBufferArg(f.Args[4], f.Args[5], f.Args[6])
-	a7, ok := rootGlance(f.Args[7], a8)
+	a7, ok := rootFast(f.Args[7], a8)
 	if !ok {
 		return stubIscatterv(f)
 	}
@@ -1731,7 +1731,7 @@ func hotStubNeighborAllgather(f *frame) (err error) {
 	if phase != running {
 		return stubNeighborAllgather(f)
 	}
-	a6 := comms.glance(f.Args[6])
+	a6 := comms.findFast(f.Args[6])
 	if a6 == nil {
 		return stubNeighborAllgather(f)
 	}
@@ -1790,7 +1790,7 @@ func hotStubNeighborAllgatherv(f *frame) (err error) {
 	if phase != running {
 		return stubNeighborAllgatherv(f)
 	}
-	a7 := comms.glance(f.Args[7])
+	a7 := comms.findFast(f.Args[7])
 	if a7 == nil {
 		return stubNeighborAllgatherv(f)
 	}
@@ -1849,7 +1849,7 @@ func hotStubNeighborAlltoall(f *frame) (err error) {
 	if phase != running {
 		return stubNeighborAlltoall(f)
 	}
-	a6 := comms.glance(f.Args[6])
+	a6 := comms.findFast(f.Args[6])
 	if a6 == nil {
 		return stubNeighborAlltoall(f)
 	}
@@ -1908,7 +1908,7 @@ func hotStubNeighborAlltoallv(f *frame) (err error) {
 	if phase != running {
 		return stubNeighborAlltoallv(f)
 	}
-	a8 := comms.glance(f.Args[8])
+	a8 := comms.findFast(f.Args[8])
 	if a8 == nil {
 		return stubNeighborAlltoallv(f)
 	}
@@ -1967,7 +1967,7 @@ func hotStubNeighborAlltoallw(f *frame) (err error) {
 	if phase != running {
 		return stubNeighborAlltoallw(f)
 	}
-	a8 := comms.glance(f.Args[8])
+	a8 := comms.findFast(f.Args[8])
 	if a8 == nil {
 		return stubNeighborAlltoallw(f)
 	}
@@ -2033,16 +2033,16 @@ func hotStubReduce(f *frame) (err error) {
 	if phase != running {
 		return stubReduce(f)
 	}
-	a6 := comms.glance(f.Args[6])
+	a6 := comms.findFast(f.Args[6])
 	if a6 == nil {
 		return stubReduce(f)
 	}
 	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
-	a4 := ops.glance(f.Args[4])
+	a4 := ops.findFast(f.Args[4])
 	if a4 == nil {
 		return stubReduce(f)
 	}
-	a5, ok := rootGlance(f.Args[5], a6)
+	a5, ok := rootFast(f.Args[5], a6)
 	if !ok {
 		return stubReduce(f)
 	}
@@ -2115,18 +2115,18 @@ func hotStubReduceScatter(f *frame) (err error) {
 	if phase != running {
 		return stubReduceScatter(f)
 	}
-	a5 := comms.glance(f.Args[5])
+	a5 := comms.findFast(f.Args[5])
 	if a5 == nil {
 		return stubReduceScatter(f)
 	}
 	a0 := addressArg(f.Args[0])
 	a1 := addressArg(f.Args[1])
 	a2 := unsizedArg(f.Args[2], width(f.Large()), "recvcounts")
-	a3, ok := committedGlance(f.Args[3])
+	a3, ok := committedFast(f.Args[3])
 	if !ok {
 		return stubReduceScatter(f)
 	}
-	a4 := ops.glance(f.Args[4])
+	a4 := ops.findFast(f.Args[4])
 	if a4 == nil {
 		return stubReduceScatter(f)
 	}
@@ -2161,12 +2161,12 @@ func hotStubReduceScatterBlock(f *frame) (err error) {
 	if phase != running {
 		return stubReduceScatterBlock(f)
 	}
-	a5 := comms.glance(f.Args[5])
+	a5 := comms.findFast(f.Args[5])
 	if a5 == nil {
 		return stubReduceScatterBlock(f)
 	}
 	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
-	a4 := ops.glance(f.Args[4])
+	a4 := ops.findFast(f.Args[4])
 	if a4 == nil {
 		return stubReduceScatterBlock(f)
 	}
@@ -2263,12 +2263,12 @@ func hotStubScan(f *frame) (err error) {
 	if phase != running {
 		return stubScan(f)
 	}
-	a5 := comms.glance(f.Args[5])
+	a5 := comms.findFast(f.Args[5])
 	if a5 == nil {
 		return stubScan(f)
 	}
 	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
-	a4 := ops.glance(f.Args[4])
+	a4 := ops.findFast(f.Args[4])
 	if a4 == nil {
 		return stubScan(f)
 	}
@@ -2332,13 +2332,13 @@ func hotStubScatter(f *frame) (err error) {
 	if phase != running {
 		return stubScatter(f)
 	}
-	a7 := comms.glance(f.Args[7])
+	a7 := comms.findFast(f.Args[7])
 	if a7 == nil {
 		return stubScatter(f)
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := lazyBufferArg(f.Args[3], f.Args[4], f.Args[5])
-	a6, ok := rootGlance(f.Args[6], a7)
+	a6, ok := rootFast(f.Args[6], a7)
 	if !ok {
 		return stubScatter(f)
 	}
@@ -2403,13 +2403,13 @@ func hotStubScatterv(f *frame) (err error) {
 	if phase != running {
 		return stubScatterv(f)
 	}
-	a8 := comms.glance(f.Args[8])
+	a8 := comms.findFast(f.Args[8])
 	if a8 == nil {
 		return stubScatterv(f)
 	}
 	a0 := blocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], width(f.Large()), "displs"), f.Args[3])
 	a4 := lazyBufferArg(f.Args[4], f.Args[5], f.Args[6])
-	a7, ok := rootGlance(f.Args[7], a8)
+	a7, ok := rootFast(f.Args[7], a8)
 	if !ok {
 		return stubScatterv(f)
 	}

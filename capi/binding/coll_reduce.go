@@ -112,7 +112,7 @@ func (c collective) exscan(v operands, o *op.Op) (*request.Request, error) {
 
 // checkParts checks the buffers that matter on a rank that gives a vector, gets one, or both.
 func (v operands) checkParts(gives, gets bool) (send mem.Addr, recv datatype.Buffer, err error) {
-	if b, ok := bufferGlance(word(v.to), v.count, v.datatype); ok && gives && gets && plausible(word(v.from)) {
+	if b, ok := bufferFast(word(v.to), v.count, v.datatype); ok && gives && gets && plausible(word(v.from)) {
 		return v.from, b, nil
 	}
 	if gives {

@@ -13,14 +13,14 @@ import (
 
 var comms = objectsOf[comm.Comm](commFamily)
 
-func destGlance(w word, c *comm.Comm) (int, bool) { return w, uint(w) < uint(c.Peers.Size()) }
-func rootGlance(w word, c *comm.Comm) (int, bool) { return destGlance(w, c) }
+func destFast(w word, c *comm.Comm) (int, bool) { return w, uint(w) < uint(c.Peers.Size()) }
+func rootFast(w word, c *comm.Comm) (int, bool) { return destFast(w, c) }
 
-func sourceGlance(w word, c *comm.Comm) (int, bool) {
+func sourceFast(w word, c *comm.Comm) (int, bool) {
 	if w == abi.AnySource {
 		return request.AnySource, true
 	}
-	return destGlance(w, c)
+	return destFast(w, c)
 }
 
 func destArg(w word, c *comm.Comm) (int, error)   { return destAmong(w, c.Peers.Size()) }

@@ -317,7 +317,7 @@ func hotStubCommRank(f *frame) (err error) {
 	if phase != running {
 		return stubCommRank(f)
 	}
-	a0 := comms.glance(f.Args[0])
+	a0 := comms.findFast(f.Args[0])
 	if a0 == nil {
 		return stubCommRank(f)
 	}
@@ -431,7 +431,7 @@ func hotStubCommSize(f *frame) (err error) {
 	if phase != running {
 		return stubCommSize(f)
 	}
-	a0 := comms.glance(f.Args[0])
+	a0 := comms.findFast(f.Args[0])
 	if a0 == nil {
 		return stubCommSize(f)
 	}

@@ -86,7 +86,7 @@ func mpiTypeCreateStruct(form largeCounts, lengths, displacements integers, hand
 	members := resized(&arguments.members, handles.len())
 	for i := range members {
 		handle := handles.at(i).get()
-		if members[i] = datatypes.glance(handle); members[i] != nil {
+		if members[i] = datatypes.findFast(handle); members[i] != nil {
 			continue
 		}
 		if members[i], err = datatypes.arg(handle); err != nil {

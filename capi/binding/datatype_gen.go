@@ -63,11 +63,11 @@ func hotStubPack(f *frame) (err error) {
 	if phase != running {
 		return stubPack(f)
 	}
-	a6 := comms.glance(f.Args[6])
+	a6 := comms.findFast(f.Args[6])
 	if a6 == nil {
 		return stubPack(f)
 	}
-	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	a0, ok := bufferFast(f.Args[0], f.Args[1], f.Args[2])
 	if !ok {
 		return stubPack(f)
 	}
@@ -167,15 +167,15 @@ func hotStubPackSize(f *frame) (err error) {
 	if phase != running {
 		return stubPackSize(f)
 	}
-	a2 := comms.glance(f.Args[2])
+	a2 := comms.findFast(f.Args[2])
 	if a2 == nil {
 		return stubPackSize(f)
 	}
-	a0, ok := countGlance(f.Args[0])
+	a0, ok := countFast(f.Args[0])
 	if !ok {
 		return stubPackSize(f)
 	}
-	a1 := datatypes.glance(f.Args[1])
+	a1 := datatypes.findFast(f.Args[1])
 	if a1 == nil {
 		return stubPackSize(f)
 	}
@@ -247,11 +247,11 @@ func hotStubTypeContiguous(f *frame) (err error) {
 	if phase != running {
 		return stubTypeContiguous(f)
 	}
-	a0, ok := countGlance(f.Args[0])
+	a0, ok := countFast(f.Args[0])
 	if !ok {
 		return stubTypeContiguous(f)
 	}
-	a1 := datatypes.glance(f.Args[1])
+	a1 := datatypes.findFast(f.Args[1])
 	if a1 == nil {
 		return stubTypeContiguous(f)
 	}
@@ -365,7 +365,7 @@ func hotStubTypeCreateDarray(f *frame) (err error) {
 	if err != nil {
 		return err
 	}
-	a8 := datatypes.glance(f.Args[8])
+	a8 := datatypes.findFast(f.Args[8])
 	if a8 == nil {
 		return stubTypeCreateDarray(f)
 	}
@@ -471,7 +471,7 @@ func hotStubTypeCreateHindexed(f *frame) (err error) {
 	if phase != running {
 		return stubTypeCreateHindexed(f)
 	}
-	a0, ok := countGlance(f.Args[0])
+	a0, ok := countFast(f.Args[0])
 	if !ok {
 		return stubTypeCreateHindexed(f)
 	}
@@ -489,7 +489,7 @@ func hotStubTypeCreateHindexed(f *frame) (err error) {
 		return tooLong("array_of_displacements", a0)
 	}
 	a2 := intArray(f.Args[2], length(a0), wide)
-	a3 := datatypes.glance(f.Args[3])
+	a3 := datatypes.findFast(f.Args[3])
 	if a3 == nil {
 		return stubTypeCreateHindexed(f)
 	}
@@ -542,11 +542,11 @@ func hotStubTypeCreateHindexedBlock(f *frame) (err error) {
 	if phase != running {
 		return stubTypeCreateHindexedBlock(f)
 	}
-	a0, ok := countGlance(f.Args[0])
+	a0, ok := countFast(f.Args[0])
 	if !ok {
 		return stubTypeCreateHindexedBlock(f)
 	}
-	a1, ok := countGlance(f.Args[1])
+	a1, ok := countFast(f.Args[1])
 	if !ok {
 		return stubTypeCreateHindexedBlock(f)
 	}
@@ -557,7 +557,7 @@ func hotStubTypeCreateHindexedBlock(f *frame) (err error) {
 		return tooLong("array_of_displacements", a0)
 	}
 	a2 := intArray(f.Args[2], length(a0), wide)
-	a3 := datatypes.glance(f.Args[3])
+	a3 := datatypes.findFast(f.Args[3])
 	if a3 == nil {
 		return stubTypeCreateHindexedBlock(f)
 	}
@@ -604,16 +604,16 @@ func hotStubTypeCreateHvector(f *frame) (err error) {
 	if phase != running {
 		return stubTypeCreateHvector(f)
 	}
-	a0, ok := countGlance(f.Args[0])
+	a0, ok := countFast(f.Args[0])
 	if !ok {
 		return stubTypeCreateHvector(f)
 	}
-	a1, ok := countGlance(f.Args[1])
+	a1, ok := countFast(f.Args[1])
 	if !ok {
 		return stubTypeCreateHvector(f)
 	}
 	a2 := intArg(f.Args[2])
-	a3 := datatypes.glance(f.Args[3])
+	a3 := datatypes.findFast(f.Args[3])
 	if a3 == nil {
 		return stubTypeCreateHvector(f)
 	}
@@ -666,11 +666,11 @@ func hotStubTypeCreateIndexedBlock(f *frame) (err error) {
 	if phase != running {
 		return stubTypeCreateIndexedBlock(f)
 	}
-	a0, ok := countGlance(f.Args[0])
+	a0, ok := countFast(f.Args[0])
 	if !ok {
 		return stubTypeCreateIndexedBlock(f)
 	}
-	a1, ok := countGlance(f.Args[1])
+	a1, ok := countFast(f.Args[1])
 	if !ok {
 		return stubTypeCreateIndexedBlock(f)
 	}
@@ -681,7 +681,7 @@ func hotStubTypeCreateIndexedBlock(f *frame) (err error) {
 		return tooLong("array_of_displacements", a0)
 	}
 	a2 := intArray(f.Args[2], length(a0), width(f.Large()))
-	a3 := datatypes.glance(f.Args[3])
+	a3 := datatypes.findFast(f.Args[3])
 	if a3 == nil {
 		return stubTypeCreateIndexedBlock(f)
 	}
@@ -721,7 +721,7 @@ func hotStubTypeCreateResized(f *frame) (err error) {
 	if phase != running {
 		return stubTypeCreateResized(f)
 	}
-	a0 := datatypes.glance(f.Args[0])
+	a0 := datatypes.findFast(f.Args[0])
 	if a0 == nil {
 		return stubTypeCreateResized(f)
 	}
@@ -782,7 +782,7 @@ func hotStubTypeCreateStruct(f *frame) (err error) {
 	if phase != running {
 		return stubTypeCreateStruct(f)
 	}
-	a0, ok := countGlance(f.Args[0])
+	a0, ok := countFast(f.Args[0])
 	if !ok {
 		return stubTypeCreateStruct(f)
 	}
@@ -899,7 +899,7 @@ func hotStubTypeCreateSubarray(f *frame) (err error) {
 	if err != nil {
 		return err
 	}
-	a5 := datatypes.glance(f.Args[5])
+	a5 := datatypes.findFast(f.Args[5])
 	if a5 == nil {
 		return stubTypeCreateSubarray(f)
 	}
@@ -937,7 +937,7 @@ func hotStubTypeDup(f *frame) (err error) {
 	if phase != running {
 		return stubTypeDup(f)
 	}
-	a0 := datatypes.glance(f.Args[0])
+	a0 := datatypes.findFast(f.Args[0])
 	if a0 == nil {
 		return stubTypeDup(f)
 	}
@@ -1169,7 +1169,7 @@ func hotStubTypeGetExtent(f *frame) (err error) {
 	if phase != running {
 		return stubTypeGetExtent(f)
 	}
-	a0 := datatypes.glance(f.Args[0])
+	a0 := datatypes.findFast(f.Args[0])
 	if a0 == nil {
 		return stubTypeGetExtent(f)
 	}
@@ -1258,7 +1258,7 @@ func hotStubTypeGetTrueExtent(f *frame) (err error) {
 	if phase != running {
 		return stubTypeGetTrueExtent(f)
 	}
-	a0 := datatypes.glance(f.Args[0])
+	a0 := datatypes.findFast(f.Args[0])
 	if a0 == nil {
 		return stubTypeGetTrueExtent(f)
 	}
@@ -1364,7 +1364,7 @@ func hotStubTypeIndexed(f *frame) (err error) {
 	if phase != running {
 		return stubTypeIndexed(f)
 	}
-	a0, ok := countGlance(f.Args[0])
+	a0, ok := countFast(f.Args[0])
 	if !ok {
 		return stubTypeIndexed(f)
 	}
@@ -1382,7 +1382,7 @@ func hotStubTypeIndexed(f *frame) (err error) {
 		return tooLong("array_of_displacements", a0)
 	}
 	a2 := intArray(f.Args[2], length(a0), width(f.Large()))
-	a3 := datatypes.glance(f.Args[3])
+	a3 := datatypes.findFast(f.Args[3])
 	if a3 == nil {
 		return stubTypeIndexed(f)
 	}
@@ -1459,7 +1459,7 @@ func hotStubTypeSize(f *frame) (err error) {
 	if phase != running {
 		return stubTypeSize(f)
 	}
-	a0 := datatypes.glance(f.Args[0])
+	a0 := datatypes.findFast(f.Args[0])
 	if a0 == nil {
 		return stubTypeSize(f)
 	}
@@ -1525,16 +1525,16 @@ func hotStubTypeVector(f *frame) (err error) {
 	if phase != running {
 		return stubTypeVector(f)
 	}
-	a0, ok := countGlance(f.Args[0])
+	a0, ok := countFast(f.Args[0])
 	if !ok {
 		return stubTypeVector(f)
 	}
-	a1, ok := countGlance(f.Args[1])
+	a1, ok := countFast(f.Args[1])
 	if !ok {
 		return stubTypeVector(f)
 	}
 	a2 := intArg(f.Args[2])
-	a3 := datatypes.glance(f.Args[3])
+	a3 := datatypes.findFast(f.Args[3])
 	if a3 == nil {
 		return stubTypeVector(f)
 	}
@@ -1578,7 +1578,7 @@ func hotStubUnpack(f *frame) (err error) {
 	if phase != running {
 		return stubUnpack(f)
 	}
-	a6 := comms.glance(f.Args[6])
+	a6 := comms.findFast(f.Args[6])
 	if a6 == nil {
 		return stubUnpack(f)
 	}
@@ -1588,7 +1588,7 @@ func hotStubUnpack(f *frame) (err error) {
 		return raise(a6, nullArg("position"))
 	}
 	a2 := intRef(f.Args[2], width(f.Large()))
-	a3, ok := bufferGlance(f.Args[3], f.Args[4], f.Args[5])
+	a3, ok := bufferFast(f.Args[3], f.Args[4], f.Args[5])
 	if !ok {
 		return stubUnpack(f)
 	}

@@ -21,7 +21,7 @@ func hotStubMpixWinAllFlushAll(f *frame) (err error) {
 	if phase != running {
 		return stubMpixWinAllFlushAll(f)
 	}
-	a0 := windows.glance(f.Args[0])
+	a0 := windows.findFast(f.Args[0])
 	if a0 == nil {
 		return stubMpixWinAllFlushAll(f)
 	}

@@ -110,7 +110,7 @@ func mpixSectionReturn(addr mem.Addr, at handleRef) error {
 		return errs.New(errs.Buffer, "%#x is not the copy of an array section", uintptr(addr))
 	}
 	delete(sectionCopies, addr)
-	if r := requests.glance(at.get()); r != nil {
+	if r := requests.findFast(at.get()); r != nil {
 		requests.rename(at.get(), request.Relay(r, request.Hooks{Starting: c.fill, Completed: c.storeChanges, Released: c.free}))
 	} else {
 		c.storeChanges()

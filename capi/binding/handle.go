@@ -149,8 +149,8 @@ func (t *handleTable[T]) define(handle word, object *T) {
 	*t.constant(handle) = constant[T]{handle, object}
 }
 
-// glance is find for a family that has no predefined objects, and small enough to be inlined.
-func (t *handleTable[T]) glance(handle word) *T {
+// findFast is find for a family that has no predefined objects, and small enough to be inlined.
+func (t *handleTable[T]) findFast(handle word) *T {
 	if i := handle & (mostHandles - 1); i < len(t.slots) {
 		if s := &t.slots[i]; word(s.handle) == handle {
 			return s.object
@@ -161,7 +161,7 @@ func (t *handleTable[T]) glance(handle word) *T {
 
 // find returns nil unless the handle names an object.
 func (t *handleTable[T]) find(handle word) *T {
-	if object := t.glance(handle); object != nil {
+	if object := t.findFast(handle); object != nil {
 		return object
 	}
 	return t.constant(handle).object

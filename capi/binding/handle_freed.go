@@ -23,7 +23,7 @@ func markOf[T any](t *objectTable[T], object *T) int64 {
 
 // revive returns the object that a freed handle named, if another still uses it, or else the refusal.
 func (t *objectTable[T]) revive(handle word, refusal error) (found *T, _ error) {
-	if found = t.glance(handle); found != nil {
+	if found = t.findFast(handle); found != nil {
 		return found, nil
 	}
 	if t.eachInUse != nil && familyOf(handle) == t.family {

@@ -9,8 +9,8 @@ import (
 	"gompi/internal/mem"
 )
 
-func committedGlance(handle word) (*datatype.Type, bool) {
-	t := datatypes.glance(handle)
+func committedFast(handle word) (*datatype.Type, bool) {
+	t := datatypes.findFast(handle)
 	return t, t != nil && t.Committed()
 }
 
@@ -41,13 +41,13 @@ const firstPage = 4096
 
 func plausible(addr word) bool { return addr >= firstPage }
 
-func bufferGlance(addr, count, handle word) (datatype.Buffer, bool) {
-	t := datatypes.glance(handle)
+func bufferFast(addr, count, handle word) (datatype.Buffer, bool) {
+	t := datatypes.findFast(handle)
 	return datatype.Buffer{Addr: mem.Addr(addr), Count: count, Type: t}, t != nil && t.Takes(count) && plausible(addr)
 }
 
 func bufferArg(addr, count, handle word) (datatype.Buffer, error) {
-	if b, ok := bufferGlance(addr, count, handle); ok {
+	if b, ok := bufferFast(addr, count, handle); ok {
 		return b, nil
 	}
 	if count < 0 {

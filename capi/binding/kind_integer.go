@@ -36,7 +36,7 @@ func intArg(w word) int { return w }
 
 func flagArg(w word) bool { return w != 0 }
 
-func countGlance(w word) (int, bool) { return w, w >= 0 }
+func countFast(w word) (int, bool) { return w, w >= 0 }
 
 func countArg(w word, name argName) (int, error) {
 	if w < 0 {

@@ -54,13 +54,13 @@ func neighborOut(at word, rank int) {
 }
 
 // Every int that is not negative is a tag.
-func tagGlance(w word) (int, bool) { return w, w >= 0 }
+func tagFast(w word) (int, bool) { return w, w >= 0 }
 
-func anyTagGlance(w word) (int, bool) {
+func anyTagFast(w word) (int, bool) {
 	if w == abi.AnyTag {
 		return request.AnyTag, true
 	}
-	return tagGlance(w)
+	return tagFast(w)
 }
 
 func tagArg(w word) (int, error) {

@@ -24,8 +24,8 @@ func (t *objectTable[T]) recentAt(handle word) *constant[T] {
 	return &t.recent[uint32(handle)*0x9e3779b1>>(32-recentBits)]
 }
 
-// glance is find for a handle that arg has lately been asked for, and otherwise nil.
-func (t *objectTable[T]) glance(handle word) *T {
+// findFast is find for a handle that arg has lately been asked for, and otherwise nil.
+func (t *objectTable[T]) findFast(handle word) *T {
 	if c := t.recentAt(handle); c.handle == handle {
 		return c.object
 	}

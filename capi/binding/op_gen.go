@@ -78,7 +78,7 @@ func hotStubReduceLocal(f *frame) (err error) {
 		return stubReduceLocal(f)
 	}
 	a0 := operandsArg(f.Args[0], f.Args[1], f.Args[2], f.Args[3])
-	a4 := ops.glance(f.Args[4])
+	a4 := ops.findFast(f.Args[4])
 	if a4 == nil {
 		return stubReduceLocal(f)
 	}

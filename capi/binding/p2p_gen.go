@@ -33,19 +33,19 @@ func hotStubBsend(f *frame) (err error) {
 	if phase != running {
 		return stubBsend(f)
 	}
-	a5 := comms.glance(f.Args[5])
+	a5 := comms.findFast(f.Args[5])
 	if a5 == nil {
 		return stubBsend(f)
 	}
-	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	a0, ok := bufferFast(f.Args[0], f.Args[1], f.Args[2])
 	if !ok {
 		return stubBsend(f)
 	}
-	a3, ok := destGlance(f.Args[3], a5)
+	a3, ok := destFast(f.Args[3], a5)
 	if !ok {
 		return stubBsend(f)
 	}
-	a4, ok := tagGlance(f.Args[4])
+	a4, ok := tagFast(f.Args[4])
 	if !ok {
 		return stubBsend(f)
 	}
@@ -254,19 +254,19 @@ func hotStubIbsend(f *frame) (err error) {
 	if phase != running {
 		return stubIbsend(f)
 	}
-	a5 := comms.glance(f.Args[5])
+	a5 := comms.findFast(f.Args[5])
 	if a5 == nil {
 		return stubIbsend(f)
 	}
-	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	a0, ok := bufferFast(f.Args[0], f.Args[1], f.Args[2])
 	if !ok {
 		return stubIbsend(f)
 	}
-	a3, ok := destGlance(f.Args[3], a5)
+	a3, ok := destFast(f.Args[3], a5)
 	if !ok {
 		return stubIbsend(f)
 	}
-	a4, ok := tagGlance(f.Args[4])
+	a4, ok := tagFast(f.Args[4])
 	if !ok {
 		return stubIbsend(f)
 	}
@@ -317,15 +317,15 @@ func hotStubImprobe(f *frame) (err error) {
 	if phase != running {
 		return stubImprobe(f)
 	}
-	a2 := comms.glance(f.Args[2])
+	a2 := comms.findFast(f.Args[2])
 	if a2 == nil {
 		return stubImprobe(f)
 	}
-	a0, ok := sourceGlance(f.Args[0], a2)
+	a0, ok := sourceFast(f.Args[0], a2)
 	if !ok {
 		return stubImprobe(f)
 	}
-	a1, ok := anyTagGlance(f.Args[1])
+	a1, ok := anyTagFast(f.Args[1])
 	if !ok {
 		return stubImprobe(f)
 	}
@@ -372,7 +372,7 @@ func hotStubImrecv(f *frame) (err error) {
 	if phase != running {
 		return stubImrecv(f)
 	}
-	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	a0, ok := bufferFast(f.Args[0], f.Args[1], f.Args[2])
 	if !ok {
 		return stubImrecv(f)
 	}
@@ -423,15 +423,15 @@ func hotStubIprobe(f *frame) (err error) {
 	if phase != running {
 		return stubIprobe(f)
 	}
-	a2 := comms.glance(f.Args[2])
+	a2 := comms.findFast(f.Args[2])
 	if a2 == nil {
 		return stubIprobe(f)
 	}
-	a0, ok := sourceGlance(f.Args[0], a2)
+	a0, ok := sourceFast(f.Args[0], a2)
 	if !ok {
 		return stubIprobe(f)
 	}
-	a1, ok := anyTagGlance(f.Args[1])
+	a1, ok := anyTagFast(f.Args[1])
 	if !ok {
 		return stubIprobe(f)
 	}
@@ -482,19 +482,19 @@ func hotStubIrecv(f *frame) (err error) {
 	if phase != running {
 		return stubIrecv(f)
 	}
-	a5 := comms.glance(f.Args[5])
+	a5 := comms.findFast(f.Args[5])
 	if a5 == nil {
 		return stubIrecv(f)
 	}
-	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	a0, ok := bufferFast(f.Args[0], f.Args[1], f.Args[2])
 	if !ok {
 		return stubIrecv(f)
 	}
-	a3, ok := sourceGlance(f.Args[3], a5)
+	a3, ok := sourceFast(f.Args[3], a5)
 	if !ok {
 		return stubIrecv(f)
 	}
-	a4, ok := anyTagGlance(f.Args[4])
+	a4, ok := anyTagFast(f.Args[4])
 	if !ok {
 		return stubIrecv(f)
 	}
@@ -544,19 +544,19 @@ func hotStubIrsend(f *frame) (err error) {
 	if phase != running {
 		return stubIrsend(f)
 	}
-	a5 := comms.glance(f.Args[5])
+	a5 := comms.findFast(f.Args[5])
 	if a5 == nil {
 		return stubIrsend(f)
 	}
-	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	a0, ok := bufferFast(f.Args[0], f.Args[1], f.Args[2])
 	if !ok {
 		return stubIrsend(f)
 	}
-	a3, ok := destGlance(f.Args[3], a5)
+	a3, ok := destFast(f.Args[3], a5)
 	if !ok {
 		return stubIrsend(f)
 	}
-	a4, ok := tagGlance(f.Args[4])
+	a4, ok := tagFast(f.Args[4])
 	if !ok {
 		return stubIrsend(f)
 	}
@@ -606,19 +606,19 @@ func hotStubIsend(f *frame) (err error) {
 	if phase != running {
 		return stubIsend(f)
 	}
-	a5 := comms.glance(f.Args[5])
+	a5 := comms.findFast(f.Args[5])
 	if a5 == nil {
 		return stubIsend(f)
 	}
-	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	a0, ok := bufferFast(f.Args[0], f.Args[1], f.Args[2])
 	if !ok {
 		return stubIsend(f)
 	}
-	a3, ok := destGlance(f.Args[3], a5)
+	a3, ok := destFast(f.Args[3], a5)
 	if !ok {
 		return stubIsend(f)
 	}
-	a4, ok := tagGlance(f.Args[4])
+	a4, ok := tagFast(f.Args[4])
 	if !ok {
 		return stubIsend(f)
 	}
@@ -680,31 +680,31 @@ func hotStubIsendrecv(f *frame) (err error) {
 	if phase != running {
 		return stubIsendrecv(f)
 	}
-	a10 := comms.glance(f.Args[10])
+	a10 := comms.findFast(f.Args[10])
 	if a10 == nil {
 		return stubIsendrecv(f)
 	}
-	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	a0, ok := bufferFast(f.Args[0], f.Args[1], f.Args[2])
 	if !ok {
 		return stubIsendrecv(f)
 	}
-	a3, ok := destGlance(f.Args[3], a10)
+	a3, ok := destFast(f.Args[3], a10)
 	if !ok {
 		return stubIsendrecv(f)
 	}
-	a4, ok := tagGlance(f.Args[4])
+	a4, ok := tagFast(f.Args[4])
 	if !ok {
 		return stubIsendrecv(f)
 	}
-	a5, ok := bufferGlance(f.Args[5], f.Args[6], f.Args[7])
+	a5, ok := bufferFast(f.Args[5], f.Args[6], f.Args[7])
 	if !ok {
 		return stubIsendrecv(f)
 	}
-	a8, ok := sourceGlance(f.Args[8], a10)
+	a8, ok := sourceFast(f.Args[8], a10)
 	if !ok {
 		return stubIsendrecv(f)
 	}
-	a9, ok := anyTagGlance(f.Args[9])
+	a9, ok := anyTagFast(f.Args[9])
 	if !ok {
 		return stubIsendrecv(f)
 	}
@@ -762,27 +762,27 @@ func hotStubIsendrecvReplace(f *frame) (err error) {
 	if phase != running {
 		return stubIsendrecvReplace(f)
 	}
-	a7 := comms.glance(f.Args[7])
+	a7 := comms.findFast(f.Args[7])
 	if a7 == nil {
 		return stubIsendrecvReplace(f)
 	}
-	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	a0, ok := bufferFast(f.Args[0], f.Args[1], f.Args[2])
 	if !ok {
 		return stubIsendrecvReplace(f)
 	}
-	a3, ok := destGlance(f.Args[3], a7)
+	a3, ok := destFast(f.Args[3], a7)
 	if !ok {
 		return stubIsendrecvReplace(f)
 	}
-	a4, ok := tagGlance(f.Args[4])
+	a4, ok := tagFast(f.Args[4])
 	if !ok {
 		return stubIsendrecvReplace(f)
 	}
-	a5, ok := sourceGlance(f.Args[5], a7)
+	a5, ok := sourceFast(f.Args[5], a7)
 	if !ok {
 		return stubIsendrecvReplace(f)
 	}
-	a6, ok := anyTagGlance(f.Args[6])
+	a6, ok := anyTagFast(f.Args[6])
 	if !ok {
 		return stubIsendrecvReplace(f)
 	}
@@ -832,19 +832,19 @@ func hotStubIssend(f *frame) (err error) {
 	if phase != running {
 		return stubIssend(f)
 	}
-	a5 := comms.glance(f.Args[5])
+	a5 := comms.findFast(f.Args[5])
 	if a5 == nil {
 		return stubIssend(f)
 	}
-	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	a0, ok := bufferFast(f.Args[0], f.Args[1], f.Args[2])
 	if !ok {
 		return stubIssend(f)
 	}
-	a3, ok := destGlance(f.Args[3], a5)
+	a3, ok := destFast(f.Args[3], a5)
 	if !ok {
 		return stubIssend(f)
 	}
-	a4, ok := tagGlance(f.Args[4])
+	a4, ok := tagFast(f.Args[4])
 	if !ok {
 		return stubIssend(f)
 	}
@@ -891,15 +891,15 @@ func hotStubMprobe(f *frame) (err error) {
 	if phase != running {
 		return stubMprobe(f)
 	}
-	a2 := comms.glance(f.Args[2])
+	a2 := comms.findFast(f.Args[2])
 	if a2 == nil {
 		return stubMprobe(f)
 	}
-	a0, ok := sourceGlance(f.Args[0], a2)
+	a0, ok := sourceFast(f.Args[0], a2)
 	if !ok {
 		return stubMprobe(f)
 	}
-	a1, ok := anyTagGlance(f.Args[1])
+	a1, ok := anyTagFast(f.Args[1])
 	if !ok {
 		return stubMprobe(f)
 	}
@@ -939,7 +939,7 @@ func hotStubMrecv(f *frame) (err error) {
 	if phase != running {
 		return stubMrecv(f)
 	}
-	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	a0, ok := bufferFast(f.Args[0], f.Args[1], f.Args[2])
 	if !ok {
 		return stubMrecv(f)
 	}
@@ -1016,7 +1016,7 @@ func hotStubPready(f *frame) (err error) {
 		return stubPready(f)
 	}
 	a0 := intArg(f.Args[0])
-	a1 := requests.glance(f.Args[1])
+	a1 := requests.findFast(f.Args[1])
 	if a1 == nil {
 		return stubPready(f)
 	}
@@ -1062,7 +1062,7 @@ func hotStubPreadyList(f *frame) (err error) {
 		return nullArg("array_of_partitions")
 	}
 	a1 := intArray(f.Args[1], length(a0), narrow)
-	a2 := requests.glance(f.Args[2])
+	a2 := requests.findFast(f.Args[2])
 	if a2 == nil {
 		return stubPreadyList(f)
 	}
@@ -1096,7 +1096,7 @@ func hotStubPreadyRange(f *frame) (err error) {
 	}
 	a0 := intArg(f.Args[0])
 	a1 := intArg(f.Args[1])
-	a2 := requests.glance(f.Args[2])
+	a2 := requests.findFast(f.Args[2])
 	if a2 == nil {
 		return stubPreadyRange(f)
 	}
@@ -1179,15 +1179,15 @@ func hotStubProbe(f *frame) (err error) {
 	if phase != running {
 		return stubProbe(f)
 	}
-	a2 := comms.glance(f.Args[2])
+	a2 := comms.findFast(f.Args[2])
 	if a2 == nil {
 		return stubProbe(f)
 	}
-	a0, ok := sourceGlance(f.Args[0], a2)
+	a0, ok := sourceFast(f.Args[0], a2)
 	if !ok {
 		return stubProbe(f)
 	}
-	a1, ok := anyTagGlance(f.Args[1])
+	a1, ok := anyTagFast(f.Args[1])
 	if !ok {
 		return stubProbe(f)
 	}
@@ -1275,19 +1275,19 @@ func hotStubRecv(f *frame) (err error) {
 	if phase != running {
 		return stubRecv(f)
 	}
-	a5 := comms.glance(f.Args[5])
+	a5 := comms.findFast(f.Args[5])
 	if a5 == nil {
 		return stubRecv(f)
 	}
-	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	a0, ok := bufferFast(f.Args[0], f.Args[1], f.Args[2])
 	if !ok {
 		return stubRecv(f)
 	}
-	a3, ok := sourceGlance(f.Args[3], a5)
+	a3, ok := sourceFast(f.Args[3], a5)
 	if !ok {
 		return stubRecv(f)
 	}
-	a4, ok := anyTagGlance(f.Args[4])
+	a4, ok := anyTagFast(f.Args[4])
 	if !ok {
 		return stubRecv(f)
 	}
@@ -1361,19 +1361,19 @@ func hotStubRsend(f *frame) (err error) {
 	if phase != running {
 		return stubRsend(f)
 	}
-	a5 := comms.glance(f.Args[5])
+	a5 := comms.findFast(f.Args[5])
 	if a5 == nil {
 		return stubRsend(f)
 	}
-	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	a0, ok := bufferFast(f.Args[0], f.Args[1], f.Args[2])
 	if !ok {
 		return stubRsend(f)
 	}
-	a3, ok := destGlance(f.Args[3], a5)
+	a3, ok := destFast(f.Args[3], a5)
 	if !ok {
 		return stubRsend(f)
 	}
-	a4, ok := tagGlance(f.Args[4])
+	a4, ok := tagFast(f.Args[4])
 	if !ok {
 		return stubRsend(f)
 	}
@@ -1446,19 +1446,19 @@ func hotStubSend(f *frame) (err error) {
 	if phase != running {
 		return stubSend(f)
 	}
-	a5 := comms.glance(f.Args[5])
+	a5 := comms.findFast(f.Args[5])
 	if a5 == nil {
 		return stubSend(f)
 	}
-	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	a0, ok := bufferFast(f.Args[0], f.Args[1], f.Args[2])
 	if !ok {
 		return stubSend(f)
 	}
-	a3, ok := destGlance(f.Args[3], a5)
+	a3, ok := destFast(f.Args[3], a5)
 	if !ok {
 		return stubSend(f)
 	}
-	a4, ok := tagGlance(f.Args[4])
+	a4, ok := tagFast(f.Args[4])
 	if !ok {
 		return stubSend(f)
 	}
@@ -1544,31 +1544,31 @@ func hotStubSendrecv(f *frame) (err error) {
 	if phase != running {
 		return stubSendrecv(f)
 	}
-	a10 := comms.glance(f.Args[10])
+	a10 := comms.findFast(f.Args[10])
 	if a10 == nil {
 		return stubSendrecv(f)
 	}
-	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	a0, ok := bufferFast(f.Args[0], f.Args[1], f.Args[2])
 	if !ok {
 		return stubSendrecv(f)
 	}
-	a3, ok := destGlance(f.Args[3], a10)
+	a3, ok := destFast(f.Args[3], a10)
 	if !ok {
 		return stubSendrecv(f)
 	}
-	a4, ok := tagGlance(f.Args[4])
+	a4, ok := tagFast(f.Args[4])
 	if !ok {
 		return stubSendrecv(f)
 	}
-	a5, ok := bufferGlance(f.Args[5], f.Args[6], f.Args[7])
+	a5, ok := bufferFast(f.Args[5], f.Args[6], f.Args[7])
 	if !ok {
 		return stubSendrecv(f)
 	}
-	a8, ok := sourceGlance(f.Args[8], a10)
+	a8, ok := sourceFast(f.Args[8], a10)
 	if !ok {
 		return stubSendrecv(f)
 	}
-	a9, ok := anyTagGlance(f.Args[9])
+	a9, ok := anyTagFast(f.Args[9])
 	if !ok {
 		return stubSendrecv(f)
 	}
@@ -1620,27 +1620,27 @@ func hotStubSendrecvReplace(f *frame) (err error) {
 	if phase != running {
 		return stubSendrecvReplace(f)
 	}
-	a7 := comms.glance(f.Args[7])
+	a7 := comms.findFast(f.Args[7])
 	if a7 == nil {
 		return stubSendrecvReplace(f)
 	}
-	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	a0, ok := bufferFast(f.Args[0], f.Args[1], f.Args[2])
 	if !ok {
 		return stubSendrecvReplace(f)
 	}
-	a3, ok := destGlance(f.Args[3], a7)
+	a3, ok := destFast(f.Args[3], a7)
 	if !ok {
 		return stubSendrecvReplace(f)
 	}
-	a4, ok := tagGlance(f.Args[4])
+	a4, ok := tagFast(f.Args[4])
 	if !ok {
 		return stubSendrecvReplace(f)
 	}
-	a5, ok := sourceGlance(f.Args[5], a7)
+	a5, ok := sourceFast(f.Args[5], a7)
 	if !ok {
 		return stubSendrecvReplace(f)
 	}
-	a6, ok := anyTagGlance(f.Args[6])
+	a6, ok := anyTagFast(f.Args[6])
 	if !ok {
 		return stubSendrecvReplace(f)
 	}
@@ -1757,19 +1757,19 @@ func hotStubSsend(f *frame) (err error) {
 	if phase != running {
 		return stubSsend(f)
 	}
-	a5 := comms.glance(f.Args[5])
+	a5 := comms.findFast(f.Args[5])
 	if a5 == nil {
 		return stubSsend(f)
 	}
-	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	a0, ok := bufferFast(f.Args[0], f.Args[1], f.Args[2])
 	if !ok {
 		return stubSsend(f)
 	}
-	a3, ok := destGlance(f.Args[3], a5)
+	a3, ok := destFast(f.Args[3], a5)
 	if !ok {
 		return stubSsend(f)
 	}
-	a4, ok := tagGlance(f.Args[4])
+	a4, ok := tagFast(f.Args[4])
 	if !ok {
 		return stubSsend(f)
 	}

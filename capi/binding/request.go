@@ -77,7 +77,7 @@ func collectRoutine(r *request.Request, at handleRef, s status) {
 }
 
 func mpiWait(at handleRef, s status) error {
-	r := requests.glance(at.get())
+	r := requests.findFast(at.get())
 	if !active(r) {
 		tick(progress.Heavy)
 		s.setEmpty()
@@ -95,7 +95,7 @@ func mpiWait(at handleRef, s status) error {
 }
 
 func mpiTest(at handleRef, s status) (bool, error) {
-	if r := requests.glance(at.get()); r != nil && !settled(r) {
+	if r := requests.findFast(at.get()); r != nil && !settled(r) {
 		return false, nil
 	}
 	return true, mpiWait(at, s)

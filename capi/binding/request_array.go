@@ -19,7 +19,7 @@ const (
 )
 
 func requestAt(handles handleArray, i int) *request.Request {
-	return requests.glance(handles.at(i).get())
+	return requests.findFast(handles.at(i).get())
 }
 
 // A census says what state the requests of an array are in.
@@ -35,7 +35,7 @@ func survey(handles handleArray) (census, error) {
 	c := census{firstDone: undefined}
 	for i := handles.len() - 1; i >= 0; i-- {
 		handle := handles.at(i).get()
-		switch r := requests.glance(handle); {
+		switch r := requests.findFast(handle); {
 		case r == nil:
 			if handle != abi.RequestNull {
 				return census{}, requestFamily.reject(handle)
@@ -111,7 +111,7 @@ func (m manner) all(handles handleArray, s statuses) (bool, error) {
 	t := tally{statuses: s}
 	for i := range handles.len() {
 		at := handles.at(i)
-		r := requests.glance(at.get())
+		r := requests.findFast(at.get())
 		if r != nil && r.Pending() {
 			r.Wait()
 		}

@@ -164,7 +164,7 @@ func hotStubRequestGetStatusAll(f *frame) (err error) {
 	if phase != running {
 		return stubRequestGetStatusAll(f)
 	}
-	a0, ok := countGlance(f.Args[0])
+	a0, ok := countFast(f.Args[0])
 	if !ok {
 		return stubRequestGetStatusAll(f)
 	}
@@ -216,7 +216,7 @@ func hotStubRequestGetStatusAny(f *frame) (err error) {
 	if phase != running {
 		return stubRequestGetStatusAny(f)
 	}
-	a0, ok := countGlance(f.Args[0])
+	a0, ok := countFast(f.Args[0])
 	if !ok {
 		return stubRequestGetStatusAny(f)
 	}
@@ -272,7 +272,7 @@ func hotStubRequestGetStatusSome(f *frame) (err error) {
 	if phase != running {
 		return stubRequestGetStatusSome(f)
 	}
-	a0, ok := countGlance(f.Args[0])
+	a0, ok := countFast(f.Args[0])
 	if !ok {
 		return stubRequestGetStatusSome(f)
 	}
@@ -349,7 +349,7 @@ func hotStubStartall(f *frame) (err error) {
 	if phase != running {
 		return stubStartall(f)
 	}
-	a0, ok := countGlance(f.Args[0])
+	a0, ok := countFast(f.Args[0])
 	if !ok {
 		return stubStartall(f)
 	}
@@ -432,7 +432,7 @@ func hotStubTestall(f *frame) (err error) {
 	if phase != running {
 		return stubTestall(f)
 	}
-	a0, ok := countGlance(f.Args[0])
+	a0, ok := countFast(f.Args[0])
 	if !ok {
 		return stubTestall(f)
 	}
@@ -484,7 +484,7 @@ func hotStubTestany(f *frame) (err error) {
 	if phase != running {
 		return stubTestany(f)
 	}
-	a0, ok := countGlance(f.Args[0])
+	a0, ok := countFast(f.Args[0])
 	if !ok {
 		return stubTestany(f)
 	}
@@ -540,7 +540,7 @@ func hotStubTestsome(f *frame) (err error) {
 	if phase != running {
 		return stubTestsome(f)
 	}
-	a0, ok := countGlance(f.Args[0])
+	a0, ok := countFast(f.Args[0])
 	if !ok {
 		return stubTestsome(f)
 	}
@@ -620,7 +620,7 @@ func hotStubWaitall(f *frame) (err error) {
 	if phase != running {
 		return stubWaitall(f)
 	}
-	a0, ok := countGlance(f.Args[0])
+	a0, ok := countFast(f.Args[0])
 	if !ok {
 		return stubWaitall(f)
 	}
@@ -664,7 +664,7 @@ func hotStubWaitany(f *frame) (err error) {
 	if phase != running {
 		return stubWaitany(f)
 	}
-	a0, ok := countGlance(f.Args[0])
+	a0, ok := countFast(f.Args[0])
 	if !ok {
 		return stubWaitany(f)
 	}
@@ -716,7 +716,7 @@ func hotStubWaitsome(f *frame) (err error) {
 	if phase != running {
 		return stubWaitsome(f)
 	}
-	a0, ok := countGlance(f.Args[0])
+	a0, ok := countFast(f.Args[0])
 	if !ok {
 		return stubWaitsome(f)
 	}

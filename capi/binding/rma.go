@@ -10,7 +10,7 @@ import (
 	"gompi/internal/mem"
 )
 
-func targetGlance(rank word, w *rma.Window) (int, bool) { return rank, uint(rank) < uint(w.Size()) }
+func targetFast(rank word, w *rma.Window) (int, bool) { return rank, uint(rank) < uint(w.Size()) }
 
 func targetArg(rank word, w *rma.Window) (int, error) { return destAmong(rank, w.Size()) }
 

@@ -42,28 +42,28 @@ func hotStubAccumulate(f *frame) (err error) {
 	if phase != running {
 		return stubAccumulate(f)
 	}
-	a8 := windows.glance(f.Args[8])
+	a8 := windows.findFast(f.Args[8])
 	if a8 == nil {
 		return stubAccumulate(f)
 	}
-	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	a0, ok := bufferFast(f.Args[0], f.Args[1], f.Args[2])
 	if !ok {
 		return stubAccumulate(f)
 	}
-	a3, ok := targetGlance(f.Args[3], a8)
+	a3, ok := targetFast(f.Args[3], a8)
 	if !ok {
 		return stubAccumulate(f)
 	}
 	a4 := intArg(f.Args[4])
-	a5, ok := countGlance(f.Args[5])
+	a5, ok := countFast(f.Args[5])
 	if !ok {
 		return stubAccumulate(f)
 	}
-	a6, ok := committedGlance(f.Args[6])
+	a6, ok := committedFast(f.Args[6])
 	if !ok {
 		return stubAccumulate(f)
 	}
-	a7 := ops.glance(f.Args[7])
+	a7 := ops.findFast(f.Args[7])
 	if a7 == nil {
 		return stubAccumulate(f)
 	}
@@ -125,18 +125,18 @@ func hotStubCompareAndSwap(f *frame) (err error) {
 	if phase != running {
 		return stubCompareAndSwap(f)
 	}
-	a6 := windows.glance(f.Args[6])
+	a6 := windows.findFast(f.Args[6])
 	if a6 == nil {
 		return stubCompareAndSwap(f)
 	}
 	a0 := addressArg(f.Args[0])
 	a1 := addressArg(f.Args[1])
 	a2 := addressArg(f.Args[2])
-	a3, ok := committedGlance(f.Args[3])
+	a3, ok := committedFast(f.Args[3])
 	if !ok {
 		return stubCompareAndSwap(f)
 	}
-	a4, ok := targetGlance(f.Args[4], a6)
+	a4, ok := targetFast(f.Args[4], a6)
 	if !ok {
 		return stubCompareAndSwap(f)
 	}
@@ -182,22 +182,22 @@ func hotStubFetchAndOp(f *frame) (err error) {
 	if phase != running {
 		return stubFetchAndOp(f)
 	}
-	a6 := windows.glance(f.Args[6])
+	a6 := windows.findFast(f.Args[6])
 	if a6 == nil {
 		return stubFetchAndOp(f)
 	}
 	a0 := addressArg(f.Args[0])
 	a1 := addressArg(f.Args[1])
-	a2, ok := committedGlance(f.Args[2])
+	a2, ok := committedFast(f.Args[2])
 	if !ok {
 		return stubFetchAndOp(f)
 	}
-	a3, ok := targetGlance(f.Args[3], a6)
+	a3, ok := targetFast(f.Args[3], a6)
 	if !ok {
 		return stubFetchAndOp(f)
 	}
 	a4 := intArg(f.Args[4])
-	a5 := ops.glance(f.Args[5])
+	a5 := ops.findFast(f.Args[5])
 	if a5 == nil {
 		return stubFetchAndOp(f)
 	}
@@ -253,24 +253,24 @@ func hotStubGet(f *frame) (err error) {
 	if phase != running {
 		return stubGet(f)
 	}
-	a7 := windows.glance(f.Args[7])
+	a7 := windows.findFast(f.Args[7])
 	if a7 == nil {
 		return stubGet(f)
 	}
-	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	a0, ok := bufferFast(f.Args[0], f.Args[1], f.Args[2])
 	if !ok {
 		return stubGet(f)
 	}
-	a3, ok := targetGlance(f.Args[3], a7)
+	a3, ok := targetFast(f.Args[3], a7)
 	if !ok {
 		return stubGet(f)
 	}
 	a4 := intArg(f.Args[4])
-	a5, ok := countGlance(f.Args[5])
+	a5, ok := countFast(f.Args[5])
 	if !ok {
 		return stubGet(f)
 	}
-	a6, ok := committedGlance(f.Args[6])
+	a6, ok := committedFast(f.Args[6])
 	if !ok {
 		return stubGet(f)
 	}
@@ -322,29 +322,29 @@ func hotStubGetAccumulate(f *frame) (err error) {
 	if phase != running {
 		return stubGetAccumulate(f)
 	}
-	a11 := windows.glance(f.Args[11])
+	a11 := windows.findFast(f.Args[11])
 	if a11 == nil {
 		return stubGetAccumulate(f)
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
-	a3, ok := bufferGlance(f.Args[3], f.Args[4], f.Args[5])
+	a3, ok := bufferFast(f.Args[3], f.Args[4], f.Args[5])
 	if !ok {
 		return stubGetAccumulate(f)
 	}
-	a6, ok := targetGlance(f.Args[6], a11)
+	a6, ok := targetFast(f.Args[6], a11)
 	if !ok {
 		return stubGetAccumulate(f)
 	}
 	a7 := intArg(f.Args[7])
-	a8, ok := countGlance(f.Args[8])
+	a8, ok := countFast(f.Args[8])
 	if !ok {
 		return stubGetAccumulate(f)
 	}
-	a9, ok := committedGlance(f.Args[9])
+	a9, ok := committedFast(f.Args[9])
 	if !ok {
 		return stubGetAccumulate(f)
 	}
-	a10 := ops.glance(f.Args[10])
+	a10 := ops.findFast(f.Args[10])
 	if a10 == nil {
 		return stubGetAccumulate(f)
 	}
@@ -391,24 +391,24 @@ func hotStubPut(f *frame) (err error) {
 	if phase != running {
 		return stubPut(f)
 	}
-	a7 := windows.glance(f.Args[7])
+	a7 := windows.findFast(f.Args[7])
 	if a7 == nil {
 		return stubPut(f)
 	}
-	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	a0, ok := bufferFast(f.Args[0], f.Args[1], f.Args[2])
 	if !ok {
 		return stubPut(f)
 	}
-	a3, ok := targetGlance(f.Args[3], a7)
+	a3, ok := targetFast(f.Args[3], a7)
 	if !ok {
 		return stubPut(f)
 	}
 	a4 := intArg(f.Args[4])
-	a5, ok := countGlance(f.Args[5])
+	a5, ok := countFast(f.Args[5])
 	if !ok {
 		return stubPut(f)
 	}
-	a6, ok := committedGlance(f.Args[6])
+	a6, ok := committedFast(f.Args[6])
 	if !ok {
 		return stubPut(f)
 	}
@@ -463,28 +463,28 @@ func hotStubRaccumulate(f *frame) (err error) {
 	if phase != running {
 		return stubRaccumulate(f)
 	}
-	a8 := windows.glance(f.Args[8])
+	a8 := windows.findFast(f.Args[8])
 	if a8 == nil {
 		return stubRaccumulate(f)
 	}
-	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	a0, ok := bufferFast(f.Args[0], f.Args[1], f.Args[2])
 	if !ok {
 		return stubRaccumulate(f)
 	}
-	a3, ok := targetGlance(f.Args[3], a8)
+	a3, ok := targetFast(f.Args[3], a8)
 	if !ok {
 		return stubRaccumulate(f)
 	}
 	a4 := intArg(f.Args[4])
-	a5, ok := countGlance(f.Args[5])
+	a5, ok := countFast(f.Args[5])
 	if !ok {
 		return stubRaccumulate(f)
 	}
-	a6, ok := committedGlance(f.Args[6])
+	a6, ok := committedFast(f.Args[6])
 	if !ok {
 		return stubRaccumulate(f)
 	}
-	a7 := ops.glance(f.Args[7])
+	a7 := ops.findFast(f.Args[7])
 	if a7 == nil {
 		return stubRaccumulate(f)
 	}
@@ -539,24 +539,24 @@ func hotStubRget(f *frame) (err error) {
 	if phase != running {
 		return stubRget(f)
 	}
-	a7 := windows.glance(f.Args[7])
+	a7 := windows.findFast(f.Args[7])
 	if a7 == nil {
 		return stubRget(f)
 	}
-	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	a0, ok := bufferFast(f.Args[0], f.Args[1], f.Args[2])
 	if !ok {
 		return stubRget(f)
 	}
-	a3, ok := targetGlance(f.Args[3], a7)
+	a3, ok := targetFast(f.Args[3], a7)
 	if !ok {
 		return stubRget(f)
 	}
 	a4 := intArg(f.Args[4])
-	a5, ok := countGlance(f.Args[5])
+	a5, ok := countFast(f.Args[5])
 	if !ok {
 		return stubRget(f)
 	}
-	a6, ok := committedGlance(f.Args[6])
+	a6, ok := committedFast(f.Args[6])
 	if !ok {
 		return stubRget(f)
 	}
@@ -616,29 +616,29 @@ func hotStubRgetAccumulate(f *frame) (err error) {
 	if phase != running {
 		return stubRgetAccumulate(f)
 	}
-	a11 := windows.glance(f.Args[11])
+	a11 := windows.findFast(f.Args[11])
 	if a11 == nil {
 		return stubRgetAccumulate(f)
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
-	a3, ok := bufferGlance(f.Args[3], f.Args[4], f.Args[5])
+	a3, ok := bufferFast(f.Args[3], f.Args[4], f.Args[5])
 	if !ok {
 		return stubRgetAccumulate(f)
 	}
-	a6, ok := targetGlance(f.Args[6], a11)
+	a6, ok := targetFast(f.Args[6], a11)
 	if !ok {
 		return stubRgetAccumulate(f)
 	}
 	a7 := intArg(f.Args[7])
-	a8, ok := countGlance(f.Args[8])
+	a8, ok := countFast(f.Args[8])
 	if !ok {
 		return stubRgetAccumulate(f)
 	}
-	a9, ok := committedGlance(f.Args[9])
+	a9, ok := committedFast(f.Args[9])
 	if !ok {
 		return stubRgetAccumulate(f)
 	}
-	a10 := ops.glance(f.Args[10])
+	a10 := ops.findFast(f.Args[10])
 	if a10 == nil {
 		return stubRgetAccumulate(f)
 	}
@@ -693,24 +693,24 @@ func hotStubRput(f *frame) (err error) {
 	if phase != running {
 		return stubRput(f)
 	}
-	a7 := windows.glance(f.Args[7])
+	a7 := windows.findFast(f.Args[7])
 	if a7 == nil {
 		return stubRput(f)
 	}
-	a0, ok := bufferGlance(f.Args[0], f.Args[1], f.Args[2])
+	a0, ok := bufferFast(f.Args[0], f.Args[1], f.Args[2])
 	if !ok {
 		return stubRput(f)
 	}
-	a3, ok := targetGlance(f.Args[3], a7)
+	a3, ok := targetFast(f.Args[3], a7)
 	if !ok {
 		return stubRput(f)
 	}
 	a4 := intArg(f.Args[4])
-	a5, ok := countGlance(f.Args[5])
+	a5, ok := countFast(f.Args[5])
 	if !ok {
 		return stubRput(f)
 	}
-	a6, ok := committedGlance(f.Args[6])
+	a6, ok := committedFast(f.Args[6])
 	if !ok {
 		return stubRput(f)
 	}
@@ -819,7 +819,7 @@ func hotStubWinComplete(f *frame) (err error) {
 	if phase != running {
 		return stubWinComplete(f)
 	}
-	a0 := windows.glance(f.Args[0])
+	a0 := windows.findFast(f.Args[0])
 	if a0 == nil {
 		return stubWinComplete(f)
 	}
@@ -918,7 +918,7 @@ func hotStubWinFence(f *frame) (err error) {
 	if phase != running {
 		return stubWinFence(f)
 	}
-	a1 := windows.glance(f.Args[1])
+	a1 := windows.findFast(f.Args[1])
 	if a1 == nil {
 		return stubWinFence(f)
 	}
@@ -956,11 +956,11 @@ func hotStubWinFlush(f *frame) (err error) {
 	if phase != running {
 		return stubWinFlush(f)
 	}
-	a1 := windows.glance(f.Args[1])
+	a1 := windows.findFast(f.Args[1])
 	if a1 == nil {
 		return stubWinFlush(f)
 	}
-	a0, ok := targetGlance(f.Args[0], a1)
+	a0, ok := targetFast(f.Args[0], a1)
 	if !ok {
 		return stubWinFlush(f)
 	}
@@ -990,7 +990,7 @@ func hotStubWinFlushAll(f *frame) (err error) {
 	if phase != running {
 		return stubWinFlushAll(f)
 	}
-	a0 := windows.glance(f.Args[0])
+	a0 := windows.findFast(f.Args[0])
 	if a0 == nil {
 		return stubWinFlushAll(f)
 	}
@@ -1024,11 +1024,11 @@ func hotStubWinFlushLocal(f *frame) (err error) {
 	if phase != running {
 		return stubWinFlushLocal(f)
 	}
-	a1 := windows.glance(f.Args[1])
+	a1 := windows.findFast(f.Args[1])
 	if a1 == nil {
 		return stubWinFlushLocal(f)
 	}
-	a0, ok := targetGlance(f.Args[0], a1)
+	a0, ok := targetFast(f.Args[0], a1)
 	if !ok {
 		return stubWinFlushLocal(f)
 	}
@@ -1058,7 +1058,7 @@ func hotStubWinFlushLocalAll(f *frame) (err error) {
 	if phase != running {
 		return stubWinFlushLocalAll(f)
 	}
-	a0 := windows.glance(f.Args[0])
+	a0 := windows.findFast(f.Args[0])
 	if a0 == nil {
 		return stubWinFlushLocalAll(f)
 	}
@@ -1177,7 +1177,7 @@ func hotStubWinLock(f *frame) (err error) {
 	if phase != running {
 		return stubWinLock(f)
 	}
-	a3 := windows.glance(f.Args[3])
+	a3 := windows.findFast(f.Args[3])
 	if a3 == nil {
 		return stubWinLock(f)
 	}
@@ -1185,7 +1185,7 @@ func hotStubWinLock(f *frame) (err error) {
 	if err != nil {
 		return raise(a3, err)
 	}
-	a1, ok := targetGlance(f.Args[1], a3)
+	a1, ok := targetFast(f.Args[1], a3)
 	if !ok {
 		return stubWinLock(f)
 	}
@@ -1223,7 +1223,7 @@ func hotStubWinLockAll(f *frame) (err error) {
 	if phase != running {
 		return stubWinLockAll(f)
 	}
-	a1 := windows.glance(f.Args[1])
+	a1 := windows.findFast(f.Args[1])
 	if a1 == nil {
 		return stubWinLockAll(f)
 	}
@@ -1265,11 +1265,11 @@ func hotStubWinPost(f *frame) (err error) {
 	if phase != running {
 		return stubWinPost(f)
 	}
-	a2 := windows.glance(f.Args[2])
+	a2 := windows.findFast(f.Args[2])
 	if a2 == nil {
 		return stubWinPost(f)
 	}
-	a0 := groups.glance(f.Args[0])
+	a0 := groups.findFast(f.Args[0])
 	if a0 == nil {
 		return stubWinPost(f)
 	}
@@ -1380,11 +1380,11 @@ func hotStubWinStart(f *frame) (err error) {
 	if phase != running {
 		return stubWinStart(f)
 	}
-	a2 := windows.glance(f.Args[2])
+	a2 := windows.findFast(f.Args[2])
 	if a2 == nil {
 		return stubWinStart(f)
 	}
-	a0 := groups.glance(f.Args[0])
+	a0 := groups.findFast(f.Args[0])
 	if a0 == nil {
 		return stubWinStart(f)
 	}
@@ -1418,7 +1418,7 @@ func hotStubWinSync(f *frame) (err error) {
 	if phase != running {
 		return stubWinSync(f)
 	}
-	a0 := windows.glance(f.Args[0])
+	a0 := windows.findFast(f.Args[0])
 	if a0 == nil {
 		return stubWinSync(f)
 	}
@@ -1452,7 +1452,7 @@ func hotStubWinTest(f *frame) (err error) {
 	if phase != running {
 		return stubWinTest(f)
 	}
-	a0 := windows.glance(f.Args[0])
+	a0 := windows.findFast(f.Args[0])
 	if a0 == nil {
 		return stubWinTest(f)
 	}
@@ -1490,11 +1490,11 @@ func hotStubWinUnlock(f *frame) (err error) {
 	if phase != running {
 		return stubWinUnlock(f)
 	}
-	a1 := windows.glance(f.Args[1])
+	a1 := windows.findFast(f.Args[1])
 	if a1 == nil {
 		return stubWinUnlock(f)
 	}
-	a0, ok := targetGlance(f.Args[0], a1)
+	a0, ok := targetFast(f.Args[0], a1)
 	if !ok {
 		return stubWinUnlock(f)
 	}
@@ -1524,7 +1524,7 @@ func hotStubWinUnlockAll(f *frame) (err error) {
 	if phase != running {
 		return stubWinUnlockAll(f)
 	}
-	a0 := windows.glance(f.Args[0])
+	a0 := windows.findFast(f.Args[0])
 	if a0 == nil {
 		return stubWinUnlockAll(f)
 	}
@@ -1554,7 +1554,7 @@ func hotStubWinWait(f *frame) (err error) {
 	if phase != running {
 		return stubWinWait(f)
 	}
-	a0 := windows.glance(f.Args[0])
+	a0 := windows.findFast(f.Args[0])
 	if a0 == nil {
 		return stubWinWait(f)
 	}

@@ -39,7 +39,7 @@ func hotStubGetCount(f *frame) (err error) {
 	if err != nil {
 		return err
 	}
-	a1 := datatypes.glance(f.Args[1])
+	a1 := datatypes.findFast(f.Args[1])
 	if a1 == nil {
 		return stubGetCount(f)
 	}

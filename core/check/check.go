@@ -32,8 +32,8 @@ type Checker struct {
 }
 
 // New returns a checker. report does not return from a fatal finding.
-func New(messages *p2p.Engine, report func(diag.Finding)) *Checker {
-	return &Checker{memos: p2p.Memos{Engine: messages}, report: report, receives: map[pattern][]*Receive{},
+func New(messages *p2p.Endpoint, report func(diag.Finding)) *Checker {
+	return &Checker{memos: p2p.Memos{Endpoint: messages}, report: report, receives: map[pattern][]*Receive{},
 		lost: map[p2p.Context]bool{}, ledgers: map[p2p.Context]*ledger{}, behind: map[*ledger]bool{}}
 }
 
@@ -77,7 +77,7 @@ func (k *Checker) take(context p2p.Context, salt uint64, source, tag int) *claim
 
 // inJob reports whether a peer is sure to be checking too.
 func (k *Checker) inJob(on *comm.Comm, rank int) bool {
-	return int(on.Peers.Proc(rank)) < k.memos.Engine.JobSize()
+	return int(on.Peers.Proc(rank)) < k.memos.Endpoint.JobSize()
 }
 
 // compareTypes judges two claims to the same number of bytes.

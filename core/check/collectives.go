@@ -65,7 +65,7 @@ func (k *Checker) ledgerOf(on *comm.Comm) *ledger {
 			l.foreign = l.foreign || !k.inJob(on, rank)
 		}
 		for _, proc := range on.Group.All() {
-			l.foreign = l.foreign || int(proc) >= k.memos.Engine.JobSize()
+			l.foreign = l.foreign || int(proc) >= k.memos.Endpoint.JobSize()
 		}
 		k.ledgers[on.Context] = l
 	}
@@ -107,7 +107,7 @@ func (k *Checker) Agree(on *comm.Comm, c Collective) {
 	}
 	k.behind[l] = true
 	if c.Blocking {
-		for w := k.memos.Engine.Progress.Waiter(); !k.compare(l); {
+		for w := k.memos.Endpoint.Progress.Waiter(); !k.compare(l); {
 			w.Step()
 		}
 		_ = on.Team.Barrier() // the call itself will meet whatever made this fail

@@ -126,8 +126,8 @@ func (k *Checker) Deliver(r *Receive, b datatype.Buffer, deed diag.Deed) {
 
 // Unreceived reports the program's messages that have arrived and that no receive has matched.
 func (k *Checker) Unreceived() {
-	k.memos.Engine.Settle(0)
-	for _, m := range slices.Collect(k.memos.Engine.Held()) {
+	k.memos.Endpoint.Settle(0)
+	for _, m := range slices.Collect(k.memos.Endpoint.Held()) {
 		k.Undelivered(&Receive{sent: k.take(m.Context, saltSend, m.Source, m.Tag)})
 	}
 }

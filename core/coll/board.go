@@ -25,13 +25,13 @@ import (
 // posts older than those that it has itself yet to read, because a rank posts at most ahead+1 chunks
 // beyond what it has read, and a lap of the area holds leastChunks.
 type board struct {
-	seats    []*seat
-	bells    []*shmem.Bell // of the other ranks
-	me       int
-	progress *progress.Engine
-	space    *shmem.Space
-	block    shmem.Block
-	writer   shmem.Writer
+	seats     []*seat
+	wakeWords []*shmem.WakeWord // of the other ranks
+	me        int
+	progress  *progress.Loop
+	space     *shmem.Space
+	block     shmem.Block
+	writer    shmem.Writer
 	boardSizes
 
 	mates    []int // the ranks that share this one's CPU, if they are all that do
@@ -262,8 +262,8 @@ func (b *board) finish(chunk int) {
 }
 
 func (b *board) wake() {
-	for _, bell := range b.bells {
-		bell.Ring()
+	for _, word := range b.wakeWords {
+		word.Wake()
 	}
 }
 

@@ -106,7 +106,7 @@ func (t *Team) newBoard(block shmem.Block, sizes boardSizes) *board {
 		b.seats = append(b.seats, mem.At[seat](block.Addr.Add(sizes.seatAt(rank))))
 		b.operands.closes = append(b.operands.closes, uint8(closes(rank, t.size)))
 		if rank != b.me {
-			b.bells = append(b.bells, messages.BellOf(t.channel.Peers.Proc(rank)))
+			b.wakeWords = append(b.wakeWords, messages.WakeWordOf(t.channel.Peers.Proc(rank)))
 		}
 	}
 	b.mates = t.mates()
@@ -116,7 +116,7 @@ func (t *Team) newBoard(block shmem.Block, sizes boardSizes) *board {
 // mates returns the ranks that have this one's home, or nil if a process outside the team has it too.
 func (t *Team) mates() (ranks []int) {
 	messages := t.engine.messages
-	first, end := messages.Progress.Homing.Mates()
+	first, end := messages.Progress.Home.Sharers()
 	for member := first; member < end; member++ {
 		rank := t.channel.Peers.Rank(group.Proc(messages.Segment.Card(member).Rank))
 		if rank == group.Undefined {

@@ -45,7 +45,7 @@ func (l layout) teams(t *testing.T) []*Team {
 	t.Cleanup(func() { _ = segment.Close() })
 	teams, s := make([]*Team, len(cards)), settings.Defaults()
 	for rank := range teams {
-		teams[rank] = NewEngine(p2p.NewEngine(segment, nil, rank, s)).NewTeam(p2p.Channel{Rank: rank, Peers: group.Range(0, len(cards), 1)})
+		teams[rank] = NewEngine(p2p.NewEndpoint(segment, nil, rank, s)).NewTeam(p2p.Channel{Rank: rank, Peers: group.Range(0, len(cards), 1)})
 	}
 	return teams
 }

@@ -74,7 +74,7 @@ const memberMemory = 16 << 20
 
 func runTeam(t *testing.T, job p2ptest.Job, body func(m *member)) {
 	t.Helper()
-	job.Run(t, func(e *p2p.Engine, world *p2p.Channel) {
+	job.Run(t, func(e *p2p.Endpoint, world *p2p.Channel) {
 		team := NewEngine(e).NewTeam(*world)
 		memory := memtest.Alloc(t, memberMemory)
 		body(&member{Team: team, t: t, memory: memory, private: memory})

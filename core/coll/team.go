@@ -29,7 +29,7 @@ const mostFreed = 64
 
 // An Engine is what all teams of a rank share.
 type Engine struct {
-	messages  *p2p.Engine
+	messages  *p2p.Endpoint
 	schedules sched.Pool
 	boards    int          // that this rank has mapped
 	compact   *group.Group // the largest that was found to lie within this rank's L3 cache
@@ -38,7 +38,7 @@ type Engine struct {
 }
 
 // NewEngine returns the collectives of the rank that owns the messages.
-func NewEngine(messages *p2p.Engine) *Engine {
+func NewEngine(messages *p2p.Endpoint) *Engine {
 	return &Engine{messages: messages, schedules: sched.Pool{Messages: messages}, compact: group.Empty}
 }
 

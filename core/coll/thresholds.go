@@ -45,7 +45,7 @@ const (
 	sliced                  // each rank handles its slice of the vector
 )
 
-func (t *Team) crowded() bool { return t.oneJob && !t.distant && t.engine.messages.Crowded() }
+func (t *Team) crowded() bool { return t.oneJob && !t.distant && t.engine.messages.Oversubscribed() }
 
 // few reports whether a message to each of n ranks costs less than rounds of forwarding.
 func (t *Team) few(n int) bool {

@@ -11,7 +11,7 @@ import (
 
 // A Registry knows the live communicators of one rank.
 type Registry struct {
-	P2P  *p2p.Engine
+	P2P  *p2p.Endpoint
 	Coll *coll.Engine
 	// World and Self exist from the start, and cost no communication.
 	World, Self *Comm
@@ -34,7 +34,7 @@ type Origin struct {
 }
 
 // NewRegistry returns the registry of a rank, with its two predefined communicators.
-func NewRegistry(messages *p2p.Engine, collectives *coll.Engine) *Registry {
+func NewRegistry(messages *p2p.Endpoint, collectives *coll.Engine) *Registry {
 	r := &Registry{P2P: messages, Coll: collectives}
 	r.WorldModel.MemoryKinds = MemoryKinds(messages.Settings.MemoryAllocKinds)
 	world := child(messages.WorldContext(), 0)

@@ -21,7 +21,7 @@ type File struct {
 
 	service *Service
 	comm    *comm.Comm // the file's own, so that it outlives the program's
-	engine  *p2p.Engine
+	engine  *p2p.Endpoint
 	team    *coll.Team
 	channel p2p.Channel
 

@@ -68,7 +68,7 @@ func check(t *testing.T, err error) {
 
 // onFile runs body on every rank with the file open, and returns how many accesses rank 0 aggregated.
 func onFile(t *testing.T, job p2ptest.Job, path string, body func(f *File, rank int)) (aggregated int) {
-	job.Run(t, func(e *p2p.Engine, _ *p2p.Channel) {
+	job.Run(t, func(e *p2p.Endpoint, _ *p2p.Channel) {
 		world, tools, service := comm.NewRegistry(e, coll.NewEngine(e)).World, tool.New(e.Settings), NewService(rma.NewService(e))
 		service.ShowTo(tools)
 		if world.Rank == 0 {

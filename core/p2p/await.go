@@ -23,7 +23,7 @@ func (r Receipt) Status(source int) request.Status {
 }
 
 // mayBypassQueues reports whether both queues are empty, and no poll is overdue.
-func (e *Engine) mayBypassQueues() bool {
+func (e *Endpoint) mayBypassQueues() bool {
 	return e.Counters.Posted|e.Counters.Unexpected == 0 && uint(e.Counters.MessagesReceived)%awaitsPerPoll != 0
 }
 
@@ -31,7 +31,7 @@ func (e *Engine) mayBypassQueues() bool {
 // nothing could match before this receive or be matched by it before the next message from its source.
 // So it need not be posted: it watches that one ring for a moment, and takes the message if it is whole
 // and fits. Otherwise it reports false, having changed nothing.
-func (e *Engine) TryRecv(ch *Channel, b datatype.Buffer, source, tag int, f *Fold) (Receipt, bool) {
+func (e *Endpoint) TryRecv(ch *Channel, b datatype.Buffer, source, tag int, f *Fold) (Receipt, bool) {
 	if source < 0 || !e.mayBypassQueues() {
 		return Receipt{}, false
 	}
@@ -43,9 +43,9 @@ func (e *Engine) TryRecv(ch *Channel, b datatype.Buffer, source, tag int, f *Fol
 	r, want, room := p.in, envelopeOf(ch.Context, source, tag), b.Size()
 	cell := r.Peek()
 	if cell == nil && e.Progress.Idle() && !door.Wanted() {
-		cell = r.Await(min(awaitSpins, e.Progress.Patience.Spins))
+		cell = r.Await(min(awaitSpins, e.Progress.Policy.Spins))
 	}
-	if cell == nil || cell.Kind != packetWhole {
+	if cell == nil || cell.Kind != packetShort {
 		return Receipt{}, false
 	}
 	got, size := envelopeIn(cell), cell.Size()
@@ -57,8 +57,8 @@ func (e *Engine) TryRecv(ch *Channel, b datatype.Buffer, source, tag int, f *Fol
 	} else {
 		f.take(r, cell, data)
 	}
-	if r.NeedsTending() {
-		e.tend(p)
+	if r.NeedsService() {
+		e.serviceRing(p)
 	}
 	return Receipt{got.tag(), size}, true
 }

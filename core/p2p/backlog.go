@@ -9,21 +9,21 @@ import (
 // A backlog is what waits for room in the ring to one peer. Notes go first, since the peer may be
 // waiting for them; then envelopes, in order; then the data of accepted sends.
 type backlog struct {
-	envelopes transferList // the first may be pushing
-	streams   transferList
-	notes     []note
-	notesSent int
-	listed    bool // counted in Engine.backlogged
+	envelopes    transferList // the first may be pushing
+	streams      transferList
+	controls     []controlPacket
+	controlsSent int
+	listed       bool // counted in Endpoint.backlogged
 }
 
 // notify sends a packet with no payload, now or when there is room.
-func (p *Peer) notify(kind uint8, a, b transferID) {
+func (p *Peer) sendControl(kind uint8, a, b transferID) {
 	switch {
 	case p.lost != nil:
-	case len(p.backlog.notes) == 0 && p.reserve(0) != 0:
+	case len(p.backlog.controls) == 0 && p.reserve(0) != 0:
 		p.publish(kind, uint64(a), uint64(b), 0)
 	default:
-		p.backlog.notes = door.Append(p.backlog.notes, note{kind, a, b})
+		p.backlog.controls = door.Append(p.backlog.controls, controlPacket{kind, a, b})
 		p.flush()
 	}
 }
@@ -34,15 +34,15 @@ func (p *Peer) Advance() bool { return p.flush() }
 // flush fills the ring from the backlog, and reports whether any packet left.
 func (p *Peer) flush() bool {
 	before := p.packets()
-	left := !p.flushNotes() || !p.flushEnvelopes() || !p.flushStreams()
+	left := !p.flushControls() || !p.flushEnvelopes() || !p.flushStreams()
 	if left {
-		p.engine.Progress.Schedule(&p.job)
+		p.endpoint.Progress.Schedule(&p.job)
 	}
 	if left != p.backlog.listed {
 		if p.backlog.listed = left; left {
-			p.engine.backlogged++
+			p.endpoint.backlogged++
 		} else {
-			p.engine.backlogged--
+			p.endpoint.backlogged--
 		}
 	}
 	return p.packets() != before
@@ -50,16 +50,16 @@ func (p *Peer) flush() bool {
 
 // The functions below report whether they sent all that they had.
 
-func (p *Peer) flushNotes() bool {
+func (p *Peer) flushControls() bool {
 	b := &p.backlog
-	for ; b.notesSent < len(b.notes); b.notesSent++ {
+	for ; b.controlsSent < len(b.controls); b.controlsSent++ {
 		if p.reserve(0) == 0 {
 			return false
 		}
-		n := &b.notes[b.notesSent]
+		n := &b.controls[b.controlsSent]
 		p.publish(n.kind, uint64(n.a), uint64(n.b), 0)
 	}
-	b.notes, b.notesSent = b.notes[:0], 0
+	b.controls, b.controlsSent = b.controls[:0], 0
 	return true
 }
 
@@ -67,19 +67,19 @@ func (p *Peer) flushEnvelopes() bool {
 	q := &p.backlog.envelopes
 	for t := q.first; t != nil; t = q.first {
 		if t.stage == queued && !p.sendEnvelope(t) || t.stage == recalled && !p.sendRecall(t) ||
-			t.stage == pushing && !p.sendData(t, packetPushed) {
+			t.stage == sendingEager && !p.sendData(t, packetEagerData) {
 			return false
 		}
-		if q.unlist(t); t.stage == pushing {
+		if q.unlist(t); t.stage == sendingEager {
 			t.complete()
 		} else if t.stage == recallable {
-			p.engine.addRecallable(t)
+			p.endpoint.addRecallable(t)
 		}
 	}
 	return true
 }
 
-// flushStreams waits while a packetPulled is on its way. If that is for a send whose request was freed,
+// flushStreams waits while a packetPulledFIN is on its way. If that is for a send whose request was freed,
 // the program may know already that the message has come, and have unmapped the buffer.
 func (p *Peer) flushStreams() bool {
 	q := &p.backlog.streams
@@ -94,27 +94,27 @@ func (p *Peer) flushStreams() bool {
 }
 
 func (p *Peer) sendEnvelope(t *Transfer) bool {
-	if t.mode == Synchronous && t.size+idSize <= p.whole && !p.heldBack() {
+	if t.mode == Synchronous && t.size+idSize <= p.maxShort && !p.backPressured() {
 		return p.sendSynchronous(t)
 	}
-	next := offered
+	next := announced
 	if t.eager() {
-		if next = pushing; t.wantsTicket() {
+		if next = sendingEager; t.wantsTicket() {
 			next = recallable
 		}
 	}
-	kind, size := packetOffer, mem.SizeOf[offer]()
-	if next == pushing && t.size <= p.whole {
-		kind, size = packetWhole, t.size
+	kind, size := packetRTS, mem.SizeOf[rts]()
+	if next == sendingEager && t.size <= p.maxShort {
+		kind, size = packetShort, t.size
 	}
 	payload := p.reserve(size)
 	if payload == 0 {
 		return false
 	}
-	if t.stage = next; kind == packetWhole {
+	if t.stage = next; kind == packetShort {
 		t.pack(payload, size)
 	} else {
-		*mem.At[offer](payload) = t.offer()
+		*mem.At[rts](payload) = t.rts()
 	}
 	p.publish(kind, uint64(t.envelope.context), t.envelope.label, size)
 	return true
@@ -130,7 +130,7 @@ func (p *Peer) sendSynchronous(t *Transfer) bool {
 		return false
 	}
 	*mem.At[transferID](payload) = t.id
-	if t.stage = offered; t.scattered {
+	if t.stage = announced; t.scattered {
 		t.cursor.Pack(payload.Add(idSize), t.size)
 	} else {
 		shmem.CopyOwned(payload.Add(idSize), t.data, t.size)
@@ -140,8 +140,8 @@ func (p *Peer) sendSynchronous(t *Transfer) bool {
 }
 
 // offer describes a send that has just entered its next stage.
-func (t *Transfer) offer() offer {
-	o := offer{size: t.size, send: t.id, pushed: t.stage == pushing, deferred: t.stage == offered && t.small()}
+func (t *Transfer) rts() rts {
+	o := rts{size: t.size, send: t.id, eager: t.stage == sendingEager, deferred: t.stage == announced && t.small()}
 	if !t.scattered {
 		o.addr = t.data
 	}
@@ -160,7 +160,7 @@ func (p *Peer) sendRecall(t *Transfer) bool {
 	}
 	p.publish(packetRecall, uint64(t.ticket), 0, 0)
 	t.closeTicket()
-	t.stage = pushing
+	t.stage = sendingEager
 	return true
 }
 
@@ -168,7 +168,7 @@ func (p *Peer) sendData(t *Transfer, kind uint8) bool {
 	for fragment := p.fragmentFor(t.size); t.moved < t.size; {
 		n := min(t.size-t.moved, fragment)
 		// In an exchange, the lines that are about to come are the best room for the next packets.
-		if kind == packetData && p.streaming > 0 && p.out.OutOfParcels(fragment) {
+		if kind == packetData && p.streaming > 0 && p.out.OutOfReplyBuffers(fragment) {
 			return false
 		}
 		payload := p.reserve(n)

@@ -53,7 +53,7 @@ func (s *SendBuffer) Attached() bool { return s.attachment != nil }
 
 // Detach waits until all messages have left the buffer, and returns it. With none attached it
 // returns zeros. It is for the ordinary door.
-func (e *Engine) Detach(s *SendBuffer) (addr mem.Addr, size int) {
+func (e *Endpoint) Detach(s *SendBuffer) (addr mem.Addr, size int) {
 	a := s.attachment
 	if a == nil {
 		return 0, 0
@@ -74,14 +74,14 @@ func (s *SendBuffer) inEffect() *attachment {
 }
 
 // Bsend leaves a copy of the message to be sent, and returns.
-func (e *Engine) Bsend(ch *Channel, b datatype.Buffer, dest, tag int, buffers *SendBuffer) error {
+func (e *Endpoint) Bsend(ch *Channel, b datatype.Buffer, dest, tag int, buffers *SendBuffer) error {
 	if a := buffers.inEffect(); dest == ProcNull || a != nil && b.Size() <= a.size-a.used && e.TrySend(ch, b, dest, tag) {
 		return nil
 	}
 	return e.sendCopy(envelopeOf(ch.Context, ch.Rank, tag), e.Peer(ch.Peers.Proc(dest)), b, buffers)
 }
 
-func (e *Engine) sendCopy(v envelope, p *Peer, b datatype.Buffer, s *SendBuffer) error {
+func (e *Endpoint) sendCopy(v envelope, p *Peer, b datatype.Buffer, s *SendBuffer) error {
 	if p == nil {
 		return nil
 	}
@@ -104,14 +104,14 @@ func (e *Engine) sendCopy(v envelope, p *Peer, b datatype.Buffer, s *SendBuffer)
 	t := e.newTransfer(copied, v, p)
 	t.Init(e.Progress, t)
 	t.room, t.flush = a, a.next
-	t.aim(packed)
+	t.setBuffer(packed)
 	t.send()
 	t.Free()
 	return nil
 }
 
 // roomFor returns the attachment, which may be nil, once it has room for size bytes.
-func (e *Engine) roomFor(size int, a *attachment) (*attachment, error) {
+func (e *Endpoint) roomFor(size int, a *attachment) (*attachment, error) {
 	if a == nil {
 		return nil, errs.New(errs.Buffer, "a buffered send needs a buffer; attach one with MPI_Buffer_attach")
 	}
@@ -126,7 +126,7 @@ func (e *Engine) roomFor(size int, a *attachment) (*attachment, error) {
 
 // vacate is called when a copy has been sent.
 func (a *attachment) vacate(t *Transfer) {
-	t.engine.Arena.Free(t.data, t.size)
+	t.endpoint.Arena.Free(t.data, t.size)
 	a.used -= t.size
 	a.pending--
 	t.flush.pending--
@@ -144,7 +144,7 @@ type flush struct {
 }
 
 // Iflush returns a request that completes when the messages now in the buffer have left it.
-func (e *Engine) Iflush(s *SendBuffer) *request.Request {
+func (e *Endpoint) Iflush(s *SendBuffer) *request.Request {
 	a := s.attachment
 	if a == nil || a.pending == 0 {
 		return e.Sent

@@ -5,15 +5,15 @@ package p2p
 func (t *Transfer) Cancel() error {
 	switch t.stage {
 	case posted:
-		t.engine.posted.remove(t)
-		t.engine.Counters.Posted--
+		t.endpoint.posted.remove(t)
+		t.endpoint.Counters.Posted--
 		t.cancelled()
 	case queued:
 		t.peer.backlog.envelopes.unlist(t)
 		t.cancelled()
-	case offered:
-		t.peer.notify(packetCancel, t.id, 0)
-	case idle, receiving, pullable, pushing, recallable, claimed, recalled, streaming:
+	case announced:
+		t.peer.sendControl(packetCancel, t.id, 0)
+	case idle, receiving, pullable, sendingEager, recallable, claimed, recalled, streaming:
 	}
 	return nil
 }
@@ -25,22 +25,22 @@ func (t *Transfer) cancelled() {
 
 // onCancel withdraws an offer that is still unexpected. Otherwise its answer is on the way.
 // Offers are indexed only here, each once, so a program that cancels nothing pays nothing.
-func (e *Engine) onCancel(p *Peer, send transferID) {
+func (e *Endpoint) onCancel(p *Peer, send transferID) {
 	for m := e.unexpected.last; m != nil && !m.searched; m = m.prev {
-		if m.searched = true; m.offer.awaitsAnswer() {
-			m.from.offers.Set(m.offer.send, m)
+		if m.searched = true; m.rts.awaitsAnswer() {
+			m.from.cancellable.Set(m.rts.send, m)
 		}
 	}
-	if m, queued := p.offers.Get(send); queued {
+	if m, queued := p.cancellable.Get(send); queued {
 		e.dequeue(m)
 		e.discard(m)
-		p.notify(packetCancelled, send, 0)
+		p.sendControl(packetCancelled, send, 0)
 	}
 }
 
-// forgetOffer is called when the message's send can no longer be cancelled.
-func (m *Message) forgetOffer() {
-	if m.offer.awaitsAnswer() {
-		m.from.offers.Delete(m.offer.send)
+// forgetRTS is called when the message's send can no longer be cancelled.
+func (m *Message) forgetRTS() {
+	if m.rts.awaitsAnswer() {
+		m.from.cancellable.Delete(m.rts.send)
 	}
 }

@@ -39,9 +39,9 @@ type tuning struct {
 	kernel      int  // from here the kernel beats the ring, if the sender's core is busy
 }
 
-func tuningFor(vendor cpuid.Vendor, crowded bool) tuning {
+func tuningFor(vendor cpuid.Vendor, oversubscribed bool) tuning {
 	switch {
-	case crowded: // to wait for the receiver costs more than a short copy
+	case oversubscribed: // to wait for the receiver costs more than a short copy
 		return tuning{kernel: 128 << 10}
 	case vendor == cpuid.AMD: // the kernel's string instruction is slow there, too
 		return tuning{mapped: 512 << 10, mappedBoth: 768 << 10, kernel: 2 << 20}
@@ -51,36 +51,36 @@ func tuningFor(vendor cpuid.Vendor, crowded bool) tuning {
 
 // ExchangeLimit returns the most bytes that two ranks with a CPU each, both of which send, had better
 // copy through shared memory than read from each other's buffers. All ranks of a host get the same answer.
-func (e *Engine) ExchangeLimit() int { return max(e.tuning.mappedBoth, 32<<10) }
+func (e *Endpoint) ExchangeLimit() int { return max(e.tuning.mappedBoth, 32<<10) }
 
 // leastHelped is the shortest message for which the sender's help repays the asking.
 const leastHelped = 48 << 10
 
 // worthSharing reports whether the receiver of a long send may want to map its buffer.
 func (t *Transfer) worthSharing() bool {
-	e, p := t.engine, t.peer
+	e, p := t.endpoint, t.peer
 	return p.Local && p != e.self && !t.scattered && e.kernelCopy != kernelCopyAlways && (e.tuning.mappedEager || !t.small())
 }
 
 // sendersBusy guesses whether the ranks that send to this one have no core to spare. If this rank has
 // long sends under way, they probably have long receives to copy.
-func (e *Engine) sendersBusy() bool { return e.longSends > 0 || e.Crowded() }
+func (e *Endpoint) sendersBusy() bool { return e.longSends > 0 || e.Oversubscribed() }
 
 // senderAway reports whether the ring would have to wait for the sender of a receive.
-func (t *Transfer) senderAway() bool { return t.senderBusy || t.peer.out.Bell().Armed() }
+func (t *Transfer) senderAway() bool { return t.senderBusy || t.peer.out.WakeWord().Armed() }
 
 func (t *Transfer) wantsHelp() bool {
-	return t.size >= leastHelped && t.plain() && !t.engine.sendersBusy() && !t.senderAway()
+	return t.size >= leastHelped && t.plain() && !t.endpoint.sendersBusy() && !t.senderAway()
 }
 
 func (t *Transfer) prefersMapping() bool {
-	tuning := &t.engine.tuning
+	tuning := &t.endpoint.tuning
 	return t.size >= tuning.mappedBoth || t.size >= tuning.mapped && t.peer.longSends == 0 || t.senderAway()
 }
 
 // prefersKernel is for a buffer that cannot be mapped. If the ring is chosen and its sender stalls,
 // pullStalled steps in.
 func (t *Transfer) prefersKernel() bool {
-	e := t.engine
+	e := t.endpoint
 	return t.senderAway() || e.kernelCopy == kernelCopyAlways || e.sendersBusy() && t.size >= e.tuning.kernel
 }

@@ -4,11 +4,11 @@ import "gompi/internal/door"
 
 // fairShare is how much of the limit on unexpected messages one sender may always use. Together
 // the senders can thus hold a rank to twice the limit, plus what is in the rings.
-func (e *Engine) fairShare() int { return e.unexpectedLimit() / len(e.peers) }
+func (e *Endpoint) fairShare() int { return e.unexpectedLimit() / len(e.peers) }
 
 // pushBack is called when the rank holds too much. A rank never pushes back on itself, as nobody
 // else could post the receives that it would wait for.
-func (e *Engine) pushBack(p *Peer) {
+func (e *Endpoint) pushBack(p *Peer) {
 	if e.Counters.UnexpectedBytes > e.unexpectedLimit() && p.held > e.fairShare() && p != e.self {
 		p.setCongested(true)
 		e.congested = door.Append(e.congested, p)
@@ -16,7 +16,7 @@ func (e *Engine) pushBack(p *Peer) {
 }
 
 // relent lets senders be eager again once what they were stopped for is half gone.
-func (e *Engine) relent(drained *Peer) {
+func (e *Endpoint) easeBackPressure(drained *Peer) {
 	all := e.Counters.UnexpectedBytes <= e.unexpectedLimit()/2
 	if !all && (!drained.congested || drained.held > e.fairShare()/2) {
 		return

@@ -15,9 +15,9 @@ import (
 const lookInterval = 200 * time.Millisecond
 
 // SetDone tells other jobs whether this process has finished with MPI, so that it may exit.
-func (e *Engine) SetDone(done bool) { e.inbox.SetDone(done) }
+func (e *Endpoint) SetDone(done bool) { e.inbox.SetDone(done) }
 
-func (e *Engine) noticeDepartures() (some bool) {
+func (e *Endpoint) noticeDepartures() (some bool) {
 	if shmem.Now() >= e.others.nextLook {
 		door.Ordinary(func() { some = e.ForgetDeparted() })
 	}
@@ -26,7 +26,7 @@ func (e *Engine) noticeDepartures() (some bool) {
 
 // ForgetDeparted gives up the rings and the memory of the other jobs' processes that have exited,
 // and reports whether there were any. What they sent can still be received.
-func (e *Engine) ForgetDeparted() bool {
+func (e *Endpoint) ForgetDeparted() bool {
 	o := &e.others
 	o.nextLook = shmem.Now() + lookInterval
 	departed := map[identity]group.Proc{}
@@ -65,10 +65,10 @@ func (e *Engine) ForgetDeparted() bool {
 }
 
 // abandon fails whatever is under way with a process that has exited, and every later send to it.
-func (e *Engine) abandon(proc group.Proc) {
+func (e *Endpoint) abandon(proc group.Proc) {
 	a := e.AddressOf(proc)
-	if segment := e.others.segments[a.Job]; segment != nil && !segment.Done(int(a.Member)) && e.Deserted != nil {
-		e.Deserted(proc)
+	if segment := e.others.segments[a.Job]; segment != nil && !segment.Done(int(a.Member)) && e.PeerFailed != nil {
+		e.PeerFailed(proc)
 	}
 	p := e.peers[proc]
 	if p == nil {

@@ -6,24 +6,24 @@ import (
 )
 
 // A herald runs tools' callbacks from the progress engine, where no packet is half handled.
-type herald struct {
+type heldEvents struct {
 	held *tool.Event
 	job  progress.Job
 }
 
 // ShowTo lets tools read the engine's counters and watch its events.
-func (e *Engine) ShowTo(tools *tool.Interface) {
+func (e *Endpoint) ShowTo(tools *tool.Interface) {
 	tools.Attach(&e.Counters)
-	e.herald.held, e.herald.job.Task = tools.MessageHeld, &e.herald
+	e.heldEvents.held, e.heldEvents.job.Task = tools.MessageHeld, &e.heldEvents
 }
 
-func (e *Engine) announce(m *Message) {
-	e.herald.held.Raise(m.envelope.source(), m.envelope.tag(), m.offer.size)
-	e.Progress.Schedule(&e.herald.job)
+func (e *Endpoint) raiseHeld(m *Message) {
+	e.heldEvents.held.Raise(m.envelope.source(), m.envelope.tag(), m.rts.size)
+	e.Progress.Schedule(&e.heldEvents.job)
 }
 
 // Advance is for the progress engine.
-func (h *herald) Advance() bool {
+func (h *heldEvents) Advance() bool {
 	h.held.Deliver()
 	return true
 }

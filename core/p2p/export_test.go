@@ -3,4 +3,4 @@ package p2p
 import "github.com/klauspost/cpuid/v2"
 
 // TuneFor makes the engine choose as it would on a vendor's processors.
-func (e *Engine) TuneFor(vendor cpuid.Vendor) { e.tuning = tuningFor(vendor, e.Crowded()) }
+func (e *Endpoint) TuneFor(vendor cpuid.Vendor) { e.tuning = tuningFor(vendor, e.Oversubscribed()) }

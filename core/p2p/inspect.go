@@ -19,9 +19,9 @@ type Summary struct {
 }
 
 // Held yields the messages that no receive has matched, oldest first.
-func (e *Engine) Held() iter.Seq[Summary] {
+func (e *Endpoint) Held() iter.Seq[Summary] {
 	return func(yield func(Summary) bool) {
-		for m := e.unexpected.first; m != nil && yield(summarize(m.envelope, m.from, false, m.offer.size)); {
+		for m := e.unexpected.first; m != nil && yield(summarize(m.envelope, m.from, false, m.rts.size)); {
 			m = m.next
 		}
 	}
@@ -44,7 +44,7 @@ func Summarize(r *request.Request) (pending []Summary) {
 }
 
 // Awaits reports whether some receive with exactly this envelope is posted.
-func (e *Engine) Awaits(context Context, source, tag int) bool {
+func (e *Endpoint) Awaits(context Context, source, tag int) bool {
 	for _, t := range e.transfers {
 		if t.stage == posted && t.envelope == envelopeOf(context, source, tag) {
 			return true

@@ -10,8 +10,8 @@ import (
 // Memos are small messages that are sent without waiting and taken without a receive. A memo has
 // arrived whole before any message that its sender sent later. They are for the ordinary door.
 type Memos struct {
-	Engine  *Engine
-	leaving []memo
+	Endpoint *Endpoint
+	leaving  []memo
 }
 
 type memo struct {
@@ -25,7 +25,7 @@ func (o *Memos) Post(ch *Channel, data []byte, dest, tag int) {
 		o.leaving[0].transfer.Retire()
 		o.leaving = o.leaving[1:]
 	}
-	t := o.Engine.Isend(ch, datatype.Bytes(mem.Of(&data[0]), len(data)), dest, tag, unbounded)
+	t := o.Endpoint.Isend(ch, datatype.Bytes(mem.Of(&data[0]), len(data)), dest, tag, unbounded)
 	if t.Done() {
 		t.Retire()
 		return
@@ -35,17 +35,17 @@ func (o *Memos) Post(ch *Channel, data []byte, dest, tag int) {
 
 // Has reports whether a memo with this envelope is here.
 func (o *Memos) Has(context Context, source, tag int) bool {
-	return o.Engine.unexpected.find(envelopeOf(context, source, tag)) != nil
+	return o.Endpoint.unexpected.find(envelopeOf(context, source, tag)) != nil
 }
 
 // Take returns the oldest memo with an envelope, or nil if none has arrived.
 func (o *Memos) Take(context Context, source, tag int) (data []byte) {
-	e := o.Engine
+	e := o.Endpoint
 	m := e.unexpected.find(envelopeOf(context, source, tag))
-	if m == nil || m.arrived < m.offer.size || m.data == 0 {
+	if m == nil || m.arrived < m.rts.size || m.data == 0 {
 		return nil
 	}
-	data = slices.Clone(mem.Bytes(m.data, m.offer.size))
+	data = slices.Clone(mem.Bytes(m.data, m.rts.size))
 	e.dequeue(m)
 	e.discard(m)
 	return data

@@ -12,7 +12,7 @@ type Message struct {
 	owner      any // of a claimed message
 	envelope   envelope
 	from       *Peer
-	offer      offer    // of a whole message, as if it had been pushed
+	rts        rts      // of a whole message, as if it had been pushed
 	data       mem.Addr // of an eager one; 0 if it has none, or there was no memory
 	arrived    int
 	fetch      *fetch // while the data of a deferred message are on their way
@@ -23,31 +23,31 @@ type Message struct {
 
 // Status returns what a probe says of the message.
 func (m *Message) Status() request.Status {
-	return request.Status{Source: m.envelope.source(), Tag: m.envelope.tag(), Bytes: m.offer.size}
+	return request.Status{Source: m.envelope.source(), Tag: m.envelope.tag(), Bytes: m.rts.size}
 }
 
 // weight is what the message costs its receiver in memory.
 func (m *Message) weight() int {
-	if m.offer.pushed {
-		return mem.SizeOf[Message]() + m.offer.size
+	if m.rts.eager {
+		return mem.SizeOf[Message]() + m.rts.size
 	}
 	return mem.SizeOf[Message]()
 }
 
 // hold queues a message that no receive wants yet.
-func (e *Engine) hold(from *Peer, v envelope, o *offer) *Message {
+func (e *Endpoint) hold(from *Peer, v envelope, o *rts) *Message {
 	if e.freeMessages == nil {
 		e.growMessages()
 	}
 	m := e.freeMessages
 	e.freeMessages = m.next
-	m.envelope, m.from, m.offer, m.data, m.arrived = v, from, *o, 0, 0
+	m.envelope, m.from, m.rts, m.data, m.arrived = v, from, *o, 0, 0
 	e.unexpected.add(m)
 	e.Counters.Unexpected++
-	if e.herald.held.Watched() {
-		e.announce(m)
+	if e.heldEvents.held.Watched() {
+		e.raiseHeld(m)
 	}
-	if o.pushed && o.size > 0 {
+	if o.eager && o.size > 0 {
 		m.data = e.Arena.Alloc(o.size)
 	}
 	e.charge(from, m.weight())
@@ -55,13 +55,13 @@ func (e *Engine) hold(from *Peer, v envelope, o *offer) *Message {
 }
 
 // makeRoom turns a message that was only offered into one whose data are on their way.
-func (e *Engine) makeRoom(m *Message) {
-	m.offer.pushed, m.data = true, e.Arena.Alloc(m.offer.size)
-	e.charge(m.from, m.offer.size)
+func (e *Endpoint) makeRoom(m *Message) {
+	m.rts.eager, m.data = true, e.Arena.Alloc(m.rts.size)
+	e.charge(m.from, m.rts.size)
 }
 
 // charge counts bytes that are held for a sender.
-func (e *Engine) charge(from *Peer, bytes int) {
+func (e *Endpoint) charge(from *Peer, bytes int) {
 	e.Counters.UnexpectedBytes += bytes
 	from.held += bytes
 	if e.Counters.UnexpectedBytes > e.Settings.UnexpectedLimit && !from.congested {
@@ -75,32 +75,32 @@ func (m *Message) fill(data mem.Addr, n int) bool {
 		shmem.Copy(m.data.Add(m.arrived), data, n)
 	}
 	m.arrived += n
-	return m.arrived == m.offer.size
+	return m.arrived == m.rts.size
 }
 
-func (e *Engine) dequeue(m *Message) {
+func (e *Endpoint) dequeue(m *Message) {
 	e.unexpected.remove(m)
 	e.Counters.Unexpected--
 	if m.searched {
-		m.forgetOffer()
+		m.forgetRTS()
 		m.searched = false
 	}
 }
 
 // discard frees a message that has left the queue.
-func (e *Engine) discard(m *Message) {
+func (e *Endpoint) discard(m *Message) {
 	if m.data != 0 {
-		e.Arena.Free(m.data, m.offer.size)
+		e.Arena.Free(m.data, m.rts.size)
 	}
 	e.Counters.UnexpectedBytes -= m.weight()
 	m.from.held -= m.weight()
 	if len(e.congested) != 0 {
-		e.relent(m.from)
+		e.easeBackPressure(m.from)
 	}
 	m.owner, m.next, e.freeMessages = nil, e.freeMessages, m
 }
 
-func (e *Engine) growMessages() {
+func (e *Endpoint) growMessages() {
 	slab := door.Make[Message](slabLength)
 	e.messages = door.Append(e.messages, slab)
 	for i := range slab {

@@ -11,8 +11,8 @@ import (
 )
 
 const (
-	// networkNap is how long a rank of a job that spans hosts sleeps at a time: the network rings no bell.
-	networkNap = 500 * time.Microsecond
+	// networkSleepTime is how long a rank of a job that spans hosts sleeps at a time: the network rings no bell.
+	networkSleepTime = 500 * time.Microsecond
 	// stagingLimit is the largest message that comes in bulk by way of scratch memory, when its
 	// receive is scattered or folds. A larger one comes in packets.
 	stagingLimit = 8 << 20
@@ -26,10 +26,10 @@ type Network struct {
 }
 
 // Spans reports whether the job has ranks on other hosts, real ones.
-func (e *Engine) Spans() bool { return e.network != nil }
+func (e *Endpoint) Spans() bool { return e.network != nil }
 
 // Member returns the index in Segment of a rank of this job, or false if it is on another host.
-func (e *Engine) Member(proc group.Proc) (int, bool) {
+func (e *Endpoint) Member(proc group.Proc) (int, bool) {
 	if e.network == nil {
 		return int(proc), true
 	}
@@ -37,22 +37,22 @@ func (e *Engine) Member(proc group.Proc) (int, bool) {
 }
 
 // Card returns what a rank of this job said of itself, or nil if it is on another host.
-func (e *Engine) Card(proc group.Proc) *shmem.Card {
+func (e *Endpoint) Card(proc group.Proc) *shmem.Card {
 	if member, here := e.Member(proc); here {
 		return e.Segment.Card(member)
 	}
 	return nil
 }
 
-func (e *Engine) addFar(proc group.Proc) *Peer {
+func (e *Endpoint) addRemote(proc group.Proc) *Peer {
 	p := e.addPeer(proc, shmem.Closed())
 	p.Host, p.link, p.fragment = e.HostOf(proc), e.network.Endpoint.Link(int(proc)), fabric.MaxPayload
-	p.whole = min(p.fragment, e.eagerLimit)
+	p.maxShort = min(p.fragment, e.eagerLimit)
 	return p
 }
 
 // PollNetwork handles what has come from other hosts, and reports whether anything had.
-func (e *Engine) PollNetwork() bool {
+func (e *Endpoint) PollNetwork() bool {
 	endpoint := e.network.Endpoint
 	moved := endpoint.Poll()
 	for packet := endpoint.Next(); packet != nil; packet = endpoint.Next() {
@@ -63,7 +63,7 @@ func (e *Engine) PollNetwork() bool {
 	for id, refused, ok := endpoint.Finished(); ok; id, refused, ok = endpoint.Finished() {
 		e.transfer(transferID(id)).onBulk(refused)
 	}
-	e.Progress.Restless = endpoint.Busy()
+	e.Progress.NoSleep = endpoint.Busy()
 	return moved
 }
 
@@ -77,7 +77,7 @@ func (t *Transfer) acceptInBulk() bool {
 		if t.size > stagingLimit {
 			return false
 		}
-		if t.staging = t.engine.Arena.Alloc(t.size); t.staging == 0 {
+		if t.staging = t.endpoint.Arena.Alloc(t.size); t.staging == 0 {
 			return false
 		}
 		into = t.staging
@@ -87,11 +87,11 @@ func (t *Transfer) acceptInBulk() bool {
 		t.unstage()
 		return false
 	}
-	t.peer.notify(packetAcceptBulk, t.remote, transferID(tag))
+	t.peer.sendControl(packetBulkCTS, t.remote, transferID(tag))
 	return true
 }
 
-func (t *Transfer) onAcceptBulk(tag uint64) {
+func (t *Transfer) onBulkCTS(tag uint64) {
 	t.stage = streaming
 	t.peer.link.SendBulk(t.data, t.size, tag, uint64(t.id))
 }
@@ -100,7 +100,7 @@ func (t *Transfer) onAcceptBulk(tag uint64) {
 func (t *Transfer) onBulk(refused bool) {
 	if refused {
 		t.unstage()
-		t.peer.notify(packetAccept, t.remote, t.id)
+		t.peer.sendControl(packetCTS, t.remote, t.id)
 		return
 	}
 	if t.staging != 0 {
@@ -112,7 +112,7 @@ func (t *Transfer) onBulk(refused bool) {
 
 func (t *Transfer) unstage() {
 	if t.staging != 0 {
-		t.engine.Arena.Free(t.staging, t.size)
+		t.endpoint.Arena.Free(t.staging, t.size)
 		t.staging = 0
 	}
 }
@@ -149,8 +149,8 @@ func (p *Peer) packets() uint32 {
 	return p.out.Packets()
 }
 
-// heldBack reports whether the peer has asked for no more eager messages.
-func (p *Peer) heldBack() bool {
+// backPressured reports whether the peer has asked for no more eager messages.
+func (p *Peer) backPressured() bool {
 	if p.link != nil {
 		return p.link.Congested()
 	}

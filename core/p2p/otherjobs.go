@@ -24,7 +24,7 @@ type identity struct {
 }
 
 // AddressOf returns the name under which any other process can find a process. It has no pointers.
-func (e *Engine) AddressOf(proc group.Proc) shmem.Address {
+func (e *Endpoint) AddressOf(proc group.Proc) shmem.Address {
 	if int(proc) >= e.JobSize() {
 		return e.others.addresses[int(proc)-e.JobSize()]
 	}
@@ -36,7 +36,7 @@ func (e *Engine) AddressOf(proc group.Proc) shmem.Address {
 }
 
 // ProcAt returns this rank's number for the process at an address. It makes no ring yet.
-func (e *Engine) ProcAt(a shmem.Address) group.Proc {
+func (e *Endpoint) ProcAt(a shmem.Address) group.Proc {
 	if a.Job == e.Segment.Job() {
 		return group.Proc(a.Rank)
 	}
@@ -55,9 +55,9 @@ func (e *Engine) ProcAt(a shmem.Address) group.Proc {
 	return proc
 }
 
-// addStranger makes a ring to a process of another job. If that fails, so does every send to it;
+// addForeign makes a ring to a process of another job. If that fails, so does every send to it;
 // what it sent before it left can still be received.
-func (e *Engine) addStranger(proc group.Proc) *Peer {
+func (e *Endpoint) addForeign(proc group.Proc) *Peer {
 	out, err := e.ringTo(e.AddressOf(proc))
 	if err != nil {
 		out = shmem.Closed()
@@ -69,7 +69,7 @@ func (e *Engine) addStranger(proc group.Proc) *Peer {
 	return p
 }
 
-func (e *Engine) ringTo(a shmem.Address) (shmem.Sender, error) {
+func (e *Endpoint) ringTo(a shmem.Address) (shmem.Sender, error) {
 	segment, err := e.visit(a)
 	if err != nil {
 		return shmem.Sender{}, err
@@ -77,7 +77,7 @@ func (e *Engine) ringTo(a shmem.Address) (shmem.Sender, error) {
 	return segment.GuestSender(e.AddressOf(e.self.Proc), int(a.Member))
 }
 
-func (e *Engine) visit(a shmem.Address) (segment *shmem.Segment, err error) {
+func (e *Endpoint) visit(a shmem.Address) (segment *shmem.Segment, err error) {
 	if segment = e.others.segments[a.Job]; segment == nil {
 		if segment, err = shmem.Visit(a); err == nil {
 			e.others.segments[a.Job] = segment
@@ -87,7 +87,7 @@ func (e *Engine) visit(a shmem.Address) (segment *shmem.Segment, err error) {
 }
 
 // Reaches returns an error unless messages can be sent to the process at an address.
-func (e *Engine) Reaches(a shmem.Address) error {
+func (e *Endpoint) Reaches(a shmem.Address) error {
 	if a.Job == e.Segment.Job() || e.others.segments[a.Job] != nil {
 		return nil
 	}
@@ -99,4 +99,4 @@ func (e *Engine) Reaches(a shmem.Address) error {
 }
 
 // MetOtherJobs reports whether this rank knows processes of other jobs that may be alive.
-func (e *Engine) MetOtherJobs() bool { return len(e.others.present) > 0 }
+func (e *Endpoint) MetOtherJobs() bool { return len(e.others.present) > 0 }

@@ -16,9 +16,9 @@ import (
 // rank that waits in vain while it holds a sender back raises its limit, and fetches the deferred messages.
 
 const (
-	// overflowPatience is how long a rank waits before it raises its limit, if some rank may yet help it.
-	overflowPatience = time.Second
-	leastRaise       = 1 << 20
+	// overflowDelay is how long a rank waits before it raises its limit, if some rank may yet help it.
+	overflowDelay = time.Second
+	leastRaise    = 1 << 20
 )
 
 type overflow struct {
@@ -30,11 +30,11 @@ type overflow struct {
 }
 
 // unexpectedLimit returns how many bytes of unexpected messages the rank holds before it pushes back.
-func (e *Engine) unexpectedLimit() int { return e.Settings.UnexpectedLimit + e.overflow.extra }
+func (e *Endpoint) unexpectedLimit() int { return e.Settings.UnexpectedLimit + e.overflow.extra }
 
 // Overfull returns the bytes of unexpected messages that the rank holds, if a sender waits for it to
 // take more and there is no memory for that. Otherwise it returns 0.
-func (e *Engine) Overfull() int {
+func (e *Endpoint) Overfull() int {
 	if e.overflow.deferred && e.overflow.refused {
 		return e.Counters.UnexpectedBytes
 	}
@@ -42,19 +42,19 @@ func (e *Engine) Overfull() int {
 }
 
 // takeMore is called when nothing has moved for a while, and reports whether it fetched any message.
-func (e *Engine) takeMore() (fetched bool) {
+func (e *Endpoint) takeMore() (fetched bool) {
 	o, held := &e.overflow, e.Counters.UnexpectedBytes
 	if held < e.Settings.UnexpectedLimit/2 {
 		o.extra = 0
 	}
-	if !o.deferred || e.Progress.Serving() { // a program that computes is not stuck
+	if !o.deferred || e.Progress.InBackground() { // a program that computes is not stuck
 		return false
 	}
 	now := shmem.Now()
 	if o.since == 0 || held < o.held {
 		o.since = now
 	}
-	if o.held = held; now-o.since >= overflowPatience || e.allAsleep() {
+	if o.held = held; now-o.since >= overflowDelay || e.allAsleep() {
 		o.since = 0
 		door.Ordinary(func() { fetched = e.fetchDeferred() })
 	}
@@ -62,11 +62,11 @@ func (e *Engine) takeMore() (fetched bool) {
 }
 
 // allAsleep reports whether every process that could send to this one sleeps in MPI.
-func (e *Engine) allAsleep() bool { return !e.Spans() && !e.MetOtherJobs() && e.Segment.AllAsleep() }
+func (e *Endpoint) allAsleep() bool { return !e.Spans() && !e.MetOtherJobs() && e.Segment.AllAsleep() }
 
-func (e *Engine) fetchDeferred() (fetched bool) {
+func (e *Endpoint) fetchDeferred() (fetched bool) {
 	for m := e.unexpected.first; m != nil; m = m.next {
-		if !m.offer.deferred {
+		if !m.rts.deferred {
 			continue
 		}
 		if !fetched && !e.raiseLimit() || e.Counters.UnexpectedBytes > e.unexpectedLimit() || !e.fetch(m) {
@@ -79,7 +79,7 @@ func (e *Engine) fetchDeferred() (fetched bool) {
 }
 
 // raiseLimit lets the rank hold twice what it does now, if there is memory for that.
-func (e *Engine) raiseLimit() bool {
+func (e *Endpoint) raiseLimit() bool {
 	held := e.Counters.UnexpectedBytes
 	more := max(held, leastRaise)
 	if e.overflow.refused = !e.affords(more); e.overflow.refused {
@@ -95,7 +95,7 @@ func (e *Engine) raiseLimit() bool {
 
 // affords reports whether so many more bytes of messages leave half the host's memory free, and whether
 // the kernel grants the room, which the arena's rounding and the collector's copies may triple.
-func (e *Engine) affords(more int) bool {
+func (e *Endpoint) affords(more int) bool {
 	var host unix.Sysinfo_t
 	if unix.Sysinfo(&host) == nil && e.Counters.UnexpectedBytes+more > int(host.Totalram)*int(host.Unit)/2 {
 		return false
@@ -116,17 +116,17 @@ type fetch struct {
 	takerID  transferID
 }
 
-func (e *Engine) fetch(m *Message) bool {
-	size := m.offer.size
+func (e *Endpoint) fetch(m *Message) bool {
+	size := m.rts.size
 	if size > 0 {
 		if m.data = e.Arena.Alloc(size); m.data == 0 {
 			e.overflow.refused = true
 			return false
 		}
 	}
-	m.forgetOffer()
-	offer := m.offer
-	m.offer.deferred, m.offer.pushed = false, true
+	m.forgetRTS()
+	rts := m.rts
+	m.rts.deferred, m.rts.eager = false, true
 	e.Counters.UnexpectedBytes += size
 	m.from.held += size
 
@@ -134,15 +134,15 @@ func (e *Engine) fetch(m *Message) bool {
 	m.fetch = &fetch{message: m, transfer: t}
 	m.fetch.job.Task, t.Then = m.fetch, &m.fetch.job
 	t.stage, t.peer, t.length = receiving, m.from, size
-	t.accept(&offer)
+	t.accept(&rts)
 	return true
 }
 
 // Advance is for package progress. It is called once, when the transfer is complete.
 func (f *fetch) Advance() bool {
-	m, e := f.message, f.transfer.engine
+	m, e := f.message, f.transfer.endpoint
 	if m.fetch = nil; f.transfer.Finish() == nil {
-		m.arrived = m.offer.size
+		m.arrived = m.rts.size
 	}
 	if t := f.taker; t != nil {
 		if t.id == f.takerID && t.unpack(m.data, m.arrived) { // unless the sender's exit has failed it

@@ -19,17 +19,17 @@ type Partitioned struct {
 	request.Request
 
 	job        progress.Job
-	engine     *Engine
+	endpoint   *Endpoint
 	buffer     datatype.Buffer
 	partitions int
 	sending    bool
 	peer       *Peer // nil for the null process
 
-	greeting *Transfer // the receive of the plan, until it has come
-	planAt   mem.Addr
-	plan     plan
-	source   int
-	tag      int
+	handshake *Transfer // the receive of the plan, until it has come
+	planAt    mem.Addr
+	plan      plan
+	source    int
+	tag       int
 
 	pieces   []*Transfer // this round's, by the sender's partitions
 	finished int         // how many of the first pieces are complete
@@ -43,7 +43,7 @@ type plan struct {
 }
 
 // PsendInit returns a partitioned send. The buffer is all the partitions together.
-func (e *Engine) PsendInit(ch *Channel, b datatype.Buffer, partitions, dest, tag int) (*Partitioned, error) {
+func (e *Endpoint) PsendInit(ch *Channel, b datatype.Buffer, partitions, dest, tag int) (*Partitioned, error) {
 	x, err := e.newPartitioned(b, partitions)
 	if err != nil {
 		return nil, err
@@ -55,25 +55,25 @@ func (e *Engine) PsendInit(ch *Channel, b datatype.Buffer, partitions, dest, tag
 		x.peer = e.Peer(ch.Peers.Proc(dest))
 	}
 	*mem.At[plan](x.planAt) = x.plan
-	x.greeting = e.Isend(greetings(ch), x.planBuffer(), dest, tag, Standard)
-	x.greeting.Then = &x.job
+	x.handshake = e.Isend(handshakes(ch), x.planBuffer(), dest, tag, Standard)
+	x.handshake.Then = &x.job
 	return x, nil
 }
 
 // PrecvInit returns a partitioned receive. The source and the tag are not wildcards.
-func (e *Engine) PrecvInit(ch *Channel, b datatype.Buffer, partitions, source, tag int) (*Partitioned, error) {
+func (e *Endpoint) PrecvInit(ch *Channel, b datatype.Buffer, partitions, source, tag int) (*Partitioned, error) {
 	x, err := e.newPartitioned(b, partitions)
 	if err != nil {
 		return nil, err
 	}
 	*mem.At[plan](x.planAt) = plan{}
-	x.greeting = e.Irecv(greetings(ch), x.planBuffer(), source, tag)
-	x.greeting.Then = &x.job
+	x.handshake = e.Irecv(handshakes(ch), x.planBuffer(), source, tag)
+	x.handshake.Then = &x.job
 	return x, nil
 }
 
-func (e *Engine) newPartitioned(b datatype.Buffer, partitions int) (*Partitioned, error) {
-	x := &Partitioned{engine: e, buffer: b, partitions: partitions, planAt: e.Arena.Alloc(mem.SizeOf[plan]())}
+func (e *Endpoint) newPartitioned(b datatype.Buffer, partitions int) (*Partitioned, error) {
+	x := &Partitioned{endpoint: e, buffer: b, partitions: partitions, planAt: e.Arena.Alloc(mem.SizeOf[plan]())}
 	if x.planAt == 0 {
 		return nil, errs.New(errs.NoMem, "no memory for a partitioned request")
 	}
@@ -82,7 +82,7 @@ func (e *Engine) newPartitioned(b datatype.Buffer, partitions int) (*Partitioned
 	return x, nil
 }
 
-func greetings(ch *Channel) *Channel {
+func handshakes(ch *Channel) *Channel {
 	return &Channel{ch.Context.Derive(saltPartitioned), ch.Rank, ch.Peers}
 }
 
@@ -138,9 +138,9 @@ func (x *Partitioned) Arrived(partition int) (bool, error) {
 	case partition < 0 || partition >= x.partitions:
 		return false, errs.New(errs.Arg, "partition %d is not one of the request's %d", partition, x.partitions)
 	}
-	x.engine.Progress.Poll()
+	x.endpoint.Progress.Poll()
 	if !x.has(partition) {
-		x.engine.Progress.Miss()
+		x.endpoint.Progress.Miss()
 		return false, nil
 	}
 	return true, nil
@@ -164,11 +164,11 @@ func (x *Partitioned) has(partition int) bool {
 
 // piece prepares the transfer of one of the sender's partitions.
 func (x *Partitioned) piece(i int, mode Mode) *Transfer {
-	e := x.engine
+	e := x.endpoint
 	t := e.newTransfer(mode, envelopeOf(x.plan.context, 0, i), x.peer)
 	t.Init(e.Progress, t)
 	t.Then = &x.job
-	t.aim(x.buffer)
+	t.setBuffer(x.buffer)
 	offset := min(i*x.plan.size, t.size)
 	t.narrow(offset, min(x.plan.size, t.size-offset))
 	x.pieces[i] = t
@@ -177,10 +177,10 @@ func (x *Partitioned) piece(i int, mode Mode) *Transfer {
 
 // Advance is for package progress.
 func (x *Partitioned) Advance() bool {
-	if x.greeting != nil && x.greeting.Done() {
-		x.greeted()
+	if x.handshake != nil && x.handshake.Done() {
+		x.endHandshake()
 	}
-	if x.greeting != nil || !x.Pending() {
+	if x.handshake != nil || !x.Pending() {
 		return false
 	}
 	if !x.sending && !x.begun {
@@ -198,14 +198,14 @@ func (x *Partitioned) Advance() bool {
 	return true
 }
 
-func (x *Partitioned) greeted() {
-	status := x.greeting.Collect()
-	x.greeting, x.source, x.tag = nil, status.Source, status.Tag
+func (x *Partitioned) endHandshake() {
+	status := x.handshake.Collect()
+	x.handshake, x.source, x.tag = nil, status.Source, status.Tag
 	if !x.sending {
 		x.plan = *mem.At[plan](x.planAt)
 		x.pieces = door.Make[*Transfer](x.plan.pieces)
 	}
-	x.engine.Arena.Free(x.planAt, mem.SizeOf[plan]())
+	x.endpoint.Arena.Free(x.planAt, mem.SizeOf[plan]())
 }
 
 func (x *Partitioned) finish() {

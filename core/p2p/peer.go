@@ -11,9 +11,9 @@ import (
 
 // A Peer is another process, or this one, as an engine knows it.
 type Peer struct {
-	out     shmem.Sender
-	whole   int // the largest message that goes to it in one packet
-	backlog backlog
+	out      shmem.Sender
+	maxShort int // the largest message that goes to it in one packet
+	backlog  backlog
 
 	// Proc is the number that groups know the process by.
 	Proc group.Proc
@@ -26,39 +26,39 @@ type Peer struct {
 	// Memory is a local peer's private memory. It refuses everything for any other peer.
 	Memory shmem.Remote
 
-	engine   *Engine
+	endpoint *Endpoint
 	link     *fabric.Link    // in place of rings, to a rank on another host
 	in       *shmem.Receiver // nil until it has sent something
 	job      progress.Job
 	fragment int   // the usual payload of its data packets
 	lost     error // why a process of another job cannot be reached
 
-	pushed destination // of the data that it is pushing
+	eagerTo destination // of the data that it is pushing
 
-	held      int // the part of Counters.UnexpectedBytes that it sent
-	congested bool
-	offers    door.Map[transferID, *Message] // its queued offers that a cancellation has looked at
-	pulled    uint32                         // how many packetPulled it has sent
-	longSends int                            // to it, under way
-	streaming int                            // its sends that are in Engine.accepted
-	tickets   tickets
+	held        int // the part of Counters.UnexpectedBytes that it sent
+	congested   bool
+	cancellable door.Map[transferID, *Message] // its queued offers that a cancellation has looked at
+	pulled      uint32                         // how many packetPulledFIN it has sent
+	longSends   int                            // to it, under way
+	streaming   int                            // its sends that are in Endpoint.accepted
+	tickets     tickets
 }
 
 // Peer returns a process that some group names.
-func (e *Engine) Peer(proc group.Proc) *Peer {
+func (e *Endpoint) Peer(proc group.Proc) *Peer {
 	if p := e.peers[proc]; p != nil {
 		return p
 	}
-	return e.meet(proc)
+	return e.newPeer(proc)
 }
 
-func (e *Engine) meet(proc group.Proc) (p *Peer) {
+func (e *Endpoint) newPeer(proc group.Proc) (p *Peer) {
 	door.Ordinary(func() {
 		switch {
 		case int(proc) >= e.JobSize():
-			p = e.addStranger(proc)
+			p = e.addForeign(proc)
 		case e.Card(proc) == nil:
-			p = e.addFar(proc)
+			p = e.addRemote(proc)
 		default:
 			p = e.addMember(proc, e.self.Proc)
 		}
@@ -66,7 +66,7 @@ func (e *Engine) meet(proc group.Proc) (p *Peer) {
 	return p
 }
 
-func (e *Engine) addMember(proc, self group.Proc) *Peer {
+func (e *Endpoint) addMember(proc, self group.Proc) *Peer {
 	member, _ := e.Member(proc)
 	card := e.Segment.Card(member)
 	p := e.addPeer(proc, e.inbox.Sender(member))
@@ -79,16 +79,16 @@ func (e *Engine) addMember(proc, self group.Proc) *Peer {
 	return p
 }
 
-func (e *Engine) addPeer(proc group.Proc, out shmem.Sender) *Peer {
-	p := &Peer{out: out, Proc: proc, Host: -1, engine: e, fragment: out.Geometry().MaxPayload()}
-	p.whole = min(p.fragment, e.eagerLimit)
+func (e *Endpoint) addPeer(proc group.Proc, out shmem.Sender) *Peer {
+	p := &Peer{out: out, Proc: proc, Host: -1, endpoint: e, fragment: out.Geometry().MaxPayload()}
+	p.maxShort = min(p.fragment, e.eagerLimit)
 	p.job.Task = p
 	e.peers[proc] = p
 	return p
 }
 
 // HostOf returns Peer(proc).Host without making the peer.
-func (e *Engine) HostOf(proc group.Proc) int {
+func (e *Endpoint) HostOf(proc group.Proc) int {
 	if int(proc) >= e.JobSize() {
 		return -1
 	}
@@ -99,23 +99,23 @@ func (e *Engine) HostOf(proc group.Proc) int {
 }
 
 // Wake rouses a local peer after a change to shared memory that it may be waiting for.
-func (p *Peer) Wake() { p.out.Bell().Ring() }
+func (p *Peer) Wake() { p.out.WakeWord().Wake() }
 
-// BellOf returns what Wake would ring for a rank on this host, without making the peer and its rings.
-func (e *Engine) BellOf(proc group.Proc) *shmem.Bell {
+// WakeWordOf returns what Wake would ring for a rank on this host, without making the peer and its rings.
+func (e *Endpoint) WakeWordOf(proc group.Proc) *shmem.WakeWord {
 	member, _ := e.Member(proc)
-	return e.Segment.Bell(member)
+	return e.Segment.WakeWord(member)
 }
 
 // sender returns the peer that writes a ring.
-func (e *Engine) sender(r *shmem.Receiver) *Peer {
+func (e *Endpoint) sender(r *shmem.Receiver) *Peer {
 	if p := e.bySlot[r.Slot]; p != nil {
 		return p
 	}
 	return e.senderSlow(r)
 }
 
-func (e *Engine) senderSlow(r *shmem.Receiver) *Peer {
+func (e *Endpoint) senderSlow(r *shmem.Receiver) *Peer {
 	var proc group.Proc
 	if r.Slot < e.Segment.Members() {
 		proc = group.Proc(e.Segment.Card(r.Slot).Rank)

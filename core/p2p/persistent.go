@@ -3,26 +3,26 @@ package p2p
 import "gompi/core/datatype"
 
 // SendInit returns a persistent send.
-func (e *Engine) SendInit(ch *Channel, b datatype.Buffer, dest, tag int, mode Mode) *Transfer {
+func (e *Endpoint) SendInit(ch *Channel, b datatype.Buffer, dest, tag int, mode Mode) *Transfer {
 	t := e.newSend(ch, dest, tag, mode).persist(b)
 	t.channel, t.dest = *ch, dest
 	return t
 }
 
 // BsendInit returns a persistent buffered send.
-func (e *Engine) BsendInit(ch *Channel, b datatype.Buffer, dest, tag int, buffers *SendBuffer) *Transfer {
+func (e *Endpoint) BsendInit(ch *Channel, b datatype.Buffer, dest, tag int, buffers *SendBuffer) *Transfer {
 	t := e.SendInit(ch, b, dest, tag, buffered)
 	t.buffers = buffers
 	return t
 }
 
 // RecvInit returns a persistent receive.
-func (e *Engine) RecvInit(ch *Channel, b datatype.Buffer, source, tag int) *Transfer {
+func (e *Endpoint) RecvInit(ch *Channel, b datatype.Buffer, source, tag int) *Transfer {
 	return e.newTransfer(receive, envelopeOf(ch.Context, source, tag), nil).persist(b)
 }
 
 func (t *Transfer) persist(b datatype.Buffer) *Transfer {
-	t.InitPersistent(t.engine.Progress, t)
+	t.InitPersistent(t.endpoint.Progress, t)
 	t.buffer = b
 	return t
 }
@@ -45,18 +45,18 @@ func (t *Transfer) Type() *datatype.Type {
 func (t *Transfer) Start() error {
 	switch t.mode {
 	case receive:
-		t.aim(t.buffer)
+		t.setBuffer(t.buffer)
 		t.post()
 	case buffered:
-		if err := t.engine.sendCopy(t.envelope, t.peer, t.buffer, t.buffers); err != nil {
+		if err := t.endpoint.sendCopy(t.envelope, t.peer, t.buffer, t.buffers); err != nil {
 			return err
 		}
 		t.complete()
 	default:
-		if t.mode == Standard && t.peer != nil && t.engine.TrySend(&t.channel, t.buffer, t.dest, t.envelope.tag()) {
+		if t.mode == Standard && t.peer != nil && t.endpoint.TrySend(&t.channel, t.buffer, t.dest, t.envelope.tag()) {
 			t.complete()
 		} else {
-			t.aim(t.buffer)
+			t.setBuffer(t.buffer)
 			t.send()
 		}
 	}

@@ -15,7 +15,7 @@ const (
 )
 
 // Poll handles the packets that have come. It is for package progress.
-func (e *Engine) Poll() (moved bool) {
+func (e *Endpoint) Poll() (moved bool) {
 	for _, r := range e.inbox.Watched {
 		if r.Peek() != nil {
 			e.drain(r, burst)
@@ -38,12 +38,12 @@ func (e *Engine) Poll() (moved bool) {
 }
 
 // Unstall is for package progress.
-func (e *Engine) Unstall() bool {
+func (e *Endpoint) Unstall() bool {
 	e.inbox.Sweep()
 	return e.answerDoorbells() || e.recall() || e.pullStalled() || e.MetOtherJobs() && e.noticeDepartures() || e.takeMore()
 }
 
-func (e *Engine) answerDoorbells() (moved bool) {
+func (e *Endpoint) answerDoorbells() (moved bool) {
 	if !e.inbox.Rung() {
 		return false
 	}
@@ -63,7 +63,7 @@ func (e *Engine) answerDoorbells() (moved bool) {
 // It stops when it has used the last posted receive. The caller is most likely waiting for just
 // that, a look at the next cell may miss the cache, and a message in it would be copied twice. It
 // also stops after a long message, to let the other rings end the wait before that happens.
-func (e *Engine) drain(r *shmem.Receiver, limit int) {
+func (e *Endpoint) drain(r *shmem.Receiver, limit int) {
 	p := e.sender(r)
 	for cell := r.Peek(); cell != nil; cell = r.Peek() {
 		long, received := cell.Size() > longPacket, e.deliver(p, cell)
@@ -78,13 +78,13 @@ func (e *Engine) drain(r *shmem.Receiver, limit int) {
 			break
 		}
 	}
-	if r.NeedsTending() {
-		e.tend(p)
+	if r.NeedsService() {
+		e.serviceRing(p)
 	}
 }
 
 // tend looks after a peer's ring once packets have been taken from it.
-func (e *Engine) tend(p *Peer) {
+func (e *Endpoint) serviceRing(p *Peer) {
 	if p.in.SenderWaits() {
 		p.Wake()
 	}
@@ -95,9 +95,9 @@ func (e *Engine) tend(p *Peer) {
 
 // deliver is handle and Consume for the commonest packet: a whole message that the oldest receive names
 // exactly, and has room for in one piece. For any other it does nothing.
-func (e *Engine) deliver(p *Peer, cell *shmem.Cell) bool {
+func (e *Endpoint) deliver(p *Peer, cell *shmem.Cell) bool {
 	t, size := e.posted.first, cell.Size()
-	if t == nil || cell.Kind != packetWhole || t.envelope != envelopeIn(cell) ||
+	if t == nil || cell.Kind != packetShort || t.envelope != envelopeIn(cell) ||
 		e.posted.index.envelopes != 0 || size > t.size || t.scattered {
 		return false
 	}
@@ -115,11 +115,11 @@ func (e *Engine) deliver(p *Peer, cell *shmem.Cell) bool {
 }
 
 // handle acts on one packet, and reports whether it completed a receive.
-func (e *Engine) handle(p *Peer, kind uint8, a, b uint64, payload mem.Addr, size int) bool {
+func (e *Endpoint) handle(p *Peer, kind uint8, a, b uint64, payload mem.Addr, size int) bool {
 	var t *Transfer
 	switch kind {
-	case packetWhole, packetSynchronous:
-		v, o := envelope{Context(a), b}, offer{pushed: true, synchronous: kind == packetSynchronous}
+	case packetShort, packetSynchronous:
+		v, o := envelope{Context(a), b}, rts{eager: true, synchronous: kind == packetSynchronous}
 		if o.synchronous {
 			o.send, payload, size = *mem.At[transferID](payload), payload.Add(idSize), size-idSize
 		}
@@ -129,13 +129,13 @@ func (e *Engine) handle(p *Peer, kind uint8, a, b uint64, payload mem.Addr, size
 			return false
 		}
 		p.confirm(&o)
-	case packetOffer:
-		e.onOffer(p, envelope{Context(a), b}, mem.At[offer](payload))
+	case packetRTS:
+		e.onRTS(p, envelope{Context(a), b}, mem.At[rts](payload))
 		return false
-	case packetPushed:
-		if t = p.pushed.receive; t == nil {
-			if p.pushed.message.fill(payload, size) {
-				p.pushed.message = nil
+	case packetEagerData:
+		if t = p.eagerTo.receive; t == nil {
+			if p.eagerTo.message.fill(payload, size) {
+				p.eagerTo.message = nil
 			}
 			return false
 		}
@@ -150,7 +150,7 @@ func (e *Engine) handle(p *Peer, kind uint8, a, b uint64, payload mem.Addr, size
 		e.transfer(transferID(a)).help(*mem.At[sharedCopy](payload))
 		return false
 	default:
-		e.onNote(p, kind, transferID(a), transferID(b))
+		e.onControl(p, kind, transferID(a), transferID(b))
 		return false
 	}
 	if !t.unpack(payload, size) {
@@ -164,14 +164,14 @@ func (e *Engine) handle(p *Peer, kind uint8, a, b uint64, payload mem.Addr, size
 }
 
 // confirm tells a sender that waits for it that a receive has matched its message, which came whole.
-func (p *Peer) confirm(o *offer) {
+func (p *Peer) confirm(o *rts) {
 	if o.synchronous {
-		p.notify(packetTaken, o.send, 0)
+		p.sendControl(packetFIN, o.send, 0)
 	}
 }
 
 // matchPosted returns the receive that a new message is for, or nil.
-func (e *Engine) matchPosted(p *Peer, v envelope, length int) *Transfer {
+func (e *Endpoint) matchPosted(p *Peer, v envelope, length int) *Transfer {
 	t := e.posted.take(v)
 	if t != nil {
 		e.Counters.Posted--
@@ -180,30 +180,30 @@ func (e *Engine) matchPosted(p *Peer, v envelope, length int) *Transfer {
 	return t
 }
 
-func (e *Engine) onOffer(p *Peer, v envelope, o *offer) {
+func (e *Endpoint) onRTS(p *Peer, v envelope, o *rts) {
 	switch t := e.matchPosted(p, v, o.size); {
-	case t == nil && o.pushed:
-		p.pushed = destination{message: e.hold(p, v, o)}
+	case t == nil && o.eager:
+		p.eagerTo = destination{message: e.hold(p, v, o)}
 	case t == nil && o.ticket != 0:
 		p.tickets.awaiting[o.ticket%shmem.Tickets] = destination{message: e.hold(p, v, o)}
 	case t == nil:
 		e.hold(p, v, o)
 		e.overflow.deferred = e.overflow.deferred || o.deferred
-	case o.pushed:
-		p.pushed = destination{receive: t}
+	case o.eager:
+		p.eagerTo = destination{receive: t}
 	default:
 		t.accept(o)
 	}
 }
 
-func (e *Engine) onNote(p *Peer, kind uint8, send, receive transferID) {
+func (e *Endpoint) onControl(p *Peer, kind uint8, send, receive transferID) {
 	if kind == packetCancel {
 		e.onCancel(p, send)
 		return
 	}
-	if kind == packetPulled {
+	if kind == packetPulledFIN {
 		p.pulled++
-		kind = packetTaken
+		kind = packetFIN
 	}
 	t := e.transfer(send)
 	if t != nil && t.ticket != 0 {
@@ -211,12 +211,12 @@ func (e *Engine) onNote(p *Peer, kind uint8, send, receive transferID) {
 	}
 	switch {
 	case t == nil: // it had sent everything when the receiver turned to the kernel
-	case kind == packetAccept:
-		t.onAccept(receive)
-	case kind == packetAcceptBulk:
-		t.onAcceptBulk(uint64(receive))
-	case kind == packetTaken:
-		t.onTaken()
+	case kind == packetCTS:
+		t.onCTS(receive)
+	case kind == packetBulkCTS:
+		t.onBulkCTS(uint64(receive))
+	case kind == packetFIN:
+		t.onFIN()
 	case kind == packetCancelled:
 		t.cancelled()
 	}

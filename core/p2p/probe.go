@@ -12,7 +12,7 @@ var FromProcNull = &Message{envelope: envelopeOf(0, ProcNull, AnyTag)}
 
 // Iprobe returns the message that a receive would match now, or nil. The message stays where it
 // is, and the result is valid until the next call of the engine.
-func (e *Engine) Iprobe(ch *Channel, source, tag int) *Message {
+func (e *Endpoint) Iprobe(ch *Channel, source, tag int) *Message {
 	if e.Progress.Tick(progress.Light); source == ProcNull {
 		return FromProcNull
 	}
@@ -30,12 +30,12 @@ func (e *Engine) Iprobe(ch *Channel, source, tag int) *Message {
 }
 
 // Probe is Iprobe that waits for a message.
-func (e *Engine) Probe(ch *Channel, source, tag int) *Message {
+func (e *Endpoint) Probe(ch *Channel, source, tag int) *Message {
 	if e.Progress.Tick(progress.Light); source == ProcNull {
 		return FromProcNull
 	}
 	v := envelopeOf(ch.Context, source, tag)
-	for turns := min(awaitSpins, e.Progress.Patience.Spins); turns >= 0 && !door.Wanted(); turns-- {
+	for turns := min(awaitSpins, e.Progress.Policy.Spins); turns >= 0 && !door.Wanted(); turns-- {
 		m, more := e.peek(v)
 		if m != nil {
 			return m
@@ -54,7 +54,7 @@ func (e *Engine) Probe(ch *Channel, source, tag int) *Message {
 // peek looks for a whole message at the head of a ring and leaves it there, so that its receive copies it
 // only once. With both queues empty, nothing could match before it. If there is none, peek reports whether
 // a poll has anything to do.
-func (e *Engine) peek(v envelope) (m *Message, more bool) {
+func (e *Endpoint) peek(v envelope) (m *Message, more bool) {
 	if !e.mayBypassQueues() {
 		return nil, true
 	}
@@ -63,13 +63,13 @@ func (e *Engine) peek(v envelope) (m *Message, more bool) {
 		if cell == nil {
 			continue
 		}
-		if cell.Kind != packetWhole || !v.selects(envelopeIn(cell)) {
+		if cell.Kind != packetShort || !v.selects(envelopeIn(cell)) {
 			return nil, true
 		}
 		// A receive from any source that follows should get this message, so its ring is polled first.
 		e.inbox.Watched[i], e.inbox.Watched[0] = e.inbox.Watched[0], r
 		m = &e.peeked
-		m.envelope, m.from, m.offer.size = envelopeIn(cell), e.sender(r), cell.Size()
+		m.envelope, m.from, m.rts.size = envelopeIn(cell), e.sender(r), cell.Size()
 		return m, false
 	}
 	return nil, e.inbox.Rung() || e.network != nil || e.recallable.first != nil || !e.Progress.Idle()
@@ -77,7 +77,7 @@ func (e *Engine) peek(v envelope) (m *Message, more bool) {
 
 // Claim takes a message that a probe has just returned out of the queue, and returns it. Only
 // IrecvMessage can then receive it, with a request that has this owner.
-func (e *Engine) Claim(m *Message, owner any) *Message {
+func (e *Endpoint) Claim(m *Message, owner any) *Message {
 	if m == &e.peeked {
 		e.drain(m.from.in, 1)
 		m = e.unexpected.first
@@ -90,7 +90,7 @@ func (e *Engine) Claim(m *Message, owner any) *Message {
 }
 
 // IrecvMessage starts the receive of a claimed message.
-func (e *Engine) IrecvMessage(m *Message, b datatype.Buffer) *Transfer {
+func (e *Endpoint) IrecvMessage(m *Message, b datatype.Buffer) *Transfer {
 	t := e.newRecv(m.envelope, b)
 	if t.Owner = m.owner; m == FromProcNull {
 		t.post()

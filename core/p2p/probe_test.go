@@ -14,7 +14,7 @@ import (
 func TestAReceiveGetsTheMessageThatWasProbed(t *testing.T) {
 	const ranks, each = 4, 400
 	size := func(rank, tag int) int { return 1 + rank + 4*(tag%50) }
-	p2ptest.Job{Ranks: ranks, Settings: map[string]string{"GOMPI_SPINS": "100"}, Place: apart}.Run(t, func(e *p2p.Engine, world *p2p.Channel) {
+	p2ptest.Job{Ranks: ranks, Settings: map[string]string{"GOMPI_SPINS": "100"}, Place: apart}.Run(t, func(e *p2p.Endpoint, world *p2p.Channel) {
 		b, random := bufferOf(t, make([]byte, 256)), rand.New(rand.NewPCG(1, 2))
 		for tag := 0; tag < each && world.Rank > 0; tag++ {
 			n := copy(mem.Bytes(b.Addr, b.Count), content(tag, size(world.Rank, tag)))

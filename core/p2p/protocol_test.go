@@ -54,12 +54,12 @@ func TestRandomTraffic(t *testing.T) {
 				}
 			}
 			job.Ranks = ranks
-			job.Run(t, func(e *p2p.Engine, world *p2p.Channel) { runPlan(t, e, world, plan) })
+			job.Run(t, func(e *p2p.Endpoint, world *p2p.Channel) { runPlan(t, e, world, plan) })
 		})
 	}
 }
 
-func runPlan(t *testing.T, e *p2p.Engine, world *p2p.Channel, plan []planned) {
+func runPlan(t *testing.T, e *p2p.Endpoint, world *p2p.Channel, plan []planned) {
 	random := rand.New(rand.NewPCG(6, uint64(world.Rank)))
 	var checks []func()
 	for _, step := range random.Perm(2 * len(plan)) {
@@ -102,7 +102,7 @@ func runPlan(t *testing.T, e *p2p.Engine, world *p2p.Channel, plan []planned) {
 func TestRunAheadIsBounded(t *testing.T) {
 	const messages, size, limit = 5000, 1024, 64 << 10
 	job := p2ptest.Job{Ranks: 2, Geometry: shmem.Geometry{Cells: 8, Bytes: 8192}, Settings: map[string]string{"GOMPI_UNEXPECTED_LIMIT": "64K"}}
-	job.Run(t, func(e *p2p.Engine, world *p2p.Channel) {
+	job.Run(t, func(e *p2p.Endpoint, world *p2p.Channel) {
 		b := bufferOf(t, make([]byte, size))
 		for range messages {
 			if world.Rank == 0 {
@@ -126,7 +126,7 @@ func TestRunAheadIsBounded(t *testing.T) {
 // The sender stays outside the engine until the receiver has all of the message.
 func TestReceiveCompletesWhileTheSenderComputes(t *testing.T) {
 	data, received := content(1, 1<<20), make(chan struct{})
-	p2ptest.Job{Ranks: 2}.Run(t, func(e *p2p.Engine, world *p2p.Channel) {
+	p2ptest.Job{Ranks: 2}.Run(t, func(e *p2p.Endpoint, world *p2p.Channel) {
 		if world.Rank == 0 {
 			send := e.Isend(world, bufferOf(t, data), 1, 0, p2p.Standard)
 			if e.Peer(1).Memory.Allowed() {
@@ -149,7 +149,7 @@ func TestReceiveCompletesWhileTheSenderComputes(t *testing.T) {
 // and the sender overwrites its buffer as soon as it may.
 func TestKernelCopyRacesWithTheSender(t *testing.T) {
 	const size = 300 << 10
-	p2ptest.Job{Ranks: 2}.Run(t, func(e *p2p.Engine, world *p2p.Channel) {
+	p2ptest.Job{Ranks: 2}.Run(t, func(e *p2p.Endpoint, world *p2p.Channel) {
 		b := bufferOf(t, make([]byte, size))
 		data := mem.Bytes(b.Addr, size)
 		for round := range 200 {
@@ -175,7 +175,7 @@ func TestASendThatTheKernelFinishedLeavesItsBufferAlone(t *testing.T) {
 	const size = 4 << 20
 	turns := [2]chan bool{make(chan bool), make(chan bool)}
 	job := p2ptest.Job{Ranks: 2, Place: func(int) topology.Place { return topology.Here() }}
-	job.Run(t, func(e *p2p.Engine, world *p2p.Channel) {
+	job.Run(t, func(e *p2p.Endpoint, world *p2p.Channel) {
 		if !e.Peer(group.Proc(1 - world.Rank)).Memory.Allowed() {
 			return
 		}
@@ -208,7 +208,7 @@ func TestASendThatTheKernelFinishedLeavesItsBufferAlone(t *testing.T) {
 }
 
 func TestSteadyMessagingAllocatesNothing(t *testing.T) {
-	p2ptest.Job{Ranks: 1}.Run(t, func(e *p2p.Engine, world *p2p.Channel) {
+	p2ptest.Job{Ranks: 1}.Run(t, func(e *p2p.Endpoint, world *p2p.Channel) {
 		for _, size := range []int{0, 8, 1000, 30_000, 1 << 20} {
 			out, in := bufferOf(t, make([]byte, size)), bufferOf(t, make([]byte, size))
 			allocations := testing.AllocsPerRun(20, func() {

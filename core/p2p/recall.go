@@ -28,7 +28,7 @@ type destination struct {
 // wantsTicket reports whether an eager send had better be offered than pushed, and can be.
 func (t *Transfer) wantsTicket() bool {
 	p := t.peer
-	return t.size > longPacket && !t.scattered && p.Local && p != t.engine.self &&
+	return t.size > longPacket && !t.scattered && p.Local && p != t.endpoint.self &&
 		(t.long && t.location != 0 || !p.out.HasRoom(t.size)) &&
 		p.tickets.open&ticketBit(nextTicket(p.tickets.issued)) == 0
 }
@@ -49,14 +49,14 @@ func (t *Transfer) issueTicket() uint32 {
 // closeTicket is called when the receiver has answered the offer, or is told of its recall.
 func (t *Transfer) closeTicket() {
 	if t.stage == recallable {
-		t.engine.recallable.unlist(t)
+		t.endpoint.recallable.unlist(t)
 	}
 	t.peer.tickets.open &^= ticketBit(t.ticket)
 	t.ticket = 0
 }
 
 // addRecallable is for a send whose offer has just left with a ticket.
-func (e *Engine) addRecallable(t *Transfer) {
+func (e *Endpoint) addRecallable(t *Transfer) {
 	if e.recallable.first == nil {
 		e.pollsWaited = 0
 	}
@@ -64,7 +64,7 @@ func (e *Engine) addRecallable(t *Transfer) {
 }
 
 // countPoll follows a poll while offers can be recalled. It reports whether anything has moved.
-func (e *Engine) countPoll(moved bool) bool {
+func (e *Endpoint) countPoll(moved bool) bool {
 	if e.pollsWaited++; !moved {
 		e.pollsWaited += idleWeight
 	}
@@ -72,7 +72,7 @@ func (e *Engine) countPoll(moved bool) bool {
 }
 
 // recall takes back the offers that no receive has claimed, and reports whether there were any.
-func (e *Engine) recall() (some bool) {
+func (e *Endpoint) recall() (some bool) {
 	for t := e.recallable.first; t != nil; t = e.recallable.first {
 		e.recallable.unlist(t)
 		p := t.peer
@@ -86,7 +86,7 @@ func (e *Engine) recall() (some bool) {
 }
 
 // claim reports whether a receive may accept an offer. Otherwise the data are about to be pushed.
-func (t *Transfer) claim(o *offer) bool {
+func (t *Transfer) claim(o *rts) bool {
 	p := t.peer
 	if o.ticket == 0 || p.in.Claims().ClaimTicket(o.ticket) {
 		return true
@@ -96,10 +96,10 @@ func (t *Transfer) claim(o *offer) bool {
 }
 
 // onRecall prepares for the pushed data of an offer.
-func (e *Engine) onRecall(p *Peer, ticket uint32) {
-	p.pushed = p.tickets.awaiting[ticket%shmem.Tickets]
-	if m := p.pushed.message; m != nil {
-		m.forgetOffer()
+func (e *Endpoint) onRecall(p *Peer, ticket uint32) {
+	p.eagerTo = p.tickets.awaiting[ticket%shmem.Tickets]
+	if m := p.eagerTo.message; m != nil {
+		m.forgetRTS()
 		e.makeRoom(m)
 	}
 }

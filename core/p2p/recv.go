@@ -9,7 +9,7 @@ import (
 )
 
 // Recv returns when the buffer holds a message.
-func (e *Engine) Recv(ch *Channel, b datatype.Buffer, source, tag int) request.Status {
+func (e *Endpoint) Recv(ch *Channel, b datatype.Buffer, source, tag int) request.Status {
 	if got, ok := e.TryRecv(ch, b, source, tag, nil); ok {
 		return got.Status(source)
 	}
@@ -25,7 +25,7 @@ func (t *Transfer) Collect() request.Status {
 }
 
 // Irecv starts a receive.
-func (e *Engine) Irecv(ch *Channel, b datatype.Buffer, source, tag int) *Transfer {
+func (e *Endpoint) Irecv(ch *Channel, b datatype.Buffer, source, tag int) *Transfer {
 	t := e.newRecv(envelopeOf(ch.Context, source, tag), b)
 	if source == ProcNull || e.Counters.Unexpected != 0 {
 		t.post()
@@ -36,7 +36,7 @@ func (e *Engine) Irecv(ch *Channel, b datatype.Buffer, source, tag int) *Transfe
 }
 
 // IrecvFold starts a receive that leaves the fold of its message in the buffer, or with no fold the message.
-func (e *Engine) IrecvFold(ch *Channel, b datatype.Buffer, source, tag int, f *Fold) *Transfer {
+func (e *Endpoint) IrecvFold(ch *Channel, b datatype.Buffer, source, tag int, f *Fold) *Transfer {
 	t := e.newRecv(envelopeOf(ch.Context, source, tag), b)
 	if f != nil {
 		t.fold = *f
@@ -47,23 +47,23 @@ func (e *Engine) IrecvFold(ch *Channel, b datatype.Buffer, source, tag int, f *F
 
 // IrecvFromBusy starts a receive whose sender is probably at work on something else, so that a
 // rendezvous had better not wait for it.
-func (e *Engine) IrecvFromBusy(ch *Channel, b datatype.Buffer, source, tag int) *Transfer {
+func (e *Endpoint) IrecvFromBusy(ch *Channel, b datatype.Buffer, source, tag int) *Transfer {
 	t := e.newRecv(envelopeOf(ch.Context, source, tag), b)
 	t.senderBusy = true
 	t.post()
 	return t
 }
 
-func (e *Engine) newRecv(v envelope, b datatype.Buffer) *Transfer {
+func (e *Endpoint) newRecv(v envelope, b datatype.Buffer) *Transfer {
 	t := e.newTransfer(receive, v, nil)
 	t.Init(e.Progress, t)
-	t.aim(b)
+	t.setBuffer(b)
 	return t
 }
 
 // post starts a receive that is aimed at its buffer.
 func (t *Transfer) post() {
-	e := t.engine
+	e := t.endpoint
 	if t.envelope.source() == ProcNull {
 		t.Status = request.FromProcNull()
 		t.complete()
@@ -77,7 +77,7 @@ func (t *Transfer) post() {
 	e.enqueue(t)
 }
 
-func (e *Engine) enqueue(t *Transfer) {
+func (e *Endpoint) enqueue(t *Transfer) {
 	t.stage = posted
 	e.posted.add(t)
 	e.Counters.Posted++
@@ -86,27 +86,27 @@ func (e *Engine) enqueue(t *Transfer) {
 // takeOver receives a claimed message, however much of it has come.
 func (t *Transfer) takeOver(m *Message) {
 	p := m.from
-	t.match(p, m.envelope, m.offer.size)
+	t.match(p, m.envelope, m.rts.size)
 	if m.fetch != nil {
 		m.fetch.taker, m.fetch.takerID = t, t.id
 		return
 	}
-	if m.offer.pushed {
-		p.confirm(&m.offer)
+	if m.rts.eager {
+		p.confirm(&m.rts)
 		if m.data == 0 && t.size > 0 {
 			t.size, t.Status.Bytes = 0, 0
 			t.Status.Err = errs.New(errs.NoMem, "there was no memory to hold a message of %d bytes until its receive", t.length)
 		}
-		if p.pushed.message == m {
-			p.pushed = destination{receive: t}
+		if p.eagerTo.message == m {
+			p.eagerTo = destination{receive: t}
 		}
 		if t.unpack(m.data, m.arrived) {
 			t.complete()
 		}
 	} else {
-		t.accept(&m.offer)
+		t.accept(&m.rts)
 	}
-	p.engine.discard(m)
+	p.endpoint.discard(m)
 }
 
 // match ties a receive to its message.
@@ -118,10 +118,10 @@ func (t *Transfer) match(from *Peer, v envelope, length int) {
 	}
 	t.size = min(t.size, length)
 	t.Status.Source, t.Status.Tag, t.Status.Bytes = v.source(), v.tag(), t.size
-	t.engine.countReceived(length)
+	t.endpoint.countReceived(length)
 }
 
-func (e *Engine) countReceived(size int) {
+func (e *Endpoint) countReceived(size int) {
 	e.Counters.MessagesReceived++
 	e.Counters.BytesReceived += size
 }
@@ -134,7 +134,7 @@ func (t *Transfer) unpack(payload mem.Addr, n int) bool {
 	case t.scattered:
 		t.cursor.Unpack(payload, kept)
 	case t.fold.Kernel == nil:
-		shmem.CopyPart(t.data.Add(t.moved), payload, kept, max(t.size, t.engine.inbound), t.engine.following)
+		shmem.CopyPart(t.data.Add(t.moved), payload, kept, max(t.size, t.endpoint.inbound), t.endpoint.following)
 	default:
 		t.fold.apply(t.data, payload, t.moved, kept)
 	}

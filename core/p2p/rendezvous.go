@@ -3,11 +3,11 @@ package p2p
 import "gompi/shmem"
 
 // accept answers the offer that a receive has matched.
-func (t *Transfer) accept(o *offer) {
+func (t *Transfer) accept(o *rts) {
 	if !t.claim(o) {
 		return
 	}
-	e, p := t.engine, t.peer
+	e, p := t.endpoint, t.peer
 	t.remote, t.remoteData, t.location = o.send, o.addr, o.location
 	if t.size >= shmem.LeastPrefault && !t.scattered {
 		shmem.Prefault(t.data, t.size)
@@ -24,10 +24,10 @@ func (t *Transfer) accept(o *offer) {
 		if canPull && p.Local {
 			e.addPullable(t)
 		}
-		p.notify(packetAccept, t.remote, t.id)
+		p.sendControl(packetCTS, t.remote, t.id)
 		return
 	}
-	p.notify(packetTaken, t.remote, 0)
+	p.sendControl(packetFIN, t.remote, 0)
 	t.complete()
 }
 
@@ -51,16 +51,16 @@ func (t *Transfer) copyFromSelf(send *Transfer) bool {
 func (t *Transfer) pull() bool {
 	to, rest := t.data.Add(t.moved), max(t.size-t.moved, 0)
 	if t.location != 0 {
-		if source, mapped := t.engine.Space.Attach(t.location.Add(t.moved), rest); mapped {
+		if source, mapped := t.endpoint.Space.Attach(t.location.Add(t.moved), rest); mapped {
 			shmem.Copy(to, source, rest)
-			t.engine.Counters.SingleCopies++
+			t.endpoint.Counters.SingleCopies++
 			return true
 		}
 	}
 	if !t.peer.Memory.Read(to, t.remoteData.Add(t.moved), rest) {
 		return false
 	}
-	t.engine.Counters.KernelCopies++
+	t.endpoint.Counters.KernelCopies++
 	return true
 }
 
@@ -71,7 +71,7 @@ func (t *Transfer) pull() bool {
 // But then all its packets are in the ring by the time that the copy ends, and emptying the ring
 // overwrites whatever the copy got wrong. If that does not complete the receive, the send had not
 // completed either, and the copy is good.
-func (e *Engine) pullStalled() (moved bool) {
+func (e *Endpoint) pullStalled() (moved bool) {
 	for t := e.accepted.first; t != nil; t = e.accepted.first {
 		e.removePullable(t)
 		id, p := t.id, t.peer
@@ -83,7 +83,7 @@ func (e *Engine) pullStalled() (moved bool) {
 		}
 		if t.id == id {
 			p.in.Alert()
-			p.notify(packetPulled, t.remote, 0)
+			p.sendControl(packetPulledFIN, t.remote, 0)
 			t.complete()
 		}
 		moved = true
@@ -91,29 +91,29 @@ func (e *Engine) pullStalled() (moved bool) {
 	return moved
 }
 
-func (e *Engine) addPullable(t *Transfer) {
+func (e *Endpoint) addPullable(t *Transfer) {
 	t.stage = pullable
 	e.accepted.add(t)
 	e.inbound += t.size
 	t.peer.streaming++
 }
 
-func (e *Engine) removePullable(t *Transfer) {
+func (e *Endpoint) removePullable(t *Transfer) {
 	t.stage = receiving
 	e.accepted.unlist(t)
 	e.inbound -= t.size
 	t.peer.streaming--
 }
 
-// onAccept starts the data of a send.
-func (t *Transfer) onAccept(receive transferID) {
+// onCTS starts the data of a send.
+func (t *Transfer) onCTS(receive transferID) {
 	t.stage, t.remote = streaming, receive
 	t.peer.backlog.streams.add(t)
-	t.engine.Progress.Schedule(&t.peer.job)
+	t.endpoint.Progress.Schedule(&t.peer.job)
 }
 
-// onTaken ends a send whose receiver has all that it wants.
-func (t *Transfer) onTaken() {
+// onFIN ends a send whose receiver has all that it wants.
+func (t *Transfer) onFIN() {
 	if t.stage == streaming {
 		t.peer.backlog.streams.unlist(t)
 	}

@@ -21,17 +21,17 @@ const (
 
 // TrySend sends a small message in standard mode if that takes no waiting, and reports whether it
 // did. It is how most sends complete without a Transfer.
-func (e *Engine) TrySend(ch *Channel, b datatype.Buffer, dest, tag int) bool {
+func (e *Endpoint) TrySend(ch *Channel, b datatype.Buffer, dest, tag int) bool {
 	if dest == ProcNull {
 		return true
 	}
 	p, size := e.peers[ch.Peers.Proc(dest)], b.Size()
-	if p == nil || p.link != nil || size > p.whole || p.backlog.envelopes.first != nil || p.out.Congested() {
+	if p == nil || p.link != nil || size > p.maxShort || p.backlog.envelopes.first != nil || p.out.Congested() {
 		return false
 	}
 	context, label := uint64(ch.Context), envelopeOf(0, ch.Rank, tag).label
 	if data, contiguous := b.Contiguous(); contiguous {
-		if !p.out.Send(packetWhole, context, label, data, size) {
+		if !p.out.Send(packetShort, context, label, data, size) {
 			return false
 		}
 	} else {
@@ -40,7 +40,7 @@ func (e *Engine) TrySend(ch *Channel, b datatype.Buffer, dest, tag int) bool {
 			return false
 		}
 		b.Pack(payload, size)
-		p.out.Publish(packetWhole, context, label, size)
+		p.out.Publish(packetShort, context, label, size)
 	}
 	e.Counters.MessagesSent++
 	e.Counters.BytesSent += size
@@ -48,7 +48,7 @@ func (e *Engine) TrySend(ch *Channel, b datatype.Buffer, dest, tag int) bool {
 }
 
 // Send returns when the buffer may be used again.
-func (e *Engine) Send(ch *Channel, b datatype.Buffer, dest, tag int, mode Mode) error {
+func (e *Endpoint) Send(ch *Channel, b datatype.Buffer, dest, tag int, mode Mode) error {
 	if mode == Standard {
 		if e.TrySend(ch, b, dest, tag) {
 			return nil
@@ -62,16 +62,16 @@ func (e *Engine) Send(ch *Channel, b datatype.Buffer, dest, tag int, mode Mode) 
 }
 
 // Isend starts a send.
-func (e *Engine) Isend(ch *Channel, b datatype.Buffer, dest, tag int, mode Mode) *Transfer {
+func (e *Endpoint) Isend(ch *Channel, b datatype.Buffer, dest, tag int, mode Mode) *Transfer {
 	t := e.newSend(ch, dest, tag, mode)
 	t.Init(e.Progress, t)
-	t.aim(b)
+	t.setBuffer(b)
 	t.send()
 	return t
 }
 
 // newSend returns a transfer with no peer for a send to the null process.
-func (e *Engine) newSend(ch *Channel, dest, tag int, mode Mode) *Transfer {
+func (e *Endpoint) newSend(ch *Channel, dest, tag int, mode Mode) *Transfer {
 	var p *Peer
 	if dest != ProcNull {
 		p = e.Peer(ch.Peers.Proc(dest))
@@ -90,9 +90,9 @@ func (t *Transfer) send() {
 		t.Status.Err = p.lost
 		t.complete()
 	default:
-		t.engine.Counters.MessagesSent++
-		t.engine.Counters.BytesSent += t.size
-		if t.stage = queued; t.size > p.whole {
+		t.endpoint.Counters.MessagesSent++
+		t.endpoint.Counters.BytesSent += t.size
+		if t.stage = queued; t.size > p.maxShort {
 			t.beginLong()
 		}
 		p.backlog.envelopes.add(t)
@@ -102,18 +102,18 @@ func (t *Transfer) send() {
 
 // eager is decided as late as it can be, when the envelope is about to leave.
 func (t *Transfer) eager() bool {
-	return t.mode == unbounded || t.small() && !t.peer.heldBack()
+	return t.mode == unbounded || t.small() && !t.peer.backPressured()
 }
 
 // small reports whether only back-pressure can make the send wait for its receive.
-func (t *Transfer) small() bool { return t.mode != Synchronous && t.size <= t.engine.eagerLimit }
+func (t *Transfer) small() bool { return t.mode != Synchronous && t.size <= t.endpoint.eagerLimit }
 
 // Handover returns the request that stands for a send which has just begun: Sent if it has
 // succeeded already, or else its own, with an owner.
 func (t *Transfer) Handover(owner any) *request.Request {
 	if t.Done() && t.Status.Err == nil {
 		t.Retire()
-		return t.engine.Sent
+		return t.endpoint.Sent
 	}
 	t.Owner = owner
 	return &t.Request

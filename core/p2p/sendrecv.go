@@ -16,7 +16,7 @@ type Half struct {
 }
 
 // Sendrecv sends and receives at once.
-func (e *Engine) Sendrecv(ch *Channel, out, in Half) request.Status {
+func (e *Endpoint) Sendrecv(ch *Channel, out, in Half) request.Status {
 	if e.TrySend(ch, out.Buffer, out.Rank, out.Tag) {
 		return e.Recv(ch, in.Buffer, in.Rank, in.Tag)
 	}
@@ -29,7 +29,7 @@ func (e *Engine) Sendrecv(ch *Channel, out, in Half) request.Status {
 }
 
 // SendrecvReplace is Sendrecv for two halves with the same buffer.
-func (e *Engine) SendrecvReplace(ch *Channel, out, in Half) request.Status {
+func (e *Endpoint) SendrecvReplace(ch *Channel, out, in Half) request.Status {
 	if e.TrySend(ch, out.Buffer, out.Rank, out.Tag) {
 		return e.Recv(ch, in.Buffer, in.Rank, in.Tag)
 	}
@@ -43,7 +43,7 @@ func (e *Engine) SendrecvReplace(ch *Channel, out, in Half) request.Status {
 }
 
 // snapshot packs a buffer into the arena.
-func (e *Engine) snapshot(b datatype.Buffer) (datatype.Buffer, error) {
+func (e *Endpoint) snapshot(b datatype.Buffer) (datatype.Buffer, error) {
 	packed := datatype.Bytes(e.Arena.Alloc(b.Size()), b.Size())
 	if packed.Addr == 0 {
 		return packed, errs.New(errs.NoMem, "no memory for a copy of %d bytes", b.Size())
@@ -56,33 +56,33 @@ func (e *Engine) snapshot(b datatype.Buffer) (datatype.Buffer, error) {
 type exchange struct {
 	request.Request
 	job        progress.Job
-	engine     *Engine
+	endpoint   *Endpoint
 	send, recv *Transfer
 	snapshot   mem.Addr
 	next       *exchange
 }
 
 // Isendrecv starts a send-receive.
-func (e *Engine) Isendrecv(ch *Channel, out, in Half) *request.Request {
+func (e *Endpoint) Isendrecv(ch *Channel, out, in Half) *request.Request {
 	return e.exchange(ch, out, in, 0)
 }
 
 // IsendrecvReplace is Isendrecv for two halves with the same buffer.
-func (e *Engine) IsendrecvReplace(ch *Channel, out, in Half) (r *request.Request, err error) {
+func (e *Endpoint) IsendrecvReplace(ch *Channel, out, in Half) (r *request.Request, err error) {
 	if out.Buffer, err = e.snapshot(out.Buffer); err != nil {
 		return nil, err
 	}
 	return e.exchange(ch, out, in, out.Buffer.Addr), nil
 }
 
-func (e *Engine) exchange(ch *Channel, out, in Half, snapshot mem.Addr) *request.Request {
+func (e *Endpoint) exchange(ch *Channel, out, in Half, snapshot mem.Addr) *request.Request {
 	x := e.freeExchanges
 	if x == nil {
 		x = door.New[exchange]()
 	}
 	e.freeExchanges = x.next
 	x.Init(e.Progress, x)
-	x.engine, x.job.Task, x.snapshot = e, x, snapshot
+	x.endpoint, x.job.Task, x.snapshot = e, x, snapshot
 	x.recv = e.Irecv(ch, in.Buffer, in.Rank, in.Tag)
 	x.send = e.Isend(ch, out.Buffer, out.Rank, out.Tag, Standard)
 	x.send.Then, x.recv.Then = &x.job, &x.job
@@ -96,7 +96,7 @@ func (x *exchange) Advance() bool {
 		return false
 	}
 	if x.snapshot != 0 {
-		x.engine.Arena.Free(x.snapshot, x.send.size)
+		x.endpoint.Arena.Free(x.snapshot, x.send.size)
 	}
 	x.Status = x.recv.Collect()
 	if err := x.send.Finish(); x.Status.Err == nil {
@@ -115,5 +115,5 @@ func (*exchange) Cancel() error { return nil }
 
 // Release returns the exchange to its pool.
 func (x *exchange) Release() {
-	x.next, x.engine.freeExchanges = x.engine.freeExchanges, x
+	x.next, x.endpoint.freeExchanges = x.endpoint.freeExchanges, x
 }

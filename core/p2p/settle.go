@@ -9,7 +9,7 @@ import (
 
 // Settle returns when every send in a context has completed, and every receive that a message
 // already in a ring matches. That includes those whose requests the program has freed. It is for the ordinary door.
-func (e *Engine) Settle(context Context) {
+func (e *Endpoint) Settle(context Context) {
 	e.inbox.Sweep()
 	// A poll takes a packet or more from each ring that has one, and other traffic may never pause.
 	for left := e.self.out.Geometry().Capacity(); left > 0 && e.Progress.Poll(); {

@@ -23,19 +23,19 @@ const (
 // beginLong is called as a send that takes several packets starts.
 func (t *Transfer) beginLong() {
 	t.long, t.location = true, 0
-	t.engine.longSends++
+	t.endpoint.longSends++
 	t.peer.longSends++
 	if t.worthSharing() {
-		t.location, _ = t.engine.Space.Share(t.data, t.size, shmem.Read)
+		t.location, _ = t.endpoint.Space.Share(t.data, t.size, shmem.Read)
 	}
 }
 
 func (t *Transfer) endLong() {
 	t.long = false
-	t.engine.longSends--
+	t.endpoint.longSends--
 	t.peer.longSends--
 	if t.location != 0 {
-		t.engine.Space.Unshare(t.data, t.size, shmem.Read)
+		t.endpoint.Space.Unshare(t.data, t.size, shmem.Read)
 	}
 }
 
@@ -45,7 +45,7 @@ func (t *Transfer) copyMapped() bool {
 	if !helped && !alone {
 		return false
 	}
-	source, mapped := t.engine.Space.Attach(t.location, t.size)
+	source, mapped := t.endpoint.Space.Attach(t.location, t.size)
 	switch {
 	case mapped && helped && t.copyWithHelp(source):
 	case mapped && alone:
@@ -53,7 +53,7 @@ func (t *Transfer) copyMapped() bool {
 	default:
 		return false
 	}
-	t.engine.Counters.SingleCopies++
+	t.endpoint.Counters.SingleCopies++
 	return true
 }
 
@@ -81,11 +81,11 @@ func (c sharedCopy) block(i int, front bool) (offset, size int) {
 
 // fromFront reports whether this rank takes blocks from the front. That does not depend on which of
 // the two sends, so that data which goes back and forth stays with one core.
-func (p *Peer) fromFront() bool { return p.engine.self.Proc < p.Proc }
+func (p *Peer) fromFront() bool { return p.endpoint.self.Proc < p.Proc }
 
 // copyWithHelp reports false, having done nothing, if it cannot ask for help.
 func (t *Transfer) copyWithHelp(source mem.Addr) bool {
-	p, space := t.peer, t.engine.Space
+	p, space := t.peer, t.endpoint.Space
 	to, shared := space.Share(t.data, t.size, shmem.Write)
 	if !shared {
 		return false
@@ -122,7 +122,7 @@ func (t *Transfer) copyWithHelp(source mem.Addr) bool {
 // help copies blocks of a send into its receiver's buffer, for as long as some are left.
 func (t *Transfer) help(c sharedCopy) {
 	p := t.peer
-	to, mapped := t.engine.Space.Attach(c.to, c.size)
+	to, mapped := t.endpoint.Space.Attach(c.to, c.size)
 	claims := p.out.Claims()
 	for mine := 0; mapped && claims.ClaimBlock(c.number); mine++ {
 		offset, size := c.block(mine, p.fromFront())

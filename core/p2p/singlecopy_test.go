@@ -22,7 +22,7 @@ import (
 func apart(int) topology.Place { return topology.Here() }
 
 // mappable returns zeroed memory that the other ranks can map.
-func mappable(e *p2p.Engine, size int) mem.Addr {
+func mappable(e *p2p.Endpoint, size int) mem.Addr {
 	addr, errno := e.Space.Alloc(size)
 	if errno != 0 {
 		panic(errno)
@@ -53,7 +53,7 @@ func (s end) image(data []byte) []byte {
 	return image
 }
 
-func (s end) make(t *testing.T, e *p2p.Engine, data []byte) (datatype.Buffer, []byte) {
+func (s end) make(t *testing.T, e *p2p.Endpoint, data []byte) (datatype.Buffer, []byte) {
 	image := s.image(data)
 	addr := memtest.Alloc(t, len(image))
 	if s.mappable {
@@ -81,7 +81,7 @@ func TestSingleCopiesAgainstAnOracle(t *testing.T) {
 	} {
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
 			job.Ranks = max(job.Ranks, 2)
-			job.Run(t, func(e *p2p.Engine, world *p2p.Channel) {
+			job.Run(t, func(e *p2p.Endpoint, world *p2p.Channel) {
 				plan, own := rand.New(rand.NewPCG(7, uint64(i))), rand.New(rand.NewPCG(8, uint64(world.Rank)))
 				for round := 0; round < 24 && world.Rank < 2; round++ {
 					e.TuneFor([]cpuid.Vendor{cpuid.Intel, cpuid.AMD}[round%2])
@@ -114,7 +114,7 @@ func TestSingleCopiesAgainstAnOracle(t *testing.T) {
 	}
 }
 
-func startSend(t *testing.T, e *p2p.Engine, world *p2p.Channel, s end, data []byte, tag int) func() {
+func startSend(t *testing.T, e *p2p.Endpoint, world *p2p.Channel, s end, data []byte, tag int) func() {
 	b, memory := s.make(t, e, data)
 	send := e.Isend(world, b, 1-world.Rank, tag, p2p.Standard)
 	return func() {
@@ -125,7 +125,7 @@ func startSend(t *testing.T, e *p2p.Engine, world *p2p.Channel, s end, data []by
 	}
 }
 
-func startReceive(t *testing.T, e *p2p.Engine, world *p2p.Channel, s end, data []byte, tag int) func() {
+func startReceive(t *testing.T, e *p2p.Endpoint, world *p2p.Channel, s end, data []byte, tag int) func() {
 	b, memory := s.make(t, e, nil)
 	receive := e.Irecv(world, b, 1-world.Rank, tag)
 	return func() {
@@ -140,7 +140,7 @@ func startReceive(t *testing.T, e *p2p.Engine, world *p2p.Channel, s end, data [
 // The receiver stays outside the engine until the sender has returned and wiped its buffer.
 func TestAnEagerSendOfMappableMemoryNeedsNoReceive(t *testing.T) {
 	data, sent := content(1, 40_000), make(chan struct{})
-	p2ptest.Job{Ranks: 2, Place: apart}.Run(t, func(e *p2p.Engine, world *p2p.Channel) {
+	p2ptest.Job{Ranks: 2, Place: apart}.Run(t, func(e *p2p.Endpoint, world *p2p.Channel) {
 		e.TuneFor(cpuid.Intel)
 		s := end{mappable: true, step: 1, size: len(data)}
 		if world.Rank == 0 {
@@ -158,9 +158,9 @@ func TestEagerSendsArriveWhileTheSenderComputes(t *testing.T) {
 	for _, s := range []end{{mappable: true}, {}} {
 		s.step, s.size = 1, 40_000
 		received := make(chan struct{})
-		p2ptest.Job{Ranks: 2, Place: apart}.Run(t, func(e *p2p.Engine, world *p2p.Channel) {
+		p2ptest.Job{Ranks: 2, Place: apart}.Run(t, func(e *p2p.Endpoint, world *p2p.Channel) {
 			e.TuneFor(cpuid.Intel)
-			start := []func(*testing.T, *p2p.Engine, *p2p.Channel, end, []byte, int) func(){startSend, startReceive}[world.Rank]
+			start := []func(*testing.T, *p2p.Endpoint, *p2p.Channel, end, []byte, int) func(){startSend, startReceive}[world.Rank]
 			var checks []func()
 			for tag := range 32 {
 				checks = append(checks, start(t, e, world, s, content(tag, s.size), tag))
@@ -181,7 +181,7 @@ func TestEagerSendsArriveWhileTheSenderComputes(t *testing.T) {
 // Every poll of the sender finds a message that it has sent to itself.
 func TestOtherTrafficDoesNotHoldUpAnEagerSend(t *testing.T) {
 	data, sent := content(1, 40_000), make(chan struct{})
-	p2ptest.Job{Ranks: 2, Place: apart}.Run(t, func(e *p2p.Engine, world *p2p.Channel) {
+	p2ptest.Job{Ranks: 2, Place: apart}.Run(t, func(e *p2p.Endpoint, world *p2p.Channel) {
 		e.TuneFor(cpuid.Intel)
 		s, nothing := end{mappable: true, step: 1, size: len(data)}, datatype.Bytes(0, 0)
 		if world.Rank == 1 {

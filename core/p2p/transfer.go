@@ -20,17 +20,17 @@ const nextUse transferID = 1 << 32
 type stage uint8
 
 const (
-	idle       stage = iota
-	posted           // a receive that no message has matched
-	receiving        // one that waits for data
-	pullable         // the same, and in Engine.accepted
-	queued           // a send whose envelope waits for room
-	pushing          // one whose offer is out and whose data follow
-	offered          // one that waits for its receive
-	recallable       // an eager one that was offered with a ticket, and is in Engine.recallable
-	claimed          // the same, once its receive is known to have claimed the ticket
-	recalled         // one that has claimed its own ticket, and waits for room to say so
-	streaming        // one that was accepted
+	idle         stage = iota
+	posted             // a receive that no message has matched
+	receiving          // one that waits for data
+	pullable           // the same, and in Endpoint.accepted
+	queued             // a send whose envelope waits for room
+	sendingEager       // one whose offer is out and whose data follow
+	announced          // one that waits for its receive
+	recallable         // an eager one that was offered with a ticket, and is in Endpoint.recallable
+	claimed            // the same, once its receive is known to have claimed the ticket
+	recalled           // one that has claimed its own ticket, and waits for room to say so
+	streaming          // one that was accepted
 )
 
 // A Transfer is one send or receive.
@@ -40,7 +40,7 @@ type Transfer struct {
 	stage      stage
 	mode       Mode
 	scattered  bool     // the data are not in one piece, so the cursor walks them
-	long       bool     // a send that is counted in Engine.longSends
+	long       bool     // a send that is counted in Endpoint.longSends
 	filed      bool     // see contextIndex
 	data       mem.Addr // if they are in one piece
 	size       int      // of the buffer; once a receive is matched, what it will keep
@@ -48,7 +48,7 @@ type Transfer struct {
 	length     int // of a receive's message
 	envelope   envelope
 	peer       *Peer
-	engine     *Engine
+	endpoint   *Endpoint
 	id         transferID
 	remote     transferID // the other end of a rendezvous
 	remoteData mem.Addr
@@ -73,7 +73,7 @@ type Transfer struct {
 }
 
 // newTransfer returns an idle transfer whose request the caller must initialize.
-func (e *Engine) newTransfer(mode Mode, v envelope, peer *Peer) *Transfer {
+func (e *Endpoint) newTransfer(mode Mode, v envelope, peer *Peer) *Transfer {
 	if e.freeTransfers == nil {
 		e.growTransfers()
 	}
@@ -85,11 +85,11 @@ func (e *Engine) newTransfer(mode Mode, v envelope, peer *Peer) *Transfer {
 	return t
 }
 
-func (e *Engine) growTransfers() {
+func (e *Endpoint) growTransfers() {
 	slab := door.Make[Transfer](slabLength)
 	for i := range slab {
 		t := &slab[i]
-		t.engine, t.id = e, transferID(len(e.transfers))
+		t.endpoint, t.id = e, transferID(len(e.transfers))
 		e.transfers = door.Append(e.transfers, t)
 		e.byContext.invalidate(t)
 		t.next, e.freeTransfers = e.freeTransfers, t
@@ -97,7 +97,7 @@ func (e *Engine) growTransfers() {
 }
 
 // transfer returns the transfer that a packet names, or nil if that use of it has ended.
-func (e *Engine) transfer(id transferID) *Transfer {
+func (e *Endpoint) transfer(id transferID) *Transfer {
 	if t := e.transfers[uint32(id)]; t.id == id {
 		return t
 	}
@@ -105,7 +105,7 @@ func (e *Engine) transfer(id transferID) *Transfer {
 }
 
 // aim points the transfer at the start of a buffer.
-func (t *Transfer) aim(b datatype.Buffer) {
+func (t *Transfer) setBuffer(b datatype.Buffer) {
 	data, contiguous := b.Contiguous()
 	t.data, t.scattered, t.size, t.moved = data, !contiguous, b.Size(), 0
 	if t.scattered {
@@ -134,7 +134,7 @@ func (t *Transfer) Release() {
 	if t.mode == copied {
 		t.room.vacate(t)
 	}
-	e := t.engine
+	e := t.endpoint
 	t.fold.Kernel, t.senderBusy = nil, false
 	t.next, e.freeTransfers = e.freeTransfers, t
 }

@@ -23,14 +23,14 @@ const (
 
 // An Office holds one process's open ports and published names.
 type Office struct {
-	messages *p2p.Engine
+	messages *p2p.Endpoint
 	ports    map[string]*descriptor.Held // the listening sockets
 	names    map[string]publication
 	records  map[string]string // see findRecords
 }
 
 // NewOffice returns an office that keeps a rank's messages moving while it waits.
-func NewOffice(messages *p2p.Engine) *Office {
+func NewOffice(messages *p2p.Endpoint) *Office {
 	return &Office{messages, map[string]*descriptor.Held{}, map[string]publication{}, nil}
 }
 

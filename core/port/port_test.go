@@ -18,7 +18,7 @@ import (
 
 // alone runs body as a job of one rank.
 func alone(t testing.TB, body func(o *Office, mine comm.Introduction)) {
-	p2ptest.Job{Ranks: 1}.Run(t, func(e *p2p.Engine, _ *p2p.Channel) {
+	p2ptest.Job{Ranks: 1}.Run(t, func(e *p2p.Endpoint, _ *p2p.Channel) {
 		o := NewOffice(e)
 		defer o.CloseAll()
 		body(o, comm.Introduction{Fresh: e.FreshContext(), Members: []shmem.Address{e.AddressOf(0)}})

@@ -10,7 +10,7 @@ import (
 	"gompi/internal/mem"
 )
 
-// A rank cannot sleep on a socket and on its bell at once. So it sleeps on the socket in naps, which
+// A rank cannot sleep on a socket and on its wake-up word at once. So it sleeps on the socket in naps, which
 // grow while no message comes, and serves its messages in between.
 const (
 	shortestNap = 20 * time.Microsecond
@@ -18,7 +18,7 @@ const (
 )
 
 type waiter struct {
-	messages *p2p.Engine
+	messages *p2p.Endpoint
 	deadline time.Time // zero for none
 	nap      time.Duration
 }

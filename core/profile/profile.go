@@ -28,7 +28,7 @@ type Recorder struct {
 }
 
 // New starts recording.
-func New(engine *progress.Engine) *Recorder {
+func New(engine *progress.Loop) *Recorder {
 	return &Recorder{meter: engine.NewMeter(), started: time.Now(), origin: shmem.Now(),
 		functions: map[string]*diag.Usage{}, flows: map[diag.Flow]*diag.Flow{}}
 }

@@ -18,39 +18,39 @@ type Job struct {
 }
 
 // Schedule has the job advanced once, at the next poll. Scheduling it twice is the same as once.
-func (e *Engine) Schedule(j *Job) {
+func (l *Loop) Schedule(j *Job) {
 	if j.queued {
 		return
 	}
 	j.queued = true
 	if !j.running {
-		e.enqueue(j)
+		l.enqueue(j)
 	}
 }
 
-func (e *Engine) enqueue(j *Job) {
-	if e.first == nil {
-		e.first = j
+func (l *Loop) enqueue(j *Job) {
+	if l.first == nil {
+		l.first = j
 	} else {
-		e.last.next = j
+		l.last.next = j
 	}
-	e.last = j
-	e.jobs++
+	l.last = j
+	l.jobs++
 }
 
 // runJobs runs each queued job once. A job may call the user, and so let in other threads that
 // run jobs too; that is why it takes one at a time.
-func (e *Engine) runJobs() (moved bool) {
-	for n := e.jobs; n > 0 && e.first != nil; n-- {
-		j := e.first
-		e.first, j.next = j.next, nil
-		e.jobs--
+func (l *Loop) runJobs() (moved bool) {
+	for n := l.jobs; n > 0 && l.first != nil; n-- {
+		j := l.first
+		l.first, j.next = j.next, nil
+		l.jobs--
 		j.queued, j.running = false, true
 		if j.Task.Advance() { //door:calls progress.Task.Advance
 			moved = true
 		}
 		if j.running = false; j.queued {
-			e.enqueue(j)
+			l.enqueue(j)
 		}
 	}
 	return moved

@@ -7,15 +7,15 @@ import "time"
 // must be closed.
 type Meter struct {
 	Source
-	engine *Engine
-	idle   time.Duration
-	since  time.Time // the last poll, if that was in vain
+	loop  *Loop
+	idle  time.Duration
+	since time.Time // the last poll, if that was in vain
 }
 
 // NewMeter starts measuring.
-func (e *Engine) NewMeter() *Meter {
-	m := &Meter{Source: e.Source, engine: e}
-	e.Source = m
+func (l *Loop) NewMeter() *Meter {
+	m := &Meter{Source: l.Source, loop: l}
+	l.Source = m
 	return m
 }
 
@@ -23,7 +23,7 @@ func (e *Engine) NewMeter() *Meter {
 func (m *Meter) Poll() bool {
 	return m.measure(func() bool {
 		moved := m.Source.Poll()
-		return m.engine.runJobs() || moved
+		return m.loop.runJobs() || moved
 	})
 }
 

@@ -9,13 +9,13 @@ import (
 )
 
 const (
-	// yieldsPerLook is how many yields pass between two readings of the clock.
-	yieldsPerLook = 8
+	// yieldsPerClockRead is how many yields pass between two readings of the clock.
+	yieldsPerClockRead = 8
 	// stall is how long nothing must move before the source is asked to try harder.
 	stall = 50 * time.Microsecond
 	// nap is the first sleep after arming the bell. A peer that read the bell just before may have
 	// had its message still in its store buffer; see package shmem.
-	nap = time.Millisecond
+	firstSleep = time.Millisecond
 )
 
 // A Waiter is one wait: it spins, then yields, then sleeps, and starts over when anything moves.
@@ -27,28 +27,28 @@ const (
 // The condition must change only through this rank's own progress, or by a peer that then wakes
 // this rank. Other threads may use the engine during a step.
 type Waiter struct {
-	engine *Engine
-	idle   int           // steps since anything moved
-	since  time.Duration // when we first read the clock, or 0
-	drowsy bool          // done with yielding
-	napped bool
+	loop         *Loop
+	idle         int           // steps since anything moved
+	since        time.Duration // when we first read the clock, or 0
+	doneYielding bool          // done with yielding
+	sleptOnce    bool
 	// slumbered says that a long sleep has followed the nap.
-	slumbered bool
-	standIn   bool
-	ticket    shmem.Ticket // or 0, with the bell not armed
+	sleptLong  bool
+	background bool
+	ticket     shmem.Ticket // or 0, with the bell not armed
 }
 
 // Waiter starts a wait.
-func (e *Engine) Waiter() Waiter { return Waiter{engine: e} }
+func (l *Loop) Waiter() Waiter { return Waiter{loop: l} }
 
-// glances is how often Await looks at its word for each poll, while it spins.
-const glances = 32
+// loadsPerPoll is how often Await looks at its word for each poll, while it spins.
+const loadsPerPoll = 32
 
 // Await returns when a word of shared memory has a value. Its writer must then wake this rank.
-func (e *Engine) Await(word *uint64, value uint64) {
-	w := e.Waiter()
+func (l *Loop) Await(word *uint64, value uint64) {
+	w := l.Waiter()
 	for ; ; w.Step() {
-		for range min(glances, max(e.Patience.Spins-w.idle, 1)) {
+		for range min(loadsPerPoll, max(l.Policy.Spins-w.idle, 1)) {
 			if atomic.LoadUint64(word) == value {
 				return
 			}
@@ -58,8 +58,8 @@ func (e *Engine) Await(word *uint64, value uint64) {
 
 // Step makes progress, or lets a little time pass.
 func (w *Waiter) Step() {
-	e := w.engine
-	if e.Poll() {
+	l := w.loop
+	if l.Poll() {
 		if w.idle = 0; w.since != 0 {
 			w.restart()
 		}
@@ -67,42 +67,42 @@ func (w *Waiter) Step() {
 	}
 	w.idle++
 	switch {
-	case door.Wanted() && !w.drowsy:
+	case door.Wanted() && !w.doneYielding:
 		door.GiveWay()
-		if w.idle > e.Patience.Spins {
-			w.look()
+		if w.idle > l.Policy.Spins {
+			w.checkClock()
 		}
-	case w.idle > e.Patience.Spins:
-		w.rest()
+	case w.idle > l.Policy.Spins:
+		w.pause()
 	default:
 		shmem.Relax()
 	}
 }
 
 func (w *Waiter) restart() {
-	if w.ticket != 0 && w.engine.sleepers == 0 {
-		w.engine.bell.Disarm(w.ticket)
+	if w.ticket != 0 && w.loop.sleepers == 0 {
+		w.loop.wakeWord.Disarm(w.ticket)
 	}
-	*w = Waiter{engine: w.engine}
+	*w = Waiter{loop: w.loop}
 }
 
-func (w *Waiter) rest() {
-	e := w.engine
+func (w *Waiter) pause() {
+	l := w.loop
 	switch {
-	case e.Restless:
+	case l.NoSleep:
 		door.GiveWay()
-		e.yield()
-	case !w.drowsy:
-		if e.Patience.Yielding == 0 || !e.yield() {
-			w.drowsy = true
+		l.yield()
+	case !w.doneYielding:
+		if l.Policy.Yielding == 0 || !l.yield() {
+			w.doneYielding = true
 			w.since = shmem.Now()
-		} else if w.idle%yieldsPerLook == 0 {
-			w.look()
+		} else if w.idle%yieldsPerClockRead == 0 {
+			w.checkClock()
 		}
-	case w.ticket == 0 || e.bell.Rang(w.ticket):
+	case w.ticket == 0 || l.wakeWord.Woken(w.ticket):
 		// The caller now looks at its condition once more, and the next step polls once more.
-		w.ticket, w.napped = e.bell.Arm(), false
-	case e.Unstall():
+		w.ticket, w.sleptOnce = l.wakeWord.Arm(), false
+	case l.Unstall():
 		w.restart()
 	default:
 		w.sleep()
@@ -110,25 +110,25 @@ func (w *Waiter) rest() {
 }
 
 // look reads the clock, and moves on to the next stage of waiting when its time has come.
-func (w *Waiter) look() {
+func (w *Waiter) checkClock() {
 	now := shmem.Now()
 	if w.since == 0 {
 		w.since = now
 	}
-	if now-w.since >= stall && w.engine.Unstall() {
+	if now-w.since >= stall && w.loop.Unstall() {
 		w.restart()
 		return
 	}
-	w.drowsy = now-w.since >= w.engine.Patience.Yielding
+	w.doneYielding = now-w.since >= w.loop.Policy.Yielding
 }
 
 func (w *Waiter) sleep() {
-	e, timeout := w.engine, w.engine.Patience.Slumber
-	if w.beforeSleep(); !w.napped {
-		w.napped, timeout = true, min(nap, timeout)
+	l, timeout := w.loop, w.loop.Policy.Sleep
+	if w.beforeSleep(); !w.sleptOnce {
+		w.sleptOnce, timeout = true, min(firstSleep, timeout)
 	}
-	e.sleepers++
-	e.bell.Sleep(w.ticket, timeout)
-	e.sleepers--
-	e.serving = e.serving || w.standIn
+	l.sleepers++
+	l.wakeWord.Sleep(w.ticket, timeout)
+	l.sleepers--
+	l.inBackground = l.inBackground || w.background
 }

@@ -7,8 +7,8 @@ import (
 )
 
 const (
-	// yieldsPerHoming keeps a move between CPUs, which costs about ten yields, rare.
-	yieldsPerHoming = 64
+	// yieldsPerHomeCheck keeps a move between CPUs, which costs about ten yields, rare.
+	yieldsPerHomeCheck = 64
 	// slice is the least that a yield takes if it hands a whole time slice to another process.
 	slice = 500 * time.Microsecond
 	// The first pause in yielding is short, as one slow yield may be chance. They double up to the longest.
@@ -24,20 +24,20 @@ type yielder struct {
 }
 
 // yield offers the CPU to other processes, unless it reports that the rank had better not.
-func (e *Engine) yield() bool {
-	if e.yields++; e.yields%yieldsPerHoming == 0 {
-		e.Homing.Return()
+func (l *Loop) yield() bool {
+	if l.yields++; l.yields%yieldsPerHomeCheck == 0 {
+		l.Home.Return()
 	}
-	if e.Crowded() { // it is the other ranks that get the CPU
+	if l.Oversubscribed() { // it is the other ranks that get the CPU
 		shmem.Yield()
 		return true
 	}
 	before := shmem.Now()
-	if before < e.resume {
+	if before < l.resume {
 		return false
 	}
 	shmem.Yield()
-	e.learn(before, shmem.Now())
+	l.learn(before, shmem.Now())
 	return true
 }
 

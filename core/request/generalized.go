@@ -22,7 +22,7 @@ type Generalized struct {
 }
 
 // NewGeneralized returns a pending request.
-func NewGeneralized(engine *progress.Engine, callbacks Callbacks) *Generalized {
+func NewGeneralized(engine *progress.Loop, callbacks Callbacks) *Generalized {
 	g := &Generalized{callbacks: callbacks}
 	g.Init(engine, g)
 	g.users = true

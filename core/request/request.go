@@ -33,7 +33,7 @@ type Request struct {
 	Then *progress.Job
 
 	op         Operation
-	engine     *progress.Engine
+	engine     *progress.Loop
 	state      state
 	persistent bool
 	freed      bool
@@ -41,14 +41,14 @@ type Request struct {
 }
 
 // Init makes r the request of an operation that has begun.
-func (r *Request) Init(engine *progress.Engine, op Operation) {
+func (r *Request) Init(engine *progress.Loop, op Operation) {
 	r.Status, r.Owner, r.Then = Empty(), nil, nil
 	r.op, r.engine = op, engine
 	r.state, r.persistent, r.freed = active, false, false
 }
 
 // InitPersistent makes r the request of an operation that waits for Start.
-func (r *Request) InitPersistent(engine *progress.Engine, op Operation) {
+func (r *Request) InitPersistent(engine *progress.Loop, op Operation) {
 	r.Init(engine, op)
 	r.state, r.persistent = inactive, true
 }
@@ -181,7 +181,7 @@ type evergreen struct {
 
 // Evergreen returns a request that is always done, however often it is retired or freed. It stands
 // for any number of operations that completed as they began.
-func Evergreen(engine *progress.Engine) *Request {
+func Evergreen(engine *progress.Loop) *Request {
 	e := new(evergreen)
 	e.request.Init(engine, e)
 	e.request.Status = FromProcNull()

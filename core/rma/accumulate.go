@@ -16,7 +16,7 @@ func (w *Window) Accumulate(origin datatype.Buffer, t Target, o *op.Op) error {
 		return errs.New(errs.Op, "MPI_NO_OP is only for MPI_Get_accumulate and MPI_Fetch_and_op")
 	}
 	if width := t.Type.Size(); t.Count == 1 && t.mirrors(origin) && isCounter(t.Type) && isSimple(o) {
-		if addr := w.glance(t.Rank, t.Disp, width); addr != 0 && aligned(addr, width) {
+		if addr := w.resolveFast(t.Rank, t.Disp, width); addr != 0 && aligned(addr, width) {
 			simpleAtomic(o, addr, width, origin.Addr)
 			return nil
 		}
@@ -38,7 +38,7 @@ func (w *Window) accumulateArray(operands, results mem.Addr, t Target, o *op.Op)
 	if err != nil || r.Kernel == nil {
 		return false
 	}
-	addr := w.glance(t.Rank, t.Disp, size)
+	addr := w.resolveFast(t.Rank, t.Disp, size)
 	if addr == 0 {
 		return false
 	}
@@ -85,7 +85,7 @@ func (w *Window) fetchAndAccumulate(origin, result *datatype.Buffer, t Target, o
 // FetchAndOp is GetAccumulate of one element of a predefined type.
 func (w *Window) FetchAndOp(origin, result mem.Addr, t Target, o *op.Op) error {
 	if width := t.Type.Size(); isCounter(t.Type) && isSimple(o) {
-		if addr := w.glance(t.Rank, t.Disp, width); addr != 0 && aligned(addr, width) {
+		if addr := w.resolveFast(t.Rank, t.Disp, width); addr != 0 && aligned(addr, width) {
 			storeWord(result, width, simpleAtomic(o, addr, width, origin))
 			w.tick()
 			return nil

@@ -10,8 +10,8 @@ import (
 
 // A helper is the thread that serves a rank's windows while the program computes.
 type helper struct {
-	standIn *progress.StandIn
-	thread  *door.Thread
+	progress *progress.Thread
+	thread   *door.Thread
 }
 
 // needsHelper reports whether another rank's passive-target epoch can send this rank packets.
@@ -44,10 +44,10 @@ func (s *Service) startHelper() error {
 	if s.helper != nil {
 		return nil
 	}
-	standIn := s.progress.NewStandIn()
-	switch thread, errno := door.Spawn(standIn.Run); errno {
+	background := s.progress.NewThread()
+	switch thread, errno := door.Spawn(background.Run); errno {
 	case 0:
-		s.helper = &helper{standIn, thread}
+		s.helper = &helper{background, thread}
 	case unix.ENOSYS: // ranks that are goroutines serve their windows only while they wait
 	default:
 		return errs.New(errs.Other, "cannot start the thread that serves passive-target operations: %v; "+
@@ -60,7 +60,7 @@ func (s *Service) startHelper() error {
 func (s *Service) StopHelper() {
 	if h := s.helper; h != nil {
 		s.helper = nil
-		h.standIn.Dismiss()
+		h.progress.Stop()
 		h.thread.Join()
 	}
 }

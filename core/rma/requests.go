@@ -89,7 +89,7 @@ func (w *Window) Raccumulate(origin datatype.Buffer, t Target, o *op.Op) (*reque
 
 // Rget is Get with a request, which completes when the data have come.
 func (w *Window) Rget(origin datatype.Buffer, t Target) (*request.Request, error) {
-	if size := origin.Size(); t.mirrors(origin) && w.glance(t.Rank, t.Disp, size) != 0 {
+	if size := origin.Size(); t.mirrors(origin) && w.resolveFast(t.Rank, t.Disp, size) != 0 {
 		return w.sent(w.Get(origin, t))
 	}
 	f := w.service.newFetch()

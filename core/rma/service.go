@@ -13,8 +13,8 @@ type Service struct {
 	allocated door.Map[mem.Addr, int] // the sizes of the blocks of MPI_Alloc_mem
 	private   map[*Window]bool        // the windows in which this rank has memory that others cannot map
 
-	p2p      *p2p.Engine
-	progress *progress.Engine
+	p2p      *p2p.Endpoint
+	progress *progress.Loop
 
 	scratch     *scratch
 	freePackets *packet
@@ -33,7 +33,7 @@ type scratch struct {
 }
 
 // NewService returns the service of a rank. It takes no memory until the first window.
-func NewService(messages *p2p.Engine) *Service {
+func NewService(messages *p2p.Endpoint) *Service {
 	s := &Service{p2p: messages, progress: messages.Progress}
 	s.heap.space, messages.Space.Exposed = messages.Space, s.exposes
 	return s

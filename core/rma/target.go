@@ -30,9 +30,9 @@ const (
 	remote               // at an address of the target's
 )
 
-// glance is resolve for the commonest case: size bytes, all in a row, of mapped memory that the
+// resolveFast is resolve for the commonest case: size bytes, all in a row, of mapped memory that the
 // epoch is open to. For anything else, errors included, it returns 0.
-func (w *Window) glance(rank, disp, size int) mem.Addr {
+func (w *Window) resolveFast(rank, disp, size int) mem.Addr {
 	if uint(rank) < uint(len(w.members)) {
 		m := &w.members[rank]
 		if uint(disp) < m.mappedUnits && size <= m.size-disp*m.unit && (w.allOpen || m.access == open) {

@@ -18,7 +18,7 @@ const wordSize = 8
 // Put copies the origin's data to the target. The origin's buffer is free again on return.
 func (w *Window) Put(origin datatype.Buffer, t Target) error {
 	if size := origin.Size(); t.mirrors(origin) {
-		if addr := w.glance(t.Rank, t.Disp, size); addr != 0 {
+		if addr := w.resolveFast(t.Rank, t.Disp, size); addr != 0 {
 			if size == wordSize {
 				storeWord(addr, wordSize, loadWord(origin.Addr, wordSize))
 			} else {
@@ -50,7 +50,7 @@ func (w *Window) putSlow(origin datatype.Buffer, t Target) error {
 // Get copies the target's data to the origin.
 func (w *Window) Get(origin datatype.Buffer, t Target) error {
 	if size := origin.Size(); t.mirrors(origin) {
-		if addr := w.glance(t.Rank, t.Disp, size); addr != 0 {
+		if addr := w.resolveFast(t.Rank, t.Disp, size); addr != 0 {
 			if size == wordSize {
 				storeWord(origin.Addr, wordSize, loadWord(addr, wordSize))
 			} else {

@@ -16,7 +16,7 @@ import (
 // A Pool holds a rank's schedules. They keep their lists between uses, so that building one
 // allocates nothing once the pool is warm.
 type Pool struct {
-	Messages *p2p.Engine
+	Messages *p2p.Endpoint
 
 	all  []*Schedule // so that the collector sees those that only a caller holds
 	free *Schedule

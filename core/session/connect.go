@@ -70,9 +70,9 @@ func (r *Rank) Join(fd int) (*comm.Comm, error) {
 	return c, err
 }
 
-// deserted ends the job when a process that is still connected to it has failed, as the failure of
+// peerFailed ends the job when a process that is still connected to it has failed, as the failure of
 // one of its own ranks would. Waiting for that process would never end.
-func (r *Rank) deserted(proc group.Proc) {
+func (r *Rank) peerFailed(proc group.Proc) {
 	for c := range r.Comms.Live() {
 		if c.Group.Contains(proc) || c.Peers.Contains(proc) {
 			a := r.Messages.AddressOf(proc)

@@ -20,7 +20,7 @@ type Rank struct {
 	Settings *settings.Settings
 	// Launcher is nil for a process that no launcher started.
 	Launcher *pmi.Client
-	Messages *p2p.Engine
+	Messages *p2p.Endpoint
 	Comms    *comm.Registry
 	Windows  *rma.Service
 	Files    *file.Service
@@ -38,7 +38,7 @@ type Rank struct {
 	Parent *comm.Comm
 
 	endpoint            *fabric.Endpoint // nil for a job on one host
-	watchman            *watchman
+	heartbeat           *heartbeat
 	spawner             *pmi.Client // a launcher that the process started in order to spawn, or nil
 	users               int         // the open sessions, and the world model while it is initialized
 	hadSession          bool
@@ -56,7 +56,7 @@ func Start(launcher *pmi.Client, s *settings.Settings, open OpenProvider) (*Rank
 	if launcher != nil {
 		rank = launcher.Rank
 	}
-	r := Assemble(p2p.NewEngine(segment, network, rank, s))
+	r := Assemble(p2p.NewEndpoint(segment, network, rank, s))
 	if network != nil {
 		r.joinNetwork(network.Endpoint)
 	} else { // a network adapter may have pinned any page
@@ -70,12 +70,12 @@ func Start(launcher *pmi.Client, s *settings.Settings, open OpenProvider) (*Rank
 }
 
 // Assemble builds the upper layers of a rank on its messages.
-func Assemble(messages *p2p.Engine) *Rank {
+func Assemble(messages *p2p.Endpoint) *Rank {
 	comms := comm.NewRegistry(messages, coll.NewEngine(messages))
 	windows := rma.NewService(messages)
 	r := &Rank{Settings: messages.Settings, Messages: messages, Comms: comms, Windows: windows,
 		Files: file.NewService(windows), Ports: port.NewOffice(messages), SendBuffer: &comms.WorldModel.Buffer}
-	messages.Deserted = r.deserted
+	messages.PeerFailed = r.peerFailed
 	return r
 }
 

@@ -22,7 +22,7 @@ type answer struct {
 // Asked is for package progress.
 func (w *Watch) Asked() {
 	a, thread := &w.answer, door.ThreadID()
-	if question := w.vigil.Asked.Load(); question != a.question {
+	if question := w.waitState.Asked.Load(); question != a.question {
 		*a = answer{question, nil, map[int]bool{}, w.messages.Progress.Sleepers() + 1, time.Now().Add(lateThreads)}
 	}
 	if !a.threads[thread] {
@@ -38,6 +38,6 @@ func (w *Watch) Asked() {
 		}
 	}
 	if len(a.calls) > 0 && len(a.threads) >= a.expected || time.Now().After(a.closes) {
-		w.vigil.Answered.Store(a.question)
+		w.waitState.Answered.Store(a.question)
 	}
 }

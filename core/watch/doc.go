@@ -3,12 +3,12 @@
 //
 // # The proof
 //
-// A rank is in a spell while all its threads sleep in MPI or are parked where only they could wake
+// A rank is in an idle period while all its threads sleep in MPI or are parked where only they could wake
 // each other, and nothing happens to any of them. Each time that every sleeper has woken, polled in
-// vain and found that this still holds, the rank adds a beat to its shmem.Vigil.
+// vain and found that this still holds, the rank adds a beat to its shmem.WaitState.
 //
-// The first rank reads all the vigils twice. If each shows the same spell and several more beats,
-// then all ranks were in their spells at the end of the first reading, and each has polled since. So
+// The first rank reads all the wait states twice. If each shows the same idle period and several more beats,
+// then all ranks were in their idle periods at the end of the first reading, and each has polled since. So
 // nothing was under way between them, and none can be the first to move.
 //
 // Whatever is in doubt just does not beat: a rank that computes, is stopped, or is in a callback or a

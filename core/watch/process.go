@@ -28,7 +28,7 @@ func (w *Watch) inspect(sleepers map[int]bool) (s stillness, doubt string) {
 		return s, "it knows processes of another job"
 	case e.Spans():
 		return s, "the job has ranks on other hosts"
-	case e.Progress.Serving():
+	case e.Progress.InBackground():
 		return s, "the library is at work in the background"
 	}
 	return inspectProcess("/proc/self", sleepers)

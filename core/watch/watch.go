@@ -37,38 +37,38 @@ type Witness interface {
 
 // A Watch is one rank's part in finding deadlocks.
 type Watch struct {
-	messages *p2p.Engine
-	segment  *shmem.Segment
-	member   int
-	vigil    *shmem.Vigil
-	witness  Witness
+	messages  *p2p.Endpoint
+	segment   *shmem.Segment
+	member    int
+	waitState *shmem.WaitState
+	witness   Witness
 
-	stirs    int
-	sleepers map[int]bool // the threads seen asleep in this spell; true if since the last beat
+	activity int
+	sleepers map[int]bool // the threads seen asleep in this idle period; true if since the last beat
 	still    stillness    // what the process looked like at the last beat
 	nextBeat time.Time
 	reading  []pulse // of each member, while this rank suspects a deadlock
 	proven   bool
-	warned   bool       // of a deadlock that a signal might end
-	alarm    shmem.Bell // never rung: a sleep on it lets the other threads answer
+	warned   bool           // of a deadlock that a signal might end
+	alarm    shmem.WakeWord // never woken: a sleep on it lets the other threads answer
 
 	answer answer
 }
 
-type pulse struct{ spell, beats uint64 }
+type pulse struct{ period, beats uint64 }
 
 // Start has the rank watched for as long as it lives.
-func Start(messages *p2p.Engine, witness Witness) {
+func Start(messages *p2p.Endpoint, witness Witness) {
 	w := &Watch{messages: messages, segment: messages.Segment, witness: witness, sleepers: map[int]bool{}}
 	w.member, _ = messages.Member(messages.Self().Proc)
-	w.vigil = w.segment.Vigil(w.member)
-	messages.Progress.Watch(w, w.vigil)
+	w.waitState = w.segment.WaitState(w.member)
+	messages.Progress.Watch(w, w.waitState)
 }
 
-// Slumbered is for package progress.
-func (w *Watch) Slumbered(stirs int) {
-	if stirs != w.stirs {
-		w.stirs, w.still = stirs, stillness{}
+// StillWaiting is for package progress.
+func (w *Watch) StillWaiting(activity int) {
+	if activity != w.activity {
+		w.activity, w.still = activity, stillness{}
 		clear(w.sleepers)
 	}
 	w.sleepers[door.ThreadID()] = true
@@ -96,7 +96,7 @@ func (w *Watch) Slumbered(stirs int) {
 func (w *Watch) wakers() map[int]unix.Signal {
 	wakers := map[int]unix.Signal{}
 	for member := range w.segment.Members() {
-		if s := w.segment.Vigil(member).Waker.Load(); s != 0 && !w.segment.Left(member) {
+		if s := w.segment.WaitState(member).Waker.Load(); s != 0 && !w.segment.Left(member) {
 			wakers[member] = unix.Signal(s)
 		}
 	}
@@ -129,10 +129,10 @@ func (w *Watch) beat() bool {
 	}
 	if still != w.still {
 		w.still = still
-		w.vigil.Waker.Store(int32(still.waker))
-		w.vigil.Spell.Add(1)
+		w.waitState.Waker.Store(int32(still.waker))
+		w.waitState.IdlePeriod.Add(1)
 	}
-	w.vigil.Beats.Add(1)
+	w.waitState.Beats.Add(1)
 	for thread := range w.sleepers {
 		w.sleepers[thread] = false
 	}
@@ -149,38 +149,38 @@ func (w *Watch) leads() bool {
 	return true
 }
 
-// deadlocked reads every vigil. It takes a new first reading whenever some spell has changed.
+// deadlocked reads every wait state. It takes a new first reading whenever some idle period has changed.
 func (w *Watch) deadlocked() bool {
 	enough := true
 	for member := range w.segment.Members() {
-		// In this order, the beats are never those of a later spell.
-		beats, spell := w.segment.Vigil(member).Beats.Load(), w.spellOf(member)
-		if w.reading == nil || spell != w.reading[member].spell {
+		// In this order, the beats are never those of a later idle period.
+		beats, period := w.segment.WaitState(member).Beats.Load(), w.periodOf(member)
+		if w.reading == nil || period != w.reading[member].period {
 			w.read()
 			return false
 		}
-		enough = enough && (spell == left || beats >= w.reading[member].beats+beatsForProof)
+		enough = enough && (period == left || beats >= w.reading[member].beats+beatsForProof)
 	}
 	return enough
 }
 
-// read counts beats only from a moment at which every spell that it saw had begun.
+// read counts beats only from a moment at which every idle period that it saw had begun.
 func (w *Watch) read() {
 	w.reading = make([]pulse, w.segment.Members())
 	for member := range w.reading {
-		w.reading[member].spell = w.spellOf(member)
+		w.reading[member].period = w.periodOf(member)
 	}
 	for member := range w.reading {
-		w.reading[member].beats = w.segment.Vigil(member).Beats.Load()
+		w.reading[member].beats = w.segment.WaitState(member).Beats.Load()
 	}
 }
 
-// left is the spell of a rank that has exited in good order.
+// left is the idle period of a rank that has exited in good order.
 const left = math.MaxUint64
 
-func (w *Watch) spellOf(member int) uint64 {
+func (w *Watch) periodOf(member int) uint64 {
 	if w.segment.Left(member) {
 		return left
 	}
-	return w.segment.Vigil(member).Spell.Load()
+	return w.segment.WaitState(member).IdlePeriod.Load()
 }

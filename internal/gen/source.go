@@ -95,13 +95,13 @@ type role struct {
 }
 
 var (
-	argRole    = role{"%sArg", "arg", signature{[]string{"word"}, 1, true}}
-	glanceRole = role{"%sGlance", "glance", signature{[]string{"word"}, 1, false}}
-	refRole    = role{"%sRef", "ref", signature{[]string{"word"}, 1, false}}
-	arrayRole  = role{"%sArray", "array", signature{[]string{"word", "length"}, 1, false}}
-	outRole    = role{"%sOut", "out", signature{[]string{"word", "value"}, 0, true}}
-	ownRole    = role{"%sOwned", "owned", signature{[]string{"word"}, 1, true}}
-	freeRole   = role{"%sFree", "free", signature{[]string{"word"}, 0, false}}
+	argRole   = role{"%sArg", "arg", signature{[]string{"word"}, 1, true}}
+	fastRole  = role{"%sFast", "findFast", signature{[]string{"word"}, 1, false}}
+	refRole   = role{"%sRef", "ref", signature{[]string{"word"}, 1, false}}
+	arrayRole = role{"%sArray", "array", signature{[]string{"word", "length"}, 1, false}}
+	outRole   = role{"%sOut", "out", signature{[]string{"word", "value"}, 0, true}}
+	ownRole   = role{"%sOwned", "owned", signature{[]string{"word"}, 1, true}}
+	freeRole  = role{"%sFree", "free", signature{[]string{"word"}, 0, false}}
 )
 
 func (s *source) converter(stem string, r role) (string, *signature) {

@@ -7,7 +7,7 @@ import (
 )
 
 // writeHot writes the stub that a hot function's calls come to first. It takes the common arguments
-// at a glance, by code that is inlined, and leaves any other call to the full stub. With no calls in
+// on a fast path, by code that is inlined, and leaves any other call to the full stub. With no calls in
 // between, the arguments stay in registers all the way to the binding.
 func (s *stub) writeHot() error {
 	s.scope = ""
@@ -15,7 +15,7 @@ func (s *stub) writeHot() error {
 	s.line("\nfunc %s(f *frame) (err error) {", stubName(s.Function))
 	s.line("if phase != running {\n%s\n}", giveUp)
 	for _, p := range s.inOrder() {
-		if !s.glance(p, giveUp) {
+		if !s.convertFast(p, giveUp) {
 			s.convert(p)
 		}
 	}
@@ -26,17 +26,17 @@ func (s *stub) writeHot() error {
 	return nil
 }
 
-// glance writes the conversion of an argument whose kind has a short way, and reports whether it has.
-func (s *stub) glance(p *table.Param, giveUp string) bool {
+// convertFast writes the conversion of an argument whose kind has a fast path, and reports whether it has.
+func (s *stub) convertFast(p *table.Param, giveUp string) bool {
 	stem := p.Kind.Go
 	if p.Mode != table.In || p.Array {
 		return false
 	}
-	_, written := s.source.functions[stem+"Glance"]
+	_, written := s.source.functions[stem+"Fast"]
 	if _, special := s.source.functions[stem+"Arg"]; !written && (special || !strings.HasPrefix(p.Kind.C, "MPI_")) {
 		return false
 	}
-	if call, _ := s.invoke(stem, glanceRole, p, s.scope); written {
+	if call, _ := s.invoke(stem, fastRole, p, s.scope); written {
 		s.line("%s, ok := %s\nif !ok {\n%s\n}", variable(p), call, giveUp)
 	} else {
 		s.line("%s := %s\nif %[1]s == nil {\n%[3]s\n}", variable(p), call, giveUp)

@@ -24,7 +24,7 @@ type Job struct {
 
 // Run calls body once for each rank, each on a goroutine, and returns when all have returned and
 // sent what they owe. A body reports with t.Error, as t.Fatal would leave its peers waiting.
-func (j Job) Run(t testing.TB, body func(e *p2p.Engine, world *p2p.Channel)) {
+func (j Job) Run(t testing.TB, body func(e *p2p.Endpoint, world *p2p.Channel)) {
 	t.Helper()
 	s, err := settings.Load(func(name string) string { return j.Settings[name] })
 	if err != nil {
@@ -51,9 +51,9 @@ func (j Job) Run(t testing.TB, body func(e *p2p.Engine, world *p2p.Channel)) {
 	}
 	var ranks sync.WaitGroup
 	for rank := range j.Ranks {
-		e := p2p.NewEngine(segment, nil, rank, s)
+		e := p2p.NewEndpoint(segment, nil, rank, s)
 		if j.Settings["GOMPI_YIELD_TIME"] == "" {
-			e.Progress.Patience.Yielding = 0
+			e.Progress.Policy.Yielding = 0
 		}
 		ranks.Go(func() {
 			body(e, &p2p.Channel{Context: e.WorldContext(), Rank: rank, Peers: group.Range(0, j.Ranks, 1)})

@@ -13,13 +13,13 @@ import (
 	"gompi/internal/mem"
 )
 
-// A Vigil is where a member shows that it is stuck, and is asked what it waits for. Anyone may add
+// A WaitState is where a member shows that it is stuck, and is asked what it waits for. Anyone may add
 // to Asked; the member alone writes the rest.
-type Vigil struct {
-	// Spell numbers the stretches in which nothing has happened to the member, from 1. Beats counts
-	// the times that it found itself still in one, and is stored after Spell.
-	Spell, Beats atomic.Uint64
-	// Waker is a signal that could end the spell, or 0. It is stored before Spell.
+type WaitState struct {
+	// IdlePeriod numbers the stretches in which nothing has happened to the member, from 1. Beats counts
+	// the times that it found itself still in one, and is stored after IdlePeriod.
+	IdlePeriod, Beats atomic.Uint64
+	// Waker is a signal that could end the spell, or 0. It is stored before IdlePeriod.
 	Waker atomic.Int32
 	// Answered is the last question to which the answer is complete.
 	Asked, Answered atomic.Uint64
@@ -32,11 +32,11 @@ type answerHead struct {
 	size     int
 }
 
-// Vigil returns a member's.
-func (s *Segment) Vigil(member int) *Vigil { return &s.porch(member).vigil }
+// WaitState returns a member's.
+func (s *Segment) WaitState(member int) *WaitState { return &s.controlBlock(member).waitState }
 
 // Asleep reports whether a member has a thread that sleeps in a wait, or had one a moment ago.
-func (s *Segment) Asleep(member int) bool { return s.porch(member).bell.Armed() }
+func (s *Segment) Asleep(member int) bool { return s.controlBlock(member).wakeWord.Armed() }
 
 // AllAsleep reports whether every member is asleep or has finished with MPI.
 func (s *Segment) AllAsleep() bool {
@@ -55,8 +55,8 @@ func (s *Segment) Left(member int) bool {
 
 // Ask wakes a member to answer a new question, whose number it returns.
 func (s *Segment) Ask(member int) uint64 {
-	question := s.Vigil(member).Asked.Add(1)
-	s.porch(member).bell.Ring()
+	question := s.WaitState(member).Asked.Add(1)
+	s.controlBlock(member).wakeWord.Wake()
 	return question
 }
 
@@ -70,14 +70,14 @@ func (s *Segment) SetAnswer(member int, question uint64, answer []byte) {
 	defer block.Unmap()
 	*mem.At[answerHead](block.Addr) = answerHead{question, len(answer)}
 	copy(mem.Bytes(block.Addr.Add(mem.SizeOf[answerHead]()), len(answer)), answer)
-	s.Vigil(member).answerAt.Store(int64(block.Offset))
+	s.WaitState(member).answerAt.Store(int64(block.Offset))
 }
 
 // Answer returns a member's answer to a question or to a later one, or nil.
 func (s *Segment) Answer(member int, question uint64) []byte {
 	const longest = 64 << 20
 	var head answerHead
-	at := s.Vigil(member).answerAt.Load()
+	at := s.WaitState(member).answerAt.Load()
 	if _, err := unix.Pread(s.FD(), mem.View(&head), at); at == 0 || err != nil || head.question < question || uint(head.size) > longest {
 		return nil
 	}

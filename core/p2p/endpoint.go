@@ -16,9 +16,9 @@ import (
 	"gompi/shmem"
 )
 
-// An Engine is one rank's end of all its messages.
-type Engine struct {
-	Progress *progress.Engine
+// An Endpoint is one rank's end of all its messages.
+type Endpoint struct {
+	Progress *progress.Loop
 	Segment  *shmem.Segment
 	// Space offers this rank's buffers to the other ranks of the host, and reaches theirs.
 	Space    *shmem.Space
@@ -28,8 +28,8 @@ type Engine struct {
 	Counters tool.Counters
 	// Sent is the request of every operation that completed at once, and has no status but that of the null process.
 	Sent *request.Request
-	// Deserted, if set, hears of a process of another job that exited without finishing with MPI.
-	Deserted func(group.Proc)
+	// PeerFailed, if set, hears of a process of another job that exited without finishing with MPI.
+	PeerFailed func(group.Proc)
 
 	jobSize   int
 	network   *Network     // nil for a job on one host
@@ -47,7 +47,7 @@ type Engine struct {
 	peeked      Message // describes the message that a probe last found in a ring
 	congested   []*Peer
 	overflow    overflow
-	herald      herald
+	heldEvents  heldEvents
 	accepted    transferList // the receives that a kernel copy could finish
 	inbound     int          // their bytes
 	recallable  transferList // the sends whose tickets nobody is known to have claimed
@@ -69,15 +69,15 @@ type Engine struct {
 }
 
 // slumber is how long a rank sleeps before it looks around unasked.
-const slumber = 250 * time.Millisecond
+const sleepTime = 250 * time.Millisecond
 
-// rationedYielding is about what a sleep costs. A yield that finds its CPU idle comes straight back,
+// throttledYielding is about what a sleep costs. A yield that finds its CPU idle comes straight back,
 // and so spends the quota that the awaited rank needs.
-const rationedYielding = 20 * time.Microsecond
+const throttledYielding = 20 * time.Microsecond
 
-// NewEngine returns the engine of one rank. Without a network, the segment's members are all the job.
-func NewEngine(segment *shmem.Segment, network *Network, rank int, s *settings.Settings) *Engine {
-	e := &Engine{
+// NewEndpoint returns the engine of one rank. Without a network, the segment's members are all the job.
+func NewEndpoint(segment *shmem.Segment, network *Network, rank int, s *settings.Settings) *Endpoint {
+	e := &Endpoint{
 		Segment:    segment,
 		Settings:   s,
 		network:    network,
@@ -85,12 +85,12 @@ func NewEngine(segment *shmem.Segment, network *Network, rank int, s *settings.S
 		bySlot:     make([]*Peer, segment.Members()+shmem.MaxGuests),
 		eagerLimit: s.EagerLimit,
 		kernelCopy: kernelCopyPolicyOf(s.KernelCopy),
-		tuning:     tuningFor(cpuid.CPU.VendorID, segment.Crowded()),
+		tuning:     tuningFor(cpuid.CPU.VendorID, segment.Oversubscribed()),
 		fresh:      Context(rand.Uint64()),
 	}
-	patience := progress.Patience{Spins: s.Spins, Yielding: time.Duration(s.YieldTime) * time.Microsecond, Slumber: slumber}
+	policy := progress.WaitPolicy{Spins: s.Spins, Yielding: time.Duration(s.YieldTime) * time.Microsecond, Sleep: sleepTime}
 	if network != nil {
-		e.jobSize, patience.Slumber = len(network.Hosts), networkNap
+		e.jobSize, policy.Sleep = len(network.Hosts), networkSleepTime
 		for member := range segment.Members() {
 			e.members = append(e.members, group.Proc(segment.Card(member).Rank))
 		}
@@ -98,16 +98,16 @@ func NewEngine(segment *shmem.Segment, network *Network, rank int, s *settings.S
 	member, _ := e.Member(group.Proc(rank))
 	e.inbox, e.peers = segment.Inbox(member), make([]*Peer, e.jobSize)
 	e.Space = segment.NewSpace(member, s.ShareBuffers)
-	if segment.Crowded() {
-		patience.Spins = 0
+	if segment.Oversubscribed() {
+		policy.Spins = 0
 	}
-	if segment.Rationed() {
-		patience.Yielding = min(patience.Yielding, rationedYielding)
+	if segment.Throttled() {
+		policy.Yielding = min(policy.Yielding, throttledYielding)
 	}
-	e.Progress = progress.New(e.inbox.Bell(), patience)
+	e.Progress = progress.New(e.inbox.WakeWord(), policy)
 	e.Progress.Source = e
 	if s.Spread {
-		e.Progress.Homing = segment.HomingOf(member)
+		e.Progress.Home = segment.HomeOf(member)
 	}
 	e.Sent = request.Evergreen(e.Progress)
 	e.self = e.addMember(group.Proc(rank), group.Proc(rank))
@@ -115,28 +115,28 @@ func NewEngine(segment *shmem.Segment, network *Network, rank int, s *settings.S
 }
 
 // Self returns this process as a peer of its own.
-func (e *Engine) Self() *Peer { return e.self }
+func (e *Endpoint) Self() *Peer { return e.self }
 
 // JobSize returns the number of ranks in this process's job, which are the first processes.
-func (e *Engine) JobSize() int { return e.jobSize }
+func (e *Endpoint) JobSize() int { return e.jobSize }
 
-// Crowded reports whether this host's ranks outnumber their CPUs. All of them get the same answer.
-func (e *Engine) Crowded() bool { return e.Segment.Crowded() }
+// Oversubscribed reports whether this host's ranks outnumber their CPUs. All of them get the same answer.
+func (e *Endpoint) Oversubscribed() bool { return e.Segment.Oversubscribed() }
 
 // WorldContext returns the context that all ranks of the job start from.
-func (e *Engine) WorldContext() Context { return Context(e.Segment.Job()) }
+func (e *Endpoint) WorldContext() Context { return Context(e.Segment.Job()) }
 
 // FreshContext returns a context that no process has had before.
-func (e *Engine) FreshContext() Context {
+func (e *Endpoint) FreshContext() Context {
 	e.fresh++
 	return e.fresh.Derive(saltFresh)
 }
 
 // Drained reports whether every packet that this rank owes is in a ring.
-func (e *Engine) Drained() bool { return e.backlogged == 0 }
+func (e *Endpoint) Drained() bool { return e.backlogged == 0 }
 
 // Sending reports whether any message still needs this rank, one whose request was freed included.
 // It looks at every transfer, so it is for finalizing.
-func (e *Engine) Sending() bool {
+func (e *Endpoint) Sending() bool {
 	return !e.Drained() || slices.ContainsFunc(e.transfers, func(t *Transfer) bool { return t.stage >= queued })
 }

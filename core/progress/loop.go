@@ -16,28 +16,28 @@ type Source interface {
 	Unstall() bool
 }
 
-// Patience says how a rank waits.
-type Patience struct {
+// WaitPolicy says how a rank waits.
+type WaitPolicy struct {
 	// Spins is the number of idle polls before the first yield. It is 0 where ranks outnumber CPUs.
 	Spins int
 	// Yielding is for how long it then yields, before it sleeps.
 	Yielding time.Duration
-	// Slumber is for how long it then sleeps at a time.
-	Slumber time.Duration
+	// Sleep is for how long it then sleeps at a time.
+	Sleep time.Duration
 }
 
-// An Engine is a rank's progress engine.
-type Engine struct {
-	Source   Source
-	Patience Patience
-	Homing   shmem.Homing
-	// Restless keeps waiters from sleeping, while data move only for as long as they poll.
-	Restless bool
+// An Loop is a rank's progress engine.
+type Loop struct {
+	Source Source
+	Policy WaitPolicy
+	Home   shmem.Home
+	// NoSleep keeps waiters from sleeping, while data move only for as long as they poll.
+	NoSleep bool
 	// Completions counts completed requests, so that a wait for any of many need not look at them
 	// after every step.
 	Completions int
 
-	bell     *shmem.Bell
+	wakeWord *shmem.WakeWord
 	first    *Job
 	last     *Job
 	jobs     int
@@ -51,39 +51,39 @@ type Engine struct {
 }
 
 // New returns the engine of the rank that owns the bell. It needs a Source before it is polled.
-func New(bell *shmem.Bell, patience Patience) *Engine {
-	return &Engine{bell: bell, Patience: patience}
+func New(wakeWord *shmem.WakeWord, policy WaitPolicy) *Loop {
+	return &Loop{wakeWord: wakeWord, Policy: policy}
 }
 
-// Crowded reports whether ranks outnumber CPUs, so that waiting for a peer costs a context switch.
-func (e *Engine) Crowded() bool { return e.Patience.Spins == 0 }
+// Oversubscribed reports whether ranks outnumber CPUs, so that waiting for a peer costs a context switch.
+func (l *Loop) Oversubscribed() bool { return l.Policy.Spins == 0 }
 
 // Poll advances everything once, and reports whether anything moved.
-func (e *Engine) Poll() bool {
-	e.polls++
-	moved := e.Source.Poll() //door:calls p2p\.\(\*Engine\)\.Poll$
-	if e.first != nil && e.runJobs() {
+func (l *Loop) Poll() bool {
+	l.polls++
+	moved := l.Source.Poll() //door:calls p2p\.\(\*Endpoint\)\.Poll$
+	if l.first != nil && l.runJobs() {
 		moved = true
 	}
 	if moved {
-		e.misses, e.yieldAt = 0, missesPerCrowdedYield
-		e.Signal()
+		l.misses, l.yieldAt = 0, missesPerOversubscribedYield
+		l.Signal()
 	}
 	return moved
 }
 
 // Idle reports whether no job is queued, so that only the source can bring work.
-func (e *Engine) Idle() bool { return e.first == nil }
+func (l *Loop) Idle() bool { return l.first == nil }
 
 // Signal wakes this rank's other threads, after a change that they may be waiting for.
-func (e *Engine) Signal() {
-	if e.sleepers != 0 {
-		e.signalSlow()
+func (l *Loop) Signal() {
+	if l.sleepers != 0 {
+		l.signalSlow()
 	}
 }
 
 //go:noinline
-func (e *Engine) signalSlow() { e.bell.Ring() }
+func (l *Loop) signalSlow() { l.wakeWord.Wake() }
 
 // A Weight is a call's share of a poll. It keeps the polls of Tick a small part of the calls' own cost.
 type Weight uint32
@@ -98,15 +98,15 @@ const (
 
 // Tick tells the engine of a call that has not polled. The program may be waiting in a loop of such
 // calls for a peer that first needs this rank's answer, so every so often one of them polls.
-func (e *Engine) Tick(w Weight) {
-	if e.ticks += uint32(w); e.ticks >= ticksPerPoll {
-		e.tickSlow()
+func (l *Loop) Tick(w Weight) {
+	if l.ticks += uint32(w); l.ticks >= ticksPerPoll {
+		l.tickSlow()
 	}
 }
 
-func (e *Engine) tickSlow() {
-	if e.ticks = 0; !e.Poll() {
-		e.Miss()
+func (l *Loop) tickSlow() {
+	if l.ticks = 0; !l.Poll() {
+		l.Miss()
 	}
 }
 
@@ -114,53 +114,53 @@ func (e *Engine) tickSlow() {
 // a yield takes as long as a hundred tests, and the program may be working between them. So there
 // the yields start frequent, and grow rarer the longer they have brought nothing.
 const (
-	missesPerYield        = 1024
-	missesPerCrowdedYield = 16
-	missesPerUnstall      = 64
+	missesPerYield               = 1024
+	missesPerOversubscribedYield = 16
+	missesPerUnstall             = 64
 )
 
 // Miss tells the engine that a call which does not block, such as MPI_Test, found nothing. The
 // program may be waiting in a loop of such calls, so the rank gives way as a Waiter would.
-func (e *Engine) Miss() {
-	if e.misses++; e.misses >= e.yieldAt || door.Wanted() {
-		e.missSlow()
+func (l *Loop) Miss() {
+	if l.misses++; l.misses >= l.yieldAt || door.Wanted() {
+		l.missSlow()
 	}
 }
 
 // MissMany is Miss for many calls at once.
-func (e *Engine) MissMany() {
-	e.misses += missesPerCrowdedYield - 1
-	e.Miss()
+func (l *Loop) MissMany() {
+	l.misses += missesPerOversubscribedYield - 1
+	l.Miss()
 }
 
-func (e *Engine) missSlow() {
-	if e.misses >= e.yieldAt {
+func (l *Loop) missSlow() {
+	if l.misses >= l.yieldAt {
 		switch {
-		case e.Crowded():
-			e.yieldAt = e.misses + min(max(e.misses/8, missesPerCrowdedYield), missesPerYield)
-		case e.misses < missesPerYield:
-			e.yieldAt = missesPerYield
+		case l.Oversubscribed():
+			l.yieldAt = l.misses + min(max(l.misses/8, missesPerOversubscribedYield), missesPerYield)
+		case l.misses < missesPerYield:
+			l.yieldAt = missesPerYield
 			return
 		default:
-			e.yieldAt = e.misses + missesPerYield
+			l.yieldAt = l.misses + missesPerYield
 		}
-		if e.misses >= missesPerUnstall && e.Unstall() {
+		if l.misses >= missesPerUnstall && l.Unstall() {
 			return
 		}
 	}
 	if door.Wanted() {
 		door.GiveWay()
 	} else {
-		e.yield()
+		l.yield()
 	}
 }
 
 // Unstall has the source try what is too costly for every poll, and reports whether that helped.
-func (e *Engine) Unstall() bool {
-	e.heedQuestion()
-	moved := e.Source.Unstall() //door:calls p2p\.\(\*Engine\)\.Unstall$
+func (l *Loop) Unstall() bool {
+	l.answerQuestion()
+	moved := l.Source.Unstall() //door:calls p2p\.\(\*Endpoint\)\.Unstall$
 	if moved {
-		e.Signal()
+		l.Signal()
 	}
 	return moved
 }

@@ -24,68 +24,68 @@ import (
 // with the ring, above two bits that tell the writer.
 
 const (
-	maxParcels     = 16 // of one ring in one class
-	leastClassBits = 9  // the first class is of up to 512 bytes
-	classes        = 6  // the last is of up to MaxPayload bytes
-	batonStep      = 4  // from one packet's stamp to the next
+	maxReplyBuffers = 16 // of one ring in one class
+	leastClassBits  = 9  // the first class is of up to 512 bytes
+	classes         = 6  // the last is of up to MaxPayload bytes
+	stampStep       = 4  // from one packet's stamp to the next
 )
 
 // A trade is one member's account of what it trades with another. The lists are stacks, so that
 // what is used next is what is most likely still in this core's cache.
-type trade struct {
+type replyPool struct {
 	held [2]*Cell // batons, or nil
 	away [2]*Cell // the other member's batons, or the unused cell
 
-	parcels  [classes]parcelStack
+	buffers  [classes]bufferStack
 	homes    [2]mem.Addr // of the parcels with even and odd numbers
 	stride   int         // from one parcel to the next
 	perClass int         // parcels of a ring, in each class but its last
 }
 
-type parcelStack struct {
+type bufferStack struct {
 	height uint8
-	areas  [2 * maxParcels]area
+	areas  [2 * maxReplyBuffers]area
 }
 
 func classOf(size int) int { return bits.Len(uint(size-1) >> leastClassBits) }
 
 // parcels returns how many of a ring's parcels are in its last class, which carries the fragments
 // of long messages, and how many in each of the others.
-func (g Geometry) parcels() (last, others int) {
-	last = min(int(g.Bytes)/g.MaxPayload(), maxParcels)
+func (g Geometry) buffers() (last, others int) {
+	last = min(int(g.Bytes)/g.MaxPayload(), maxReplyBuffers)
 	return last, max(last/4, 2)
 }
 
-func (g Geometry) parcelBytes() int {
-	last, others := g.parcels()
+func (g Geometry) replyBufferBytes() int {
+	last, others := g.buffers()
 	return (classOf(g.MaxPayload())*others + last) * g.MaxPayload()
 }
 
 // unusedCell stands in for a baton that cannot come.
 var unusedCell Cell
 
-// noTrade is for a ring to oneself or from another job.
-func noTrade() trade { return trade{away: [2]*Cell{&unusedCell, &unusedCell}} }
+// noReplyPool is for a ring to oneself or from another job.
+func noReplyPool() replyPool { return replyPool{away: [2]*Cell{&unusedCell, &unusedCell}} }
 
-// tradeOf returns a member's account before any packet. Parcels stay out of a trade between NUMA
+// replyPoolOf returns a member's account before any packet. Parcels stay out of a trade between NUMA
 // nodes, where a payload belongs on its receiver's node.
-func (s *Segment) tradeOf(member, other int) trade {
-	t, g := noTrade(), s.header.geometry
+func (s *Segment) replyPoolOf(member, other int) replyPool {
+	t, g := noReplyPool(), s.header.geometry
 	if member == other {
 		return t
 	}
 	out, in := ringAt(s.ringBase(other, member), g), ringAt(s.ringBase(member, other), g)
-	t.held[0], t.away[0] = out.baton(), in.baton()
+	t.held[0], t.away[0] = out.replyCell(), in.replyCell()
 	if s.cards[member].Place.Memory != s.cards[other].Place.Memory {
 		return t
 	}
 	side := sideOf(member, other)
 	t.homes[side], t.homes[1-side], t.stride = out.data.Add(int(g.Bytes)), in.data.Add(int(g.Bytes)), g.MaxPayload()
-	count, others := g.parcels()
+	count, others := g.buffers()
 	t.perClass = others
 	for class := classOf(g.MaxPayload()); class >= 0; class, count = class-1, others {
 		for i := count - 1; i >= 0; i-- {
-			t.parcels[class].push(firstParcel + area(2*i+side))
+			t.buffers[class].push(firstReplyBuffer + area(2*i+side))
 		}
 	}
 	return t
@@ -101,12 +101,12 @@ func sideOf(member, other int) int {
 // firstStamp returns the stamp of a baton that is the first packet between two members. No stamp is 0.
 func firstStamp(from, to int) uint32 { return uint32(1 + sideOf(from, to)) }
 
-func (t *trade) passBaton() {
+func (t *replyPool) giveCell() {
 	t.away[0], t.away[1] = t.held[0], t.away[0]
 	t.held[0], t.held[1] = t.held[1], nil
 }
 
-func (t *trade) gainBaton(cell *Cell) {
+func (t *replyPool) gainCell(cell *Cell) {
 	if t.away[0] == cell {
 		t.away[0] = t.away[1]
 	}
@@ -114,20 +114,20 @@ func (t *trade) gainBaton(cell *Cell) {
 	t.held[0], t.held[1] = cell, t.held[0]
 }
 
-func (s *parcelStack) pop() area {
+func (s *bufferStack) pop() area {
 	s.height--
 	return s.areas[s.height]
 }
 
-func (s *parcelStack) push(a area) {
+func (s *bufferStack) push(a area) {
 	s.areas[s.height] = a
 	s.height++
 }
 
-func (t *trade) parcelsFor(size int) *parcelStack { return &t.parcels[classOf(size)] }
+func (t *replyPool) buffersFor(size int) *bufferStack { return &t.buffers[classOf(size)] }
 
 // parcel returns the address of a payload that is in a parcel.
-func (t *trade) parcel(a area, size int) mem.Addr {
-	number := int(a - firstParcel)
+func (t *replyPool) buffer(a area, size int) mem.Addr {
+	number := int(a - firstReplyBuffer)
 	return t.homes[number&1].Add((classOf(size)*t.perClass + number>>1) * t.stride)
 }

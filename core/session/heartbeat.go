@@ -10,21 +10,21 @@ import (
 	"gompi/shmem"
 )
 
-// A watchman is the thread that answers other hosts while the program computes, so that silence
+// A heartbeat is the thread that answers other hosts while the program computes, so that silence
 // means a lost peer and nothing else.
-type watchman struct {
-	thread    *door.Thread
-	alarm     shmem.Bell
-	dismissed bool
+type heartbeat struct {
+	thread  *door.Thread
+	alarm   shmem.WakeWord
+	stopped bool
 }
 
 func (r *Rank) joinNetwork(endpoint *fabric.Endpoint) {
 	r.endpoint = endpoint
 	timeout := time.Duration(r.Settings.PeerTimeout) * time.Second
-	w := new(watchman)
+	h := new(heartbeat)
 	thread, errno := door.Spawn(func() {
-		for next := shmem.Now(); !w.dismissed; {
-			w.alarm.Sleep(w.alarm.Arm(), fabric.TickInterval)
+		for next := shmem.Now(); !h.stopped; {
+			h.alarm.Sleep(h.alarm.Arm(), fabric.TickInterval)
 			// One poll takes only a few packets, and every peer may be asking for a sign.
 			for more := true; more; more = more && !door.Wanted() {
 				if more = r.Messages.PollNetwork(); more {
@@ -40,16 +40,16 @@ func (r *Rank) joinNetwork(endpoint *fabric.Endpoint) {
 	if errno != 0 {
 		door.Abort(1, fmt.Sprintf("cannot start the thread that watches other hosts: %v; raise `ulimit -u`", errno))
 	}
-	w.thread, r.watchman = thread, w
+	h.thread, r.heartbeat = thread, h
 }
 
 // leaveNetwork returns when every rank of the job has called it. A provider sends only while it is
 // polled, and says nothing of when data have arrived, so no rank may exit before that.
 func (r *Rank) leaveNetwork() error {
-	w := r.watchman
-	w.dismissed = true
-	w.alarm.Ring()
-	w.thread.Join()
+	h := r.heartbeat
+	h.stopped = true
+	h.alarm.Wake()
+	h.thread.Join()
 	r.endpoint.Leave()
 	wait := r.Messages.Progress.Waiter()
 	if err := r.Launcher.BarrierWhile(wait.Step); err != nil {

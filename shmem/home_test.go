@@ -16,10 +16,10 @@ func homesOf(t *testing.T, members int, change func(cards []Card)) (cpus []int) 
 	}
 	change(s.cards)
 	for member := range members {
-		if h := s.HomingOf(member); h.segment != nil {
+		if h := s.HomeOf(member); h.segment != nil {
 			cpus = append(cpus, h.cpu)
 			for other := range members {
-				if first, end := h.Mates(); (first <= other && other < end) != (s.HomingOf(other).cpu == h.cpu) {
+				if first, end := h.Sharers(); (first <= other && other < end) != (s.HomeOf(other).cpu == h.cpu) {
 					t.Errorf("the mates of member %d are from %d to %d, which is wrong about %d", member, first, end, other)
 				}
 			}
@@ -34,7 +34,7 @@ func TestNeighboursShareAHome(t *testing.T) {
 	}
 }
 
-func TestOnlyCrowdedUnboundMembersHaveHomes(t *testing.T) {
+func TestOnlyOversubscribedUnboundMembersHaveHomes(t *testing.T) {
 	for name, cpus := range map[string][]int{
 		"a CPU each": homesOf(t, 3, func([]Card) {}),
 		"one bound":  homesOf(t, 7, func(cards []Card) { cards[4].CPUs = cpuMask{1 << 5} }),
@@ -51,7 +51,7 @@ func TestReturningLeavesTheAffinityAsItWas(t *testing.T) {
 	allowed, before := topology.Allowed(), affinity()
 	s := newSegment(t, len(allowed)+1, tiny)
 	for member := range s.Members() {
-		h := s.HomingOf(member)
+		h := s.HomeOf(member)
 		if h.Return(); affinity() != before {
 			t.Fatalf("member %d has the CPUs %x, and had %x", member, affinity(), before)
 		}
@@ -59,7 +59,7 @@ func TestReturningLeavesTheAffinityAsItWas(t *testing.T) {
 	if err := topology.Bind(allowed[:1]); err != nil {
 		t.Fatal(err)
 	}
-	h := s.HomingOf(s.Members() - 1)
+	h := s.HomeOf(s.Members() - 1)
 	if h.Return(); currentCPU() != allowed[0] || !slices.Equal(topology.Allowed(), allowed[:1]) {
 		t.Errorf("a thread that the program bound to CPU %d is on %d, with the CPUs %v", allowed[0], currentCPU(), topology.Allowed())
 	}
