@@ -11,7 +11,7 @@ func (t *Team) Allgather(send datatype.Buffer, recv *Blocks) error {
 		return err
 	}
 	if b := t.nextBoard(); b != nil {
-		return b.allgather(t.ownIfInPlace(send, recv), recv)
+		return b.Allgather(t.ownIfInPlace(send, recv), recv)
 	}
 	return run(t.PlanAllgather(send, recv))
 }
@@ -27,10 +27,10 @@ func (t *Team) PlanAllgather(send datatype.Buffer, recv *Blocks) (*sched.Schedul
 		p.allgatherInter(send, recv)
 		return p.Built()
 	}
-	switch t.chooseAllgather(recv.bytes(0, t.size)) {
+	switch t.chooseAllgather(recv.Bytes(0, t.size)) {
 	case flat:
 		p.allgatherFlat(send, recv)
-	case tree:
+	case alongTree:
 		p.allgatherTree(send, recv)
 	case sliced:
 		p.allgatherRing(send, recv)

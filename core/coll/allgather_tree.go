@@ -10,6 +10,6 @@ func (p *plan) allgatherTree(send datatype.Buffer, recv *Blocks) {
 	n := p.team.size
 	all := p.stagingBlocks(recv, n)
 	p.gatherTree(all, send, recv, 0)
-	p.bcast(datatype.Bytes(all, recv.bytes(0, n)), 0)
+	p.bcast(datatype.Bytes(all, recv.Bytes(0, n)), 0)
 	p.unpackBlocks(recv, n, all)
 }

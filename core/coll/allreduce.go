@@ -1,6 +1,7 @@
 package coll
 
 import (
+	"gompi/core/coll/board"
 	"gompi/core/datatype"
 	"gompi/core/op"
 	"gompi/core/sched"
@@ -10,24 +11,24 @@ import (
 // Allreduce leaves in every rank's recv the combination of all ranks' vectors, which lie at send
 // as recv does at its address. In an inter team, each side gets that of the other side.
 func (t *Team) Allreduce(send mem.Addr, recv datatype.Buffer, o *op.Op) error {
-	if b, size := t.readyBoard(), recv.Size(); b != nil && size <= inlineSize && t.bound(o, recv.Type) && t.reducer.Kernel != nil &&
+	if b, size := t.readyBoard(), recv.Size(); b != nil && size <= board.InlineSize && t.bound(o, recv.Type) && t.reducer.Kernel != nil &&
 		send != recv.Addr && recv.Addr != InPlace {
 		if send == InPlace {
 			send = recv.Addr
 		}
-		return b.allreduceInline(t.reducer, recv.Addr, send, size)
+		return b.AllreduceInline(t.reducer, recv.Addr, send, size)
 	}
-	var v vector
+	var v sched.Vector
 	if err := t.bind(&v, send, recv, o); err != nil {
 		return err
 	}
-	if b := t.nextBoard(); b != nil && b.takes(&v) {
-		return t.reduceOnBoard(&v, everyRank)
+	if b := t.nextBoard(); b != nil && takes(b, &v) {
+		return t.reduceOnBoard(&v, sched.EveryRank)
 	}
 	return t.allreduceByMessages(&v)
 }
 
-func (t *Team) allreduceByMessages(v *vector) error {
+func (t *Team) allreduceByMessages(v *sched.Vector) error {
 	if t.near != nil && t.layered(&v.Reducer) {
 		return t.allreduceNear(v)
 	}
@@ -36,37 +37,37 @@ func (t *Team) allreduceByMessages(v *vector) error {
 
 // PlanAllreduce returns the schedule of Allreduce.
 func (t *Team) PlanAllreduce(send mem.Addr, recv datatype.Buffer, o *op.Op) (*sched.Schedule, error) {
-	kept := t.engine.keptFor(recv.Addr)
+	kept := t.pool.keptFor(recv.Addr)
 	if kept.serves(t, send, recv, o) && kept.schedule.Reuse() {
 		return kept.schedule, nil
 	}
-	var v vector
+	var v sched.Vector
 	if err := t.bind(&v, send, recv, o); err != nil {
 		return nil, err
 	}
 	s, err := t.planAllreduce(&v)
-	if err == nil && t.short(v.size) {
+	if err == nil && t.short(v.Size) {
 		kept.replace(keptPlan{s, t.channel.Context, send, recv, o})
 	}
 	return s, err
 }
 
-func (t *Team) planAllreduce(v *vector) (*sched.Schedule, error) {
+func (t *Team) planAllreduce(v *sched.Vector) (*sched.Schedule, error) {
 	p := t.planReduction(v)
 	if t.triesMapped(v) {
-		p.tryMapped(t.mappedReduction(v, everyRank))
+		p.tryMapped(board.NewMapped(v, t.Rank(), sched.EveryRank, t.prefersMapped(v)))
 	}
-	in, out := p.packed(v.send), p.staging(v.recv)
+	in, out := p.packed(v.Send), p.staging(v.Recv)
 	switch {
 	case t.Inter():
-		p.allreduceInter(out, in, v.size)
+		p.allreduceInter(out, in, v.Size)
 	case t.layered(&v.Reducer):
-		p.allreduceLayered(out, in, v.size, len(t.levels))
+		p.allreduceLayered(out, in, v.Size, len(t.levels))
 	default:
 		c := t.everyone(0)
-		p.allreduceAmong(&c, out, in, v.size)
+		p.allreduceAmong(&c, out, in, v.Size)
 	}
-	p.unpack(v.recv, out)
+	p.unpack(v.Recv, out)
 	return p.Built()
 }
 
@@ -74,20 +75,20 @@ func (t *Team) planAllreduce(v *vector) (*sched.Schedule, error) {
 // broadcasts back down.
 func (p *plan) allreduceLayered(out, in mem.Addr, size, bottom int) {
 	in = p.reduceUp(out, in, size, 0, 1, bottom)
-	if c, member := p.team.circle(0, 0); member {
+	if c, member := p.team.subgroup(0, 0); member {
 		p.allreduceAmong(&c, out, in, size)
 	}
 	p.bcastDown(datatype.Bytes(out, size), 0, 1, bottom)
 }
 
 // allreduceAmong and its algorithms take packed vectors, which may be the same.
-func (p *plan) allreduceAmong(c *circle, out, in mem.Addr, size int) {
+func (p *plan) allreduceAmong(c *subgroup, out, in mem.Addr, size int) {
 	switch p.team.chooseReduction(c, size, &p.Reducer) {
 	case flat:
 		p.allreduceFlat(c, out, in, size)
-	case tree:
+	case alongTree:
 		p.allreduceDoubling(c, out, in, size)
 	case sliced:
-		p.reduceSliced(c, out, in, size, everyRank)
+		p.reduceSliced(c, out, in, size, sched.EveryRank)
 	}
 }

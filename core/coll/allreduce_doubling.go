@@ -1,19 +1,20 @@
 package coll
 
 import (
+	"gompi/core/coll/tree"
 	"gompi/core/datatype"
 	"gompi/internal/mem"
 )
 
-// allreduceDoubling has the halves of each fork swap their results, from the leaves up. It is for
+// allreduceDoubling has the halves of each range swap their results, from the leaves up. It is for
 // two ranks or many, and vectors too short to slice.
 //
 // Cost: log n rounds, in each of which a rank combines one vector and sends one, or at most two.
-func (p *plan) allreduceDoubling(c *circle, out, in mem.Addr, size int) {
+func (p *plan) allreduceDoubling(c *subgroup, out, in mem.Addr, size int) {
 	// A result cannot replace the one before, which is being sent, so two places take turns. The
 	// last turn is out's, unless the first would be too and the input is there.
-	rounds := height(c.size)
-	if rounds > 0 && forkAbove(c.me, c.size, rounds-1).leaf() {
+	rounds := tree.Height(c.size)
+	if rounds > 0 && tree.Above(c.me, c.size, rounds-1).Leaf() {
 		rounds--
 	}
 	places := [2]mem.Addr{out}
@@ -24,9 +25,9 @@ func (p *plan) allreduceDoubling(c *circle, out, in mem.Addr, size int) {
 		places[0], places[1] = places[1], places[0]
 	}
 	for depth := rounds - 1; depth >= 0; depth-- {
-		f := forkAbove(c.me, c.size, depth)
-		p.sendOpposite(c, f, datatype.Bytes(in, size))
-		p.foldFrom(c, f.opposite(c.me), places[depth%2], in, size)
+		f := tree.Above(c.me, c.size, depth)
+		p.sendToPartners(c, f, datatype.Bytes(in, size))
+		p.foldFrom(c, f.Partner(c.me), places[depth%2], in, size)
 		in = places[depth%2]
 	}
 	p.move(out, in, size)

@@ -9,7 +9,7 @@ import (
 // short vectors among few ranks.
 //
 // Cost: 1 round, in which each rank sends and combines n-1 vectors.
-func (p *plan) allreduceFlat(c *circle, out, in mem.Addr, size int) {
+func (p *plan) allreduceFlat(c *subgroup, out, in mem.Addr, size int) {
 	for k := 1; k < c.size; k++ {
 		p.Send(datatype.Bytes(in, size), c.rank(c.after(k)))
 	}

@@ -23,7 +23,7 @@ type keptPlan struct {
 }
 
 // keptFor returns the one place for the calls that have a receive buffer.
-func (e *Engine) keptFor(recv mem.Addr) *keptPlan {
+func (e *Pool) keptFor(recv mem.Addr) *keptPlan {
 	return &e.kept[uint64(recv)*0x9e3779b97f4a7c15>>(64-keptBits)]
 }
 

@@ -35,7 +35,7 @@ func TestAKeptScheduleServesOnlyItsOwnCall(t *testing.T) {
 	const useMax, longer, inPlace, alone = 1, 2, 4, 8
 	runTeam(t, oneCache.job(3, nil), func(m *member) {
 		random := rand.New(rand.NewPCG(1, 2))
-		self := m.engine.NewTeam(p2p.Channel{Context: m.channel.Context.Derive(1), Peers: group.Range(group.Proc(m.Rank()), 1, 1)})
+		self := m.pool.NewTeam(p2p.Channel{Context: m.channel.Context.Derive(1), Peers: group.Range(group.Proc(m.Rank()), 1, 1)})
 		send, given := m.words(2)
 		recv, got := m.words(2 * 3)
 		var flags [3]int

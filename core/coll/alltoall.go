@@ -7,9 +7,12 @@ func (t *Team) Alltoall(send, recv *Blocks) error {
 	if err := t.checkPair(t.own(send), t.own(recv)); err != nil {
 		return err
 	}
-	if !recv.varying() {
+	if !recv.Varying() {
 		if b := t.nextBoard(); b != nil {
-			return b.alltoall(send, recv)
+			if send.Addr == InPlace {
+				send = recv
+			}
+			return b.Alltoall(send, recv)
 		}
 	}
 	return run(t.PlanAlltoall(send, recv))
@@ -22,7 +25,7 @@ func (t *Team) PlanAlltoall(send, recv *Blocks) (*sched.Schedule, error) {
 	}
 	p := t.plan()
 	switch {
-	case recv.varying() || !t.forwards(recv.bytes(0, 1)):
+	case recv.Varying() || !t.forwards(recv.Bytes(0, 1)):
 		p.alltoallPairs(send, recv)
 	case send.Addr == InPlace:
 		p.alltoallBruck(recv, recv)

@@ -7,7 +7,7 @@ import "gompi/core/datatype"
 //
 // Cost: log n rounds, in each of which a rank sends up to n/2 blocks in one message.
 func (p *plan) alltoallBruck(send, recv *Blocks) {
-	c, size := p.team.everyone(0), recv.bytes(0, 1)
+	c, size := p.team.everyone(0), recv.Bytes(0, 1)
 	// Block k of held is the one that travels k ranks up in all.
 	held := datatype.Bytes(p.Scratch(2*c.size*size), c.size*size)
 	out := held.Addr.Add(held.Count)

@@ -12,10 +12,10 @@ var nothing = datatype.Bytes(0, 0)
 // Barrier returns when every rank has called it; in an inter team, every rank of the other side.
 func (t *Team) Barrier() error {
 	if b := t.nextBoard(); b != nil {
-		b.barrier()
+		b.Barrier()
 		return nil
 	}
-	var v vector
+	var v sched.Vector
 	if err := t.bind(&v, 0, nothing, op.Bor); err != nil {
 		return err
 	}

@@ -21,8 +21,8 @@ func (t *Team) bcastOnOneLevel(b datatype.Buffer, root int) error {
 	if t.size == 2 && !t.Inter() {
 		return t.bcastPair(b, root)
 	}
-	if board := t.nextBoard(); board != nil {
-		return board.bcast(b, root)
+	if shared := t.nextBoard(); shared != nil {
+		return shared.Bcast(b, root)
 	}
 	return run(t.planBcast(b, root))
 }
@@ -65,17 +65,17 @@ func (p *plan) bcast(b datatype.Buffer, root int) {
 // bcastDown passes b down through the levels from top up to bottom. It enters each part once.
 func (p *plan) bcastDown(b datatype.Buffer, root, top, bottom int) {
 	for depth := top; depth < bottom; depth++ {
-		if c, member := p.team.circle(depth, root); member {
+		if c, member := p.team.subgroup(depth, root); member {
 			p.bcastAmong(&c, b)
 		}
 	}
 }
 
-func (p *plan) bcastAmong(c *circle, b datatype.Buffer) {
+func (p *plan) bcastAmong(c *subgroup, b datatype.Buffer) {
 	switch p.team.chooseBcast(c, b.Size()) {
 	case flat:
 		p.bcastFlat(c, b)
-	case tree:
+	case alongTree:
 		p.bcastTree(c, b)
 	case sliced:
 		p.bcastSliced(c, b)

@@ -6,7 +6,7 @@ import "gompi/core/datatype"
 // waits for another to be given a CPU.
 //
 // Cost: 1 round, in which the root sends n-1 vectors.
-func (p *plan) bcastFlat(c *circle, b datatype.Buffer) {
+func (p *plan) bcastFlat(c *subgroup, b datatype.Buffer) {
 	if c.me != c.root {
 		p.Recv(b, c.rootRank)
 	} else {

@@ -1,16 +1,18 @@
 package coll
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"testing"
 
 	"golang.org/x/sys/unix"
 
+	"gompi/core/coll/board"
 	"gompi/core/datatype"
 	"gompi/core/op"
 	"gompi/core/p2p"
 	"gompi/core/progress"
 	"gompi/core/sched"
-	"gompi/internal/mem"
 )
 
 func (m *member) sumOfRanks(team *Team) {
@@ -22,21 +24,15 @@ func (m *member) sumOfRanks(team *Team) {
 }
 
 func (m *member) another(salt uint64) *Team {
-	return m.engine.NewTeam(p2p.Channel{Context: m.channel.Context.Derive(salt), Rank: m.Rank(), Peers: m.channel.Peers})
-}
-
-func TestSeatsKeepToCacheLines(t *testing.T) {
-	if mem.SizeOf[cell]() != mem.CacheLine || mem.SizeOf[seat]()%mem.CacheLine != 0 || height(boardRanks) != boardHeight {
-		t.Errorf("a cell has %d bytes and a seat %d", mem.SizeOf[cell](), mem.SizeOf[seat]())
-	}
+	return m.pool.NewTeam(p2p.Channel{Context: m.channel.Context.Derive(salt), Rank: m.Rank(), Peers: m.channel.Peers})
 }
 
 func TestOnlyALastingTeamGetsABoard(t *testing.T) {
 	runTeam(t, oneCache.job(3, env{"BOARD_AFTER": "5"}), func(m *member) {
 		for call := range 8 {
-			sent := m.engine.messages.Counters.MessagesSent
+			sent := m.pool.messages.Counters.MessagesSent
 			m.sumOfRanks(m.Team)
-			if (m.board != nil) != (call >= 5) || (m.engine.messages.Counters.MessagesSent == sent) != (call > 5) {
+			if (m.board != nil) != (call >= 5) || (m.pool.messages.Counters.MessagesSent == sent) != (call > 5) {
 				t.Errorf("after call %d, having a board is %v", call, m.board != nil)
 			}
 		}
@@ -46,12 +42,12 @@ func TestOnlyALastingTeamGetsABoard(t *testing.T) {
 func TestAllFallBackIfOneRankHasNoRoomForABoard(t *testing.T) {
 	runTeam(t, oneCache.job(3, env{"BOARD_AFTER": "0", "BOARDS": "1"}), func(m *member) {
 		if m.Rank() == 2 {
-			m.engine.boards++
+			m.pool.boards++
 		}
 		if m.sumOfRanks(m.Team); m.board != nil {
 			t.Error("the team has a board beyond one rank's limit")
 		}
-		m.engine.boards = 0
+		m.pool.boards = 0
 		for range boardRetry {
 			m.sumOfRanks(m.Team)
 		}
@@ -74,7 +70,7 @@ func TestFreedBoardsHoldNoMemory(t *testing.T) {
 			team.Free()
 		}
 		m.check(m.Barrier())
-		if m.check(unix.Fstat(m.engine.messages.Segment.FD(), &file)); file.Blocks*512 > size {
+		if m.check(unix.Fstat(m.pool.messages.Segment.FD(), &file)); file.Blocks*512 > size {
 			t.Errorf("the segment still holds %d bytes", file.Blocks*512)
 		}
 	})
@@ -84,7 +80,7 @@ func TestABoardIsReplacedBeforeItsStampsRunOut(t *testing.T) {
 	runTeam(t, oneCache.job(3, env{"BOARD_AFTER": "0"}), func(m *member) {
 		m.sumOfRanks(m.Team)
 		old := m.board
-		old.call = lastCall - 3<<chunkBits
+		old.SkipTo(board.MaxCalls - 3)
 		for range 6 {
 			m.sumOfRanks(m.Team)
 		}
@@ -117,7 +113,7 @@ func TestAReductionPlannedDuringAnotherLeavesItsOperation(t *testing.T) {
 		m.sumOfRanks(m.Team)
 		p := &planner{member: m, done: done}
 		if p.job.Task = p; m.Rank() == 0 {
-			m.engine.messages.Progress.Schedule(&p.job)
+			m.pool.messages.Progress.Schedule(&p.job)
 		} else {
 			<-done
 		}
@@ -138,10 +134,30 @@ func TestNearTeamsUseBoardsAndNoBoardSpansCaches(t *testing.T) {
 }
 
 func TestALargeTeamsBoardIsSmall(t *testing.T) {
-	for _, ranks := range []int{roomyRanks + 1, 64, 100, boardRanks} {
-		sizes := layout{nodes: 1, caches: 1, cores: ranks}.teams(t)[0].surveyed().boardSizes()
-		if spares := sizes.sparesIn(0, ranks); spares.end() > 66<<20 || sizes.area < leastChunks*sizes.chunk {
-			t.Errorf("%d ranks map %d bytes, with %+v", ranks, spares.end(), sizes)
+	for _, ranks := range []int{board.RoomyRanks + 1, 64, 100, board.MaxRanks} {
+		sizes := layout{nodes: 1, caches: 1, cores: ranks}.teams(t)[0].surveyed().boardConfig()
+		if sizes.Bytes(ranks) > 66<<20 || sizes.Area < board.LeastChunks*sizes.Chunk {
+			t.Errorf("%d ranks map %d bytes, with %+v", ranks, sizes.Bytes(ranks), sizes)
+		}
+	}
+}
+
+// Sizes and kinds change at every call, so slots change hands while other ranks run ahead.
+func TestMutualCallsAmongOthers(t *testing.T) {
+	tries := []func(*member, trial){tryAlltoall, tryAlltoall, tryAllgather, tryReduction, tryBcast,
+		func(m *member, _ trial) { m.check(m.Barrier()) }}
+	for _, ranks := range []int{2, 3} {
+		for _, chunk := range []string{"1K", "32K"} {
+			t.Run(fmt.Sprint(ranks, "/", chunk), func(t *testing.T) {
+				runTeam(t, oneCache.job(ranks, env{"BOARD_AFTER": "0", "CHUNK": chunk}), func(m *member) {
+					random := rand.New(rand.NewPCG(3, uint64(ranks)))
+					for range 1500 {
+						c := drawTrial(random, ranks)
+						m.used, c.planned = 0, false
+						tries[random.IntN(len(tries))](m, c)
+					}
+				})
+			})
 		}
 	}
 }

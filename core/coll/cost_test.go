@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"gompi/core/coll/tree"
 	"gompi/core/datatype"
 	"gompi/core/group"
 	"gompi/core/op"
@@ -45,7 +46,7 @@ func (l layout) teams(t *testing.T) []*Team {
 	t.Cleanup(func() { _ = segment.Close() })
 	teams, s := make([]*Team, len(cards)), settings.Defaults()
 	for rank := range teams {
-		teams[rank] = NewEngine(p2p.NewEndpoint(segment, nil, rank, s)).NewTeam(p2p.Channel{Rank: rank, Peers: group.Range(0, len(cards), 1)})
+		teams[rank] = NewPool(p2p.NewEndpoint(segment, nil, rank, s)).NewTeam(p2p.Channel{Rank: rank, Peers: group.Range(0, len(cards), 1)})
 	}
 	return teams
 }
@@ -123,7 +124,7 @@ func TestCostsOnDescribedMachines(t *testing.T) {
 		// Every level of these machines has few parts, so it takes 1 round, or 2 if it slices.
 		const levels = 3
 		teams, n, k, root := l.teams(t), l.ranks(), l.nodes, l.ranks()*2/3+1
-		log, strangers := height(n), n-n/k
+		log, strangers := tree.Height(n), n-n/k
 		ringCrossings := k
 		if l.cyclic {
 			ringCrossings = n

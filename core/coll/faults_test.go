@@ -7,6 +7,7 @@ import (
 	"gompi/core/datatype"
 	"gompi/core/errs"
 	"gompi/core/op"
+	"gompi/core/sched"
 	"gompi/internal/mem"
 )
 
@@ -75,7 +76,7 @@ func TestAnOperationMayReenterTheEngine(t *testing.T) {
 	for _, name := range []string{"flat", "tree", "sliced", "board"} {
 		runTeam(t, oneCache.job(5, forcings[name]), func(m *member) {
 			add := userOp(m, func(x, y uint64) uint64 {
-				m.engine.messages.Progress.Poll()
+				m.pool.messages.Progress.Poll()
 				return x + y
 			}, op.User{Commutative: true})
 			vector := func() (datatype.Buffer, []uint64) {
@@ -134,9 +135,9 @@ func TestSteadyCollectivesAllocateNothing(t *testing.T) {
 				var before, after runtime.MemStats
 				runtime.ReadMemStats(&before)
 				for range 20 {
-					m.check(firstOf(m.Allreduce(in, b, op.Sum), finish(m.PlanAllreduce(in, b, op.Sum))))
-					m.check(firstOf(m.Bcast(b, 1), m.Alltoall(send, recv)))
-					m.check(firstOf(m.Scan(in, b, op.Max), m.Barrier()))
+					m.check(sched.FirstError(m.Allreduce(in, b, op.Sum), finish(m.PlanAllreduce(in, b, op.Sum))))
+					m.check(sched.FirstError(m.Bcast(b, 1), m.Alltoall(send, recv)))
+					m.check(sched.FirstError(m.Scan(in, b, op.Max), m.Barrier()))
 				}
 				runtime.ReadMemStats(&after)
 				least[0] = int(after.Mallocs - before.Mallocs)

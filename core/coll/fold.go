@@ -1,6 +1,7 @@
 package coll
 
 import (
+	"gompi/core/coll/tree"
 	"gompi/core/datatype"
 	"gompi/internal/mem"
 )
@@ -10,7 +11,7 @@ const maxHeight = 31
 
 // foldFrom receives a vector from one member and leaves in dst its combination with mine, the lower
 // member's on the left. If dst is mine, that must not be on its way to anyone.
-func (p *plan) foldFrom(c *circle, member int, dst, mine mem.Addr, size int) {
+func (p *plan) foldFrom(c *subgroup, member int, dst, mine mem.Addr, size int) {
 	from, mineFirst := c.rank(member), c.me < member
 	if p.Reducer.Streams() {
 		p.RecvFold(dst, mine, mineFirst, size, from)
@@ -33,7 +34,7 @@ func (p *plan) foldFrom(c *circle, member int, dst, mine mem.Addr, size int) {
 // foldAll receives a vector from each other member below limit, and leaves in dst the combination
 // of all those members' vectors. Unless the caller says that dst is idle, it is written only when
 // earlier sends are over.
-func (p *plan) foldAll(c *circle, limit int, dst, mine mem.Addr, size int, idle bool) {
+func (p *plan) foldAll(c *subgroup, limit int, dst, mine mem.Addr, size int, idle bool) {
 	switch {
 	case limit == 2 && c.me < 2 && idle:
 		p.foldFrom(c, 1-c.me, dst, mine, size)
@@ -62,7 +63,7 @@ func (p *plan) foldAll(c *circle, limit int, dst, mine mem.Addr, size int, idle 
 		if stack[top] = result; member == c.me {
 			stack[top] = mine
 		}
-		for forks := closes(member, c.size); top > 0 && (forks > 0 || last); forks-- {
+		for ranges := tree.Merges(member, c.size); top > 0 && (ranges > 0 || last); ranges-- {
 			if top--; last && top == 0 {
 				result = dst
 			}

@@ -32,7 +32,7 @@ func (t *Team) gather(send datatype.Buffer, recv *Blocks, root int, equal bool) 
 		return err
 	}
 	if b := t.nextBoard(); b != nil {
-		return b.gather(send, recv, root)
+		return b.Gather(t.ownIfInPlace(send, recv), recv, root)
 	}
 	return run(t.planGather(send, recv, root, equal))
 }
@@ -48,7 +48,7 @@ func (t *Team) planGather(send datatype.Buffer, recv *Blocks, root int, equal bo
 	}
 	switch {
 	case root == NoRoot:
-	case equal && !t.Inter() && t.forwards(blocks.bytes(0, 1)):
+	case equal && !t.Inter() && t.forwards(blocks.Bytes(0, 1)):
 		var all mem.Addr
 		if isRoot {
 			all, send = p.stagingBlocks(recv, t.size), t.ownIfInPlace(send, recv)

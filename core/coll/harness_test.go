@@ -36,10 +36,10 @@ type machine struct {
 }
 
 var (
-	crowded  = machine{name: "this machine"}
-	oneCache = machine{"one cache", 1, func(int) topology.Place { return at(0, 0) }}
-	machines = []machine{
-		crowded,
+	oversubscribed = machine{name: "this machine"}
+	oneCache       = machine{"one cache", 1, func(int) topology.Place { return at(0, 0) }}
+	machines       = []machine{
+		oversubscribed,
 		oneCache,
 		{"uneven nodes", 1, func(rank int) topology.Place { return at(rank/5, rank/5*2+rank%5/3) }},
 		{"alternating nodes", 2, func(rank int) topology.Place { return at(rank%2, rank%2) }},
@@ -75,7 +75,7 @@ const memberMemory = 16 << 20
 func runTeam(t *testing.T, job p2ptest.Job, body func(m *member)) {
 	t.Helper()
 	job.Run(t, func(e *p2p.Endpoint, world *p2p.Channel) {
-		team := NewEngine(e).NewTeam(*world)
+		team := NewPool(e).NewTeam(*world)
 		memory := memtest.Alloc(t, memberMemory)
 		body(&member{Team: team, t: t, memory: memory, private: memory})
 		team.Free()
@@ -88,7 +88,7 @@ func (m *member) startOver(mappable bool) {
 		return
 	}
 	if m.mappable == 0 {
-		m.mappable, _ = m.engine.messages.Space.Alloc(memberMemory)
+		m.mappable, _ = m.pool.messages.Space.Alloc(memberMemory)
 	}
 	m.memory = m.mappable
 }

@@ -45,7 +45,7 @@ func (t *Team) surveyed() *Team {
 }
 
 func (t *Team) survey() {
-	e, members := t.engine, t.channel.Peers
+	e, members := t.pool, t.channel.Peers
 	t.known, t.oneJob = true, true
 	if t.Inter() || e.compact.Covers(members) {
 		return
@@ -67,7 +67,7 @@ func (t *Team) survey() {
 
 // site tells the inside of this host alone. That of the others is their own ranks' business.
 func (t *Team) site(rank int) site {
-	messages, proc := t.engine.messages, t.channel.Peers.Proc(rank)
+	messages, proc := t.pool.messages, t.channel.Peers.Proc(rank)
 	host := messages.HostOf(proc)
 	if host != messages.Self().Host {
 		return site{siteHost: host}
@@ -94,7 +94,7 @@ func (t *Team) divide() {
 			procs[i] = t.channel.Peers.Proc(rank)
 		}
 		me := int(t.levels[len(t.levels)-1].partOf[t.Rank()])
-		t.near = t.engine.NewTeam(p2p.Channel{Context: t.channel.Context.Derive(saltNear), Rank: me, Peers: group.Of(procs)})
+		t.near = t.pool.NewTeam(p2p.Channel{Context: t.channel.Context.Derive(saltNear), Rank: me, Peers: group.Of(procs)})
 	}
 }
 
@@ -122,11 +122,11 @@ func (t *Team) addLevel(ranks []int, distant bool, key func(rank int) int) (own 
 	return own
 }
 
-// circle returns the leaders of a level, and whether this rank is one. The root leads every part
+// subgroup returns the leaders of a level, and whether this rank is one. The root leads every part
 // that it is in, so that data never takes a detour to reach it.
-func (t *Team) circle(depth, root int) (c circle, member bool) {
+func (t *Team) subgroup(depth, root int) (c subgroup, member bool) {
 	l := &t.levels[depth]
-	c = circle{size: len(l.leaders), me: int(l.partOf[t.Rank()]), leaders: l.leaders, rootRank: l.leaders[0], distant: l.distant}
+	c = subgroup{size: len(l.leaders), me: int(l.partOf[t.Rank()]), leaders: l.leaders, rootRank: l.leaders[0], distant: l.distant}
 	if part := l.partOf[root]; part >= 0 {
 		c.root, c.rootRank = int(part), root
 	}

@@ -2,6 +2,7 @@ package coll
 
 import (
 	"gompi/core/datatype"
+	"gompi/core/sched"
 	"gompi/internal/mem"
 )
 
@@ -23,18 +24,18 @@ func (p *plan) bcastInter(b datatype.Buffer, root int) {
 	}
 }
 
-func (p *plan) reduceInter(v *vector, root int) {
+func (p *plan) reduceInter(v *sched.Vector, root int) {
 	switch root {
 	case NoRoot:
 	case Root:
-		p.Recv(v.recv, 0)
+		p.Recv(v.Recv, 0)
 	default:
 		both := p.team
 		p.within()
-		result := p.reduceToFirst(p.packed(v.send), v.size)
+		result := p.reduceToFirst(p.packed(v.Send), v.Size)
 		if p.team.Rank() == 0 {
 			p.across(both)
-			p.Send(datatype.Bytes(result, v.size), root)
+			p.Send(datatype.Bytes(result, v.Size), root)
 		}
 	}
 }
@@ -72,12 +73,12 @@ func (p *plan) allgatherInter(send datatype.Buffer, recv *Blocks) {
 	all := p.stagingBlocks(recv, n)
 	p.Send(send, 0)
 	for rank, at := 0, all; rank < n && p.team.Rank() == 0; rank++ {
-		block := datatype.Bytes(at, recv.bytes(rank, rank+1))
+		block := datatype.Bytes(at, recv.Bytes(rank, rank+1))
 		p.Recv(block, rank)
 		at = at.Add(block.Count)
 	}
 	p.Await()
 	p.within()
-	p.bcast(datatype.Bytes(all, recv.bytes(0, n)), 0)
+	p.bcast(datatype.Bytes(all, recv.Bytes(0, n)), 0)
 	p.unpackBlocks(recv, n, all)
 }

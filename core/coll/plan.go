@@ -18,7 +18,7 @@ type plan struct {
 }
 
 func (t *Team) plan() plan {
-	return plan{Schedule: t.engine.schedules.New(&t.channel, &t.sequence), team: t.surveyed()}
+	return plan{Schedule: t.pool.schedules.New(&t.channel, &t.sequence), team: t.surveyed()}
 }
 
 // run runs what a plan gave.
@@ -77,16 +77,16 @@ func (p *plan) unpack(b datatype.Buffer, data mem.Addr) {
 
 // stagingBlocks is staging for n blocks, in the order of their ranks.
 func (p *plan) stagingBlocks(b *Blocks, n int) mem.Addr {
-	if b.varying() {
-		return p.Scratch(b.bytes(0, n))
+	if b.Varying() {
+		return p.Scratch(b.Bytes(0, n))
 	}
-	return p.staging(b.first(n))
+	return p.staging(b.First(n))
 }
 
 // unpackBlocks is unpack for n blocks.
 func (p *plan) unpackBlocks(b *Blocks, n int, data mem.Addr) {
-	if !b.varying() {
-		p.unpack(b.first(n), data)
+	if !b.Varying() {
+		p.unpack(b.First(n), data)
 		return
 	}
 	for i := range n {

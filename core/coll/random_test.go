@@ -8,6 +8,7 @@ import (
 	"sync"
 	"testing"
 
+	"gompi/core/coll/board"
 	"gompi/core/datatype"
 	"gompi/core/op"
 	"gompi/internal/mem"
@@ -177,7 +178,7 @@ func compose(f, g uint64) uint64 {
 }
 
 func userOp(m *member, f func(x, y uint64) uint64, user op.User) *op.Op {
-	user.Scratch = &m.engine.messages.Arena
+	user.Scratch = &m.pool.messages.Arena
 	user.Function = func(in, inout mem.Addr, count int, t *datatype.Type) {
 		for i := range count {
 			right := mem.At[uint64](inout.Add(i * t.Extent()))
@@ -198,7 +199,7 @@ func tryReduction(m *member, c trial) {
 	total, skipped, kept := c.count, 0, c.count
 	blocks := m.spread(c, m.size, c.stride, func(rank int) int { return c.between(rank, 0) / 4 }).Blocks
 	if kind == reduceScatter {
-		total, skipped, kept = blocks.items(0, m.size), blocks.items(0, me), blocks.items(me, me+1)
+		total, skipped, kept = blocks.Items(0, m.size), blocks.Items(0, me), blocks.Items(me, me+1)
 	} else if kind == reduce && me != c.root || limit == 0 {
 		kept = 0
 	}
@@ -242,9 +243,10 @@ var tries = []func(*member, trial){tryBcast, tryGather, tryScatter, tryAllgather
 	tryReduction, tryReduction, tryReduction, tryReduction, func(m *member, _ trial) { m.check(m.Barrier()) }}
 
 func TestRandomCallsOnALargeBoard(t *testing.T) {
-	const ranks = roomyRanks + 1
-	runTeam(t, crowded.job(ranks, forcings["board"]), func(m *member) {
-		for random := rand.New(rand.NewPCG(1, 2)); m.board == nil || m.board.call>>chunkBits < 30; {
+	const ranks = board.RoomyRanks + 1
+	runTeam(t, oversubscribed.job(ranks, forcings["board"]), func(m *member) {
+		random := rand.New(rand.NewPCG(1, 2))
+		for range 60 {
 			m.startOver(false)
 			tries[random.IntN(len(tries))](m, drawTrial(random, ranks))
 		}

@@ -1,26 +1,24 @@
 package coll
 
 import (
+	"gompi/core/coll/board"
 	"gompi/core/datatype"
 	"gompi/core/op"
 	"gompi/core/sched"
 	"gompi/internal/mem"
 )
 
-// everyRank is the root of a reduction whose result all ranks get.
-const everyRank = -1
-
 // Reduce is Allreduce with the result at the root alone. Elsewhere, recv's address is not used.
 func (t *Team) Reduce(send mem.Addr, recv datatype.Buffer, o *op.Op, root int) error {
-	var v vector
+	var v sched.Vector
 	if err := t.bindRooted(&v, send, recv, o, root); err != nil {
 		return err
 	}
 	return t.reduce(&v, root)
 }
 
-func (t *Team) reduce(v *vector, root int) error {
-	if b := t.nextBoard(); b != nil && b.takes(v) {
+func (t *Team) reduce(v *sched.Vector, root int) error {
+	if b := t.nextBoard(); b != nil && takes(b, v) {
 		return t.reduceOnBoard(v, root)
 	}
 	return run(t.planReduce(v, root))
@@ -28,14 +26,14 @@ func (t *Team) reduce(v *vector, root int) error {
 
 // PlanReduce returns the schedule of Reduce.
 func (t *Team) PlanReduce(send mem.Addr, recv datatype.Buffer, o *op.Op, root int) (*sched.Schedule, error) {
-	var v vector
+	var v sched.Vector
 	if err := t.bindRooted(&v, send, recv, o, root); err != nil {
 		return nil, err
 	}
 	return t.planReduce(&v, root)
 }
 
-func (t *Team) bindRooted(v *vector, send mem.Addr, recv datatype.Buffer, o *op.Op, root int) error {
+func (t *Team) bindRooted(v *sched.Vector, send mem.Addr, recv datatype.Buffer, o *op.Op, root int) error {
 	if err := t.checkRoot(root); err != nil {
 		return err
 	}
@@ -52,20 +50,20 @@ func (t *Team) bindRooted(v *vector, send mem.Addr, recv datatype.Buffer, o *op.
 	return t.bindUnchecked(v, send, recv, o)
 }
 
-func (t *Team) planReduce(v *vector, root int) (*sched.Schedule, error) {
+func (t *Team) planReduce(v *sched.Vector, root int) (*sched.Schedule, error) {
 	p := t.planReduction(v)
 	if t.triesMapped(v) {
-		p.tryMapped(t.mappedReduction(v, root))
+		p.tryMapped(board.NewMapped(v, t.Rank(), root, t.prefersMapped(v)))
 	}
 	switch {
 	case t.Inter():
 		p.reduceInter(v, root)
 	case t.IsRoot(root):
-		out := p.staging(v.recv)
-		p.reduce(out, p.packed(v.send), v.size, root)
-		p.unpack(v.recv, out)
+		out := p.staging(v.Recv)
+		p.reduce(out, p.packed(v.Send), v.Size, root)
+		p.unpack(v.Recv, out)
 	default:
-		p.reduce(0, p.packed(v.send), v.size, root)
+		p.reduce(0, p.packed(v.Send), v.Size, root)
 	}
 	return p.Built()
 }
@@ -84,7 +82,7 @@ func (p *plan) reduce(out, in mem.Addr, size, root int) {
 // returns where this rank has the result for the highest part that it leads.
 func (p *plan) reduceUp(out, in mem.Addr, size, root, top, bottom int) mem.Addr {
 	for depth := bottom - 1; depth >= top; depth-- {
-		c, member := p.team.circle(depth, root)
+		c, member := p.team.subgroup(depth, root)
 		if !member {
 			break
 		}
@@ -97,13 +95,23 @@ func (p *plan) reduceUp(out, in mem.Addr, size, root, top, bottom int) mem.Addr 
 	return in
 }
 
-func (p *plan) reduceAmong(c *circle, out, in mem.Addr, size int) {
+func (p *plan) reduceAmong(c *subgroup, out, in mem.Addr, size int) {
 	switch p.team.chooseReduction(c, size, &p.Reducer) {
 	case flat:
 		p.reduceFlat(c, out, in, size)
-	case tree:
+	case alongTree:
 		p.reduceTree(c, out, in, size)
 	case sliced:
 		p.reduceSliced(c, out, in, size, c.root)
 	}
+}
+
+// reduceOnBoard serves reduce and allreduce.
+func (t *Team) reduceOnBoard(v *sched.Vector, root int) error {
+	if t.triesMapped(v) {
+		if over, err := t.board.ReduceMapped(v, root, t.prefersMapped(v)); over {
+			return err
+		}
+	}
+	return t.board.Reduce(v, root, t.slicesOnBoard(v))
 }

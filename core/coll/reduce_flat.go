@@ -8,7 +8,7 @@ import (
 // reduceFlat has every member send its vector to the root. It is for short vectors among few ranks.
 //
 // Cost: 1 round, in which the root receives and combines n-1 vectors.
-func (p *plan) reduceFlat(c *circle, out, in mem.Addr, size int) {
+func (p *plan) reduceFlat(c *subgroup, out, in mem.Addr, size int) {
 	if c.me == c.root {
 		p.foldAll(c, c.size, out, in, size, true)
 		return

@@ -13,7 +13,7 @@ func (p *plan) reduceScatterFlat(recv datatype.Buffer, in mem.Addr, blocks *Bloc
 	c := p.team.everyone(0)
 	var mine mem.Addr
 	for rank := range c.size {
-		block := datatype.Bytes(in, blocks.bytes(rank, rank+1))
+		block := datatype.Bytes(in, blocks.Bytes(rank, rank+1))
 		if in = in.Add(block.Count); rank == c.me {
 			mine = block.Addr
 		} else {

@@ -26,7 +26,7 @@ func (p *plan) reduceToFirst(in mem.Addr, size int) (out mem.Addr) {
 func (p *plan) scatterPacked(recv datatype.Buffer, data mem.Addr, blocks *Blocks) {
 	t := p.team
 	switch {
-	case t.forwards(blocks.bytes(0, t.size) / t.size):
+	case t.forwards(blocks.Bytes(0, t.size) / t.size):
 		p.scatterTree(recv, data, blocks, 0)
 		return
 	case t.Rank() != 0:
@@ -34,8 +34,8 @@ func (p *plan) scatterPacked(recv datatype.Buffer, data mem.Addr, blocks *Blocks
 	default:
 		p.unpack(recv, data)
 		for rank := 1; rank < t.size; rank++ {
-			data = data.Add(blocks.bytes(rank-1, rank))
-			p.Send(datatype.Bytes(data, blocks.bytes(rank, rank+1)), rank)
+			data = data.Add(blocks.Bytes(rank-1, rank))
+			p.Send(datatype.Bytes(data, blocks.Bytes(rank, rank+1)), rank)
 		}
 	}
 	p.Await()

@@ -30,20 +30,20 @@ func (t *Team) PlanExscan(send mem.Addr, recv datatype.Buffer, o *op.Op) (*sched
 
 // scan combines the vectors of the ranks below limit.
 func (t *Team) scan(send mem.Addr, recv datatype.Buffer, o *op.Op, limit int) error {
-	var v vector
+	var v sched.Vector
 	if err := t.bindScan(&v, send, recv, o, limit); err != nil {
 		return err
 	}
 	if t.size == 2 {
 		return t.scanPair(&v, limit)
 	}
-	if b := t.nextBoard(); b != nil && b.takes(&v) && t.scansOnBoard(v.size) {
-		return b.reduceStaged(&v, foldRole{limit: limit, posts: t.Rank() < t.size-1, gets: limit > 0})
+	if b := t.nextBoard(); b != nil && takes(b, &v) && t.scansOnBoard(v.Size) {
+		return b.Scan(&v, limit)
 	}
 	return run(t.planScan(send, recv, o, limit))
 }
 
-func (t *Team) bindScan(v *vector, send mem.Addr, recv datatype.Buffer, o *op.Op, limit int) error {
+func (t *Team) bindScan(v *sched.Vector, send mem.Addr, recv datatype.Buffer, o *op.Op, limit int) error {
 	switch {
 	case t.Inter():
 		return errs.New(errs.Comm, "a scan is not defined on an intercommunicator")
@@ -54,19 +54,19 @@ func (t *Team) bindScan(v *vector, send mem.Addr, recv datatype.Buffer, o *op.Op
 }
 
 func (t *Team) planScan(send mem.Addr, recv datatype.Buffer, o *op.Op, limit int) (*sched.Schedule, error) {
-	var v vector
+	var v sched.Vector
 	if err := t.bindScan(&v, send, recv, o, limit); err != nil {
 		return nil, err
 	}
 	p, c := t.planReduction(&v), t.everyone(0)
-	in, out := p.packed(v.send), p.staging(v.recv)
-	if t.chooseScan(v.size) == flat {
-		p.scanFlat(&c, limit, out, in, v.size)
+	in, out := p.packed(v.Send), p.staging(v.Recv)
+	if t.chooseScan(v.Size) == flat {
+		p.scanFlat(&c, limit, out, in, v.Size)
 	} else {
-		p.scanDoubling(&c, limit, out, in, v.size)
+		p.scanDoubling(&c, limit, out, in, v.Size)
 	}
 	if limit > 0 {
-		p.unpack(v.recv, out)
+		p.unpack(v.Recv, out)
 	}
 	return p.Built()
 }

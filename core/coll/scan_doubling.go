@@ -1,33 +1,34 @@
 package coll
 
 import (
+	"gompi/core/coll/tree"
 	"gompi/core/datatype"
 	"gompi/internal/mem"
 )
 
-// scanDoubling has the halves of each fork swap their totals, from the leaves up. The upper half
+// scanDoubling has the halves of each range swap their totals, from the leaves up. The upper half
 // puts the lower's in front of its prefixes. It is for many ranks, or long vectors.
 //
 // Cost: log n rounds, in each of which a rank sends one vector, or at most two, and combines two.
-func (p *plan) scanDoubling(c *circle, limit int, out, in mem.Addr, size int) {
+func (p *plan) scanDoubling(c *subgroup, limit int, out, in mem.Addr, size int) {
 	total, theirs := p.Scratch(size), p.Scratch(size)
 	p.move(total, in, size)
 	begun := limit > c.me // out holds a prefix
 	if begun {
 		p.move(out, in, size)
 	}
-	for depth := height(c.size) - 1; depth >= 0; depth-- {
-		f := forkAbove(c.me, c.size, depth)
-		if f.leaf() {
+	for depth := tree.Height(c.size) - 1; depth >= 0; depth-- {
+		f := tree.Above(c.me, c.size, depth)
+		if f.Leaf() {
 			continue
 		}
 		// Nobody needs the total of the whole tree.
-		upper, top := c.me >= f.mid, depth == 0
+		upper, top := c.me >= f.Mid, depth == 0
 		if !upper || !top {
-			p.sendOpposite(c, f, datatype.Bytes(total, size))
+			p.sendToPartners(c, f, datatype.Bytes(total, size))
 		}
 		if upper || !top {
-			p.Recv(datatype.Bytes(theirs, size), c.rank(f.opposite(c.me)))
+			p.Recv(datatype.Bytes(theirs, size), c.rank(f.Partner(c.me)))
 		}
 		p.Await()
 

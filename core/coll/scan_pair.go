@@ -10,36 +10,36 @@ import (
 // lets it run further ahead than a board does.
 //
 // Cost: 1 message.
-func (t *Team) scanPair(v *vector, limit int) error {
+func (t *Team) scanPair(v *sched.Vector, limit int) error {
 	if t.Rank() == 0 {
-		if limit > 0 && v.recv.Addr != v.send.Addr {
-			datatype.Copy(v.recv, v.send, v.size)
+		if limit > 0 && v.Recv.Addr != v.Send.Addr {
+			datatype.Copy(v.Recv, v.Send, v.Size)
 		}
-		return t.sendToOther(v.send)
+		return t.sendToOther(v.Send)
 	}
 	if limit == 1 {
-		return t.recvFromOther(v.recv, nil)
+		return t.recvFromOther(v.Recv, nil)
 	}
-	mine, whole := v.send.Contiguous()
+	mine, whole := v.Send.Contiguous()
 	if !whole || !v.Streams() {
 		return t.foldAfterFirst(v)
 	}
-	return t.recvFromOther(v.recv, &p2p.Fold{Kernel: v.Kernel, Width: v.Width, Other: mine})
+	return t.recvFromOther(v.Recv, &p2p.Fold{Kernel: v.Kernel, Width: v.Width, Other: mine})
 }
 
 // foldAfterFirst takes in the whole of rank 0's vector before it combines it with its own.
-func (t *Team) foldAfterFirst(v *vector) error {
-	theirs := v.Arena.Alloc(2 * v.size)
+func (t *Team) foldAfterFirst(v *sched.Vector) error {
+	theirs := v.Arena.Alloc(2 * v.Size)
 	if theirs == 0 {
-		return sched.NoScratch(2 * v.size)
+		return sched.NoScratch(2 * v.Size)
 	}
-	mine := theirs.Add(v.size)
-	v.send.Pack(mine, v.size)
-	err := t.recvFromOther(datatype.Bytes(theirs, v.size), nil)
-	if err == nil && v.size > 0 {
-		err = v.Fold(mine, theirs, mine, v.size)
-		v.recv.Unpack(mine, v.size)
+	mine := theirs.Add(v.Size)
+	v.Send.Pack(mine, v.Size)
+	err := t.recvFromOther(datatype.Bytes(theirs, v.Size), nil)
+	if err == nil && v.Size > 0 {
+		err = v.Fold(mine, theirs, mine, v.Size)
+		v.Recv.Unpack(mine, v.Size)
 	}
-	v.Arena.Free(theirs, 2*v.size)
+	v.Arena.Free(theirs, 2*v.Size)
 	return err
 }

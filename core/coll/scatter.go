@@ -12,7 +12,7 @@ func (t *Team) Scatter(send *Blocks, recv datatype.Buffer, root int) error {
 		return err
 	}
 	if b := t.nextBoard(); b != nil {
-		return b.scatter(send, recv, root)
+		return b.Scatter(send, t.ownIfInPlace(recv, send), root)
 	}
 	return run(t.PlanScatter(send, recv, root))
 }
@@ -35,8 +35,8 @@ func (t *Team) planScatter(send *Blocks, recv datatype.Buffer, root int, equal b
 	p := t.plan()
 	switch equal = equal && !t.Inter(); {
 	case root == NoRoot:
-	case equal && t.IsRoot(root) && t.forwards(send.bytes(0, 1)):
-		p.scatterTree(recv, p.packed(send.first(t.size)), send, root)
+	case equal && t.IsRoot(root) && t.forwards(send.Bytes(0, 1)):
+		p.scatterTree(recv, p.packed(send.First(t.size)), send, root)
 	case equal && !t.IsRoot(root) && t.forwards(recv.Size()):
 		p.scatterTree(recv, 0, Equal(recv), root)
 	default:

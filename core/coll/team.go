@@ -1,6 +1,8 @@
 package coll
 
 import (
+	"gompi/core/coll/board"
+	"gompi/core/datatype"
 	"gompi/core/group"
 	"gompi/core/p2p"
 	"gompi/core/request"
@@ -8,6 +10,21 @@ import (
 	"gompi/internal/door"
 	"gompi/internal/mem"
 )
+
+// Blocks is a buffer with a block for each peer, and Ints an array of its counts or displacements.
+type (
+	Blocks = sched.Blocks
+	Ints   = sched.Ints
+)
+
+// Narrow returns a view of C ints.
+func Narrow(values []int32) Ints { return sched.Narrow(values) }
+
+// Wide returns a view of 64-bit integers.
+func Wide(values []int) Ints { return sched.Wide(values) }
+
+// Equal returns the blocks of which b is the first.
+func Equal(b datatype.Buffer) *Blocks { return sched.EqualBlocks(b) }
 
 // InPlace is the address that stands for MPI_IN_PLACE.
 const InPlace mem.Addr = 1
@@ -27,8 +44,8 @@ const (
 // mostFreed bounds the teams that are kept for use again, with their groups and levels.
 const mostFreed = 64
 
-// An Engine is what all teams of a rank share.
-type Engine struct {
+// A Pool is what all teams of a rank share.
+type Pool struct {
 	messages  *p2p.Endpoint
 	schedules sched.Pool
 	boards    int          // that this rank has mapped
@@ -37,15 +54,15 @@ type Engine struct {
 	kept      [1 << keptBits]keptPlan
 }
 
-// NewEngine returns the collectives of the rank that owns the messages.
-func NewEngine(messages *p2p.Endpoint) *Engine {
-	return &Engine{messages: messages, schedules: sched.Pool{Messages: messages}, compact: group.Empty}
+// NewPool returns the collectives of the rank that owns the messages.
+func NewPool(messages *p2p.Endpoint) *Pool {
+	return &Pool{messages: messages, schedules: sched.Pool{Messages: messages}, compact: group.Empty}
 }
 
 // A Team is as much of a communicator as collectives need. Its ranks must make the same calls on it
 // in the same order, and each from one thread at a time.
 type Team struct {
-	engine   *Engine
+	pool     *Pool
 	channel  p2p.Channel
 	size     int // of the channel's group, which in an inter team is the other side
 	sequence sched.Sequence
@@ -54,25 +71,25 @@ type Team struct {
 	local *Team // this side of an inter team
 
 	shape
-	board     *board
+	board     *board.Board
 	boardless int // blocking calls since a board was last tried for
 }
 
 // NewTeam returns the team of a channel that nothing else uses. It does not communicate.
-func (e *Engine) NewTeam(ch p2p.Channel) *Team {
+func (e *Pool) NewTeam(ch p2p.Channel) *Team {
 	var t *Team
 	if last := len(e.freed) - 1; last >= 0 {
 		t, e.freed[last], e.freed = e.freed[last], nil, e.freed[:last]
 	} else {
 		t = new(Team)
 	}
-	*t = Team{engine: e, channel: ch, size: ch.Peers.Size(), reducer: t.reducer}
+	*t = Team{pool: e, channel: ch, size: ch.Peers.Size(), reducer: t.reducer}
 	return t
 }
 
 // NewInterTeam returns the team of an intercommunicator, from a channel to the other side and one
 // within this side. Their contexts must differ.
-func (e *Engine) NewInterTeam(across, within p2p.Channel) *Team {
+func (e *Pool) NewInterTeam(across, within p2p.Channel) *Team {
 	t := e.NewTeam(across)
 	t.local = e.NewTeam(within)
 	return t
@@ -110,7 +127,7 @@ func (t *Team) Free() {
 	if side.near != nil {
 		side.near.leaveBoard()
 	}
-	if e := t.engine; len(e.freed) < mostFreed {
+	if e := t.pool; len(e.freed) < mostFreed {
 		e.freed = door.Append(e.freed, t)
 	}
 }

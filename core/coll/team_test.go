@@ -15,7 +15,7 @@ func TestATeamTakesNoShapeFromAFreedOrSmallerOne(t *testing.T) {
 	runTeam(t, twoCaches.job(4, env{"BOARD_AFTER": "0"}), func(m *member) {
 		first := m.Rank() &^ 1
 		for salt := uint64(100); salt < 110; salt += 2 {
-			pair := m.engine.NewTeam(p2p.Channel{
+			pair := m.pool.NewTeam(p2p.Channel{
 				Context: m.channel.Context.Derive(salt), Rank: m.Rank() - first, Peers: group.Range(group.Proc(first), 2, 1),
 			})
 			if m.sumOfRanks(pair); pair.levels != nil || pair.board == nil {

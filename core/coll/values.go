@@ -18,7 +18,7 @@ type staged struct {
 
 func stage[T any](t *Team, in, out []T) (staged, error) {
 	inSize, outSize := len(in)*mem.SizeOf[T](), len(out)*mem.SizeOf[T]()
-	arena := &t.engine.messages.Arena
+	arena := &t.pool.messages.Arena
 	addr := arena.Alloc(inSize + outSize)
 	if addr == 0 {
 		return staged{}, sched.NoScratch(inSize + outSize)

@@ -7,15 +7,8 @@ import (
 	"gompi/internal/mem"
 )
 
-// A vector is the arguments of a reduction.
-type vector struct {
-	sched.Reducer
-	send, recv datatype.Buffer // the same, in place
-	size       int             // of send, in bytes
-}
-
 // bind fills v for a rank that both gives and gets a vector.
-func (t *Team) bind(v *vector, send mem.Addr, recv datatype.Buffer, o *op.Op) error {
+func (t *Team) bind(v *sched.Vector, send mem.Addr, recv datatype.Buffer, o *op.Op) error {
 	if send == recv.Addr || send == InPlace || recv.Addr == InPlace { // nothing else can be wrong with buffers of one shape
 		if err := t.checkPair(datatype.Buffer{Addr: send, Count: recv.Count, Type: recv.Type}, recv); err != nil {
 			return err
@@ -24,10 +17,10 @@ func (t *Team) bind(v *vector, send mem.Addr, recv datatype.Buffer, o *op.Op) er
 	return t.bindUnchecked(v, send, recv, o)
 }
 
-func (t *Team) bindUnchecked(v *vector, send mem.Addr, recv datatype.Buffer, o *op.Op) error {
-	v.send, v.recv, v.size = recv, recv, recv.Size()
+func (t *Team) bindUnchecked(v *sched.Vector, send mem.Addr, recv datatype.Buffer, o *op.Op) error {
+	v.Send, v.Recv, v.Size = recv, recv, recv.Size()
 	if send != InPlace {
-		v.send.Addr = send
+		v.Send.Addr = send
 	}
 	if !t.bound(o, recv.Type) {
 		bound, err := o.Bind(recv.Type)
@@ -35,7 +28,7 @@ func (t *Team) bindUnchecked(v *vector, send mem.Addr, recv datatype.Buffer, o *
 			return err
 		}
 		recv.Type.Pin() // here and in a kept plan, its address stands for it
-		t.reducer = sched.Reducer{Reducer: bound, Arena: &t.engine.messages.Arena}
+		t.reducer = sched.Reducer{Reducer: bound, Arena: &t.pool.messages.Arena}
 	}
 	v.Reducer = t.reducer
 	return nil
@@ -47,34 +40,8 @@ func (t *Team) bound(o *op.Op, of *datatype.Type) bool {
 }
 
 // planReduction starts the plan of a reduction.
-func (t *Team) planReduction(v *vector) plan {
+func (t *Team) planReduction(v *sched.Vector) plan {
 	p := t.plan()
 	p.Reducer, p.Exact = v.Reducer, true
 	return p
-}
-
-// A slicing cuts size bytes into slices of one width. The last ones are short or empty.
-type slicing struct{ size, width int }
-
-// slicingOf cuts size bytes of items into n slices, or into more if those would be wider than limit.
-// Slices start on cache lines of their own where items allow.
-func slicingOf(size, itemSize, n, limit int) slicing {
-	unit := itemSize
-	if mem.CacheLine%itemSize == 0 && limit >= mem.CacheLine {
-		unit = mem.CacheLine
-	}
-	units := min((size+n*unit-1)/(n*unit), limit/unit)
-	return slicing{size, max(units, 1) * unit}
-}
-
-// bounds returns the offset and the size of slice i.
-func (s slicing) bounds(i int) (offset, size int) {
-	offset = min(i*s.width, s.size)
-	return offset, min(s.width, s.size-offset)
-}
-
-// of returns slice i of the data.
-func (s slicing) of(data mem.Addr, i int) datatype.Buffer {
-	offset, size := s.bounds(i)
-	return datatype.Bytes(data.Add(offset), size)
 }

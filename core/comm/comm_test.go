@@ -19,7 +19,7 @@ import (
 
 func run(t *testing.T, job p2ptest.Job, body func(world *Comm)) {
 	t.Helper()
-	job.Run(t, func(e *p2p.Endpoint, _ *p2p.Channel) { body(NewRegistry(e, coll.NewEngine(e)).World) })
+	job.Run(t, func(e *p2p.Endpoint, _ *p2p.Channel) { body(NewRegistry(e, coll.NewPool(e)).World) })
 }
 
 func must[T any](value T, err error) T {

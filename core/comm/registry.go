@@ -12,7 +12,7 @@ import (
 // A Registry knows the live communicators of one rank.
 type Registry struct {
 	P2P  *p2p.Endpoint
-	Coll *coll.Engine
+	Coll *coll.Pool
 	// World and Self exist from the start, and cost no communication.
 	World, Self *Comm
 	// WorldModel is the origin of World and Self. Its buffer is the process's.
@@ -34,7 +34,7 @@ type Origin struct {
 }
 
 // NewRegistry returns the registry of a rank, with its two predefined communicators.
-func NewRegistry(messages *p2p.Endpoint, collectives *coll.Engine) *Registry {
+func NewRegistry(messages *p2p.Endpoint, collectives *coll.Pool) *Registry {
 	r := &Registry{P2P: messages, Coll: collectives}
 	r.WorldModel.MemoryKinds = MemoryKinds(messages.Settings.MemoryAllocKinds)
 	world := child(messages.WorldContext(), 0)

@@ -69,7 +69,7 @@ func check(t *testing.T, err error) {
 // onFile runs body on every rank with the file open, and returns how many accesses rank 0 aggregated.
 func onFile(t *testing.T, job p2ptest.Job, path string, body func(f *File, rank int)) (aggregated int) {
 	job.Run(t, func(e *p2p.Endpoint, _ *p2p.Channel) {
-		world, tools, service := comm.NewRegistry(e, coll.NewEngine(e)).World, tool.New(e.Settings), NewService(rma.NewService(e))
+		world, tools, service := comm.NewRegistry(e, coll.NewPool(e)).World, tool.New(e.Settings), NewService(rma.NewService(e))
 		service.ShowTo(tools)
 		if world.Rank == 0 {
 			tools.FileAccess.Register().Callbacks[tool.RequireNone] = func(i *tool.Instance) { aggregated += i.Values[2] }

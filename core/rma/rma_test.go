@@ -20,7 +20,7 @@ import (
 func runRanks(t *testing.T, job p2ptest.Job, body func(s *Service, world *comm.Comm)) {
 	t.Helper()
 	job.Run(t, func(messages *p2p.Endpoint, _ *p2p.Channel) {
-		body(NewService(messages), comm.NewRegistry(messages, coll.NewEngine(messages)).World)
+		body(NewService(messages), comm.NewRegistry(messages, coll.NewPool(messages)).World)
 	})
 }
 

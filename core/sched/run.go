@@ -184,3 +184,11 @@ func (o *operation) Cancel() error {
 }
 
 func (o *operation) Release() { (*Schedule)(o).Release() }
+
+// FirstError keeps the first error of a collective that goes on, since other ranks count on it.
+func FirstError(earlier, later error) error {
+	if earlier != nil {
+		return earlier
+	}
+	return later
+}

@@ -71,7 +71,7 @@ func Start(launcher *pmi.Client, s *settings.Settings, open OpenProvider) (*Rank
 
 // Assemble builds the upper layers of a rank on its messages.
 func Assemble(messages *p2p.Endpoint) *Rank {
-	comms := comm.NewRegistry(messages, coll.NewEngine(messages))
+	comms := comm.NewRegistry(messages, coll.NewPool(messages))
 	windows := rma.NewService(messages)
 	r := &Rank{Settings: messages.Settings, Messages: messages, Comms: comms, Windows: windows,
 		Files: file.NewService(windows), Ports: port.NewOffice(messages), SendBuffer: &comms.WorldModel.Buffer}

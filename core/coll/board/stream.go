@@ -1,4 +1,4 @@
-package coll
+package board
 
 import (
 	"gompi/core/datatype"
@@ -17,8 +17,8 @@ import (
 
 // A stream is one rank's part in such a collective.
 type stream struct {
-	send *Blocks // nil if it posts nothing
-	recv *Blocks
+	send *sched.Blocks // nil if it posts nothing
+	recv *sched.Blocks
 	// personal says that a writer has a block for each reader, and each chunk a piece of every one.
 	// Otherwise send's first block is for all.
 	personal bool
@@ -29,60 +29,56 @@ type stream struct {
 
 func (s *stream) mutual() bool { return s.send != nil && s.recv != nil }
 
-func (b *board) bcast(data datatype.Buffer, root int) error {
+func (b *Board) Bcast(data datatype.Buffer, root int) error {
 	if b.me == root {
-		return b.stream(&stream{send: Equal(data)})
+		return b.stream(&stream{send: sched.EqualBlocks(data)})
 	}
-	return b.stream(&stream{recv: Equal(data), lo: root, hi: root + 1, exact: true})
+	return b.stream(&stream{recv: sched.EqualBlocks(data), lo: root, hi: root + 1, exact: true})
 }
 
-func (b *board) gather(send datatype.Buffer, recv *Blocks, root int) (err error) {
+func (b *Board) Gather(send datatype.Buffer, recv *sched.Blocks, root int) (err error) {
 	if b.me != root {
-		return b.stream(&stream{send: Equal(send), reader: root + 1})
+		return b.stream(&stream{send: sched.EqualBlocks(send), reader: root + 1})
 	}
-	if send.Addr != InPlace {
-		err = sched.CopyBlock(recv.Block(root), send, root)
-	}
-	return firstOf(err, b.stream(&stream{recv: recv, hi: len(b.seats)}))
+	err = copyOwn(recv.Block(root), send, root)
+	return sched.FirstError(err, b.stream(&stream{recv: recv, hi: len(b.slots)}))
 }
 
-func (b *board) scatter(send *Blocks, recv datatype.Buffer, root int) error {
+func (b *Board) Scatter(send *sched.Blocks, recv datatype.Buffer, root int) error {
 	if b.me != root {
-		return b.stream(&stream{recv: Equal(recv), personal: true, lo: root, hi: root + 1})
+		return b.stream(&stream{recv: sched.EqualBlocks(recv), personal: true, lo: root, hi: root + 1})
 	}
 	err := b.stream(&stream{send: send, personal: true})
-	if recv.Addr != InPlace {
-		err = firstOf(err, sched.CopyBlock(recv, send.Block(root), root))
-	}
-	return err
+	return sched.FirstError(err, copyOwn(recv, send.Block(root), root))
 }
 
-func (b *board) allgather(send datatype.Buffer, recv *Blocks) error {
-	err := b.stream(&stream{send: Equal(send), recv: recv, hi: len(b.seats)})
-	if own := recv.Block(b.me); own != send {
-		err = firstOf(err, sched.CopyBlock(own, send, b.me))
-	}
-	return err
+func (b *Board) Allgather(send datatype.Buffer, recv *sched.Blocks) error {
+	err := b.stream(&stream{send: sched.EqualBlocks(send), recv: recv, hi: len(b.slots)})
+	return sched.FirstError(err, copyOwn(recv.Block(b.me), send, b.me))
 }
 
-// alltoall works in place too, since a piece is posted before the one that replaces it is read.
-func (b *board) alltoall(send, recv *Blocks) error {
-	if send.Addr == InPlace {
-		return b.stream(&stream{send: recv, recv: recv, personal: true, hi: len(b.seats)})
-	}
-	err := b.stream(&stream{send: send, recv: recv, personal: true, hi: len(b.seats)})
-	return firstOf(err, sched.CopyBlock(recv.Block(b.me), send.Block(b.me), b.me))
+// Alltoall works in place too, since a piece is posted before the one that replaces it is read.
+func (b *Board) Alltoall(send, recv *sched.Blocks) error {
+	err := b.stream(&stream{send: send, recv: recv, personal: true, hi: len(b.slots)})
+	return sched.FirstError(err, copyOwn(recv.Block(b.me), send.Block(b.me), b.me))
 }
 
-func (b *board) stream(s *stream) (err error) {
-	pieces, piece := 1, b.chunk
+func copyOwn(dst, src datatype.Buffer, rank int) error {
+	if dst == src {
+		return nil
+	}
+	return sched.CopyBlock(dst, src, rank)
+}
+
+func (b *Board) stream(s *stream) (err error) {
+	pieces, piece := 1, b.Chunk
 	if s.personal {
-		pieces = len(b.seats) - 1
-		piece = b.chunk / pieces &^ (mem.CacheLine - 1)
+		pieces = len(b.slots) - 1
+		piece = b.Chunk / pieces &^ (mem.CacheLine - 1)
 	}
 	total := -1 // so that not even an empty chunk is due
 	if s.send != nil {
-		total = s.send.bytes(0, 1)
+		total = s.send.Bytes(0, 1)
 	}
 	b.begin(total*pieces, s.mutual())
 	posted := 0
@@ -91,8 +87,8 @@ func (b *board) stream(s *stream) (err error) {
 		total = -1
 	}
 	for chunk, more := 0, s.lo < s.hi; more; chunk++ {
-		for ; posted <= chunk+b.ahead && due(posted, piece, total); posted++ {
-			b.postPieces(s, posted, slicing{total, piece})
+		for ; posted <= chunk+b.Ahead && due(posted, piece, total); posted++ {
+			b.postPieces(s, posted, sched.Slicing{Size: total, Width: piece})
 		}
 		more = false
 		for k := s.hi - s.lo; k > 0; k-- {
@@ -102,7 +98,7 @@ func (b *board) stream(s *stream) (err error) {
 				rank -= s.hi - s.lo
 			}
 			if rank != b.me && (chunk == 0 || due(chunk, piece, b.totals[rank])) {
-				err = firstOf(err, b.readPiece(s, rank, chunk, piece))
+				err = sched.FirstError(err, b.readPiece(s, rank, chunk, piece))
 				more = more || due(chunk+1, piece, b.totals[rank])
 			}
 		}
@@ -112,7 +108,7 @@ func (b *board) stream(s *stream) (err error) {
 	}
 	b.finish(lastChunk)
 	for ; due(posted, piece, total); posted++ {
-		b.postPieces(s, posted, slicing{total, piece})
+		b.postPieces(s, posted, sched.Slicing{Size: total, Width: piece})
 	}
 	if size > 0 {
 		if s.reader > 0 {
@@ -127,18 +123,18 @@ func (b *board) stream(s *stream) (err error) {
 
 // postLocation lets the readers map blocks of total bytes each, if it pays and they can. It returns
 // what it has shared.
-func (b *board) postLocation(s *stream, total int) (mem.Addr, int) {
-	blocks, copied := 1, b.copied
+func (b *Board) postLocation(s *stream, total int) (mem.Addr, int) {
+	blocks, copied := 1, b.Copied
 	if s.personal {
-		blocks = len(b.seats)
+		blocks = len(b.slots)
 	}
 	if s.mutual() {
-		copied = b.mutualCopied
+		copied = b.MutualCopied
 	}
 	if total*max(blocks-1, 1) <= copied || s.send == s.recv {
 		return 0, 0
 	}
-	data, contiguous := s.send.first(blocks).Contiguous()
+	data, contiguous := s.send.First(blocks).Contiguous()
 	if !contiguous {
 		return 0, 0
 	}
@@ -155,31 +151,31 @@ func (b *board) postLocation(s *stream, total int) (mem.Addr, int) {
 // due reports whether total bytes reach into a chunk. Even none make a first one.
 func due(chunk, width, total int) bool { return chunk*width < total || chunk == 0 && total == 0 }
 
-func (b *board) postPieces(s *stream, chunk int, pieces slicing) {
-	offset, size := pieces.bounds(chunk)
+func (b *Board) postPieces(s *stream, chunk int, pieces sched.Slicing) {
+	offset, size := pieces.Bounds(chunk)
 	var data mem.Addr
 	if s.personal {
-		room := size * (len(b.seats) - 1)
-		if b.inSlots(pieces.size) {
+		room := size * (len(b.slots) - 1)
+		if b.inExchange(pieces.Size) {
 			room = 0
 		}
 		data = b.reserve(chunk, room)
-		for rank := range b.seats {
+		for rank := range b.slots {
 			if rank != b.me {
-				b.packPart(b.pieceFor(rank, b.me, post{data: data, total: pieces.size}, offset, size), s.send.Block(rank), offset, size)
+				b.packPart(b.pieceFor(rank, b.me, post{data: data, total: pieces.Size}, offset, size), s.send.Block(rank), offset, size)
 			}
 		}
 	} else {
 		data = b.reserve(chunk, size)
-		b.packPart(data, s.send.first(1), offset, size)
+		b.packPart(data, s.send.First(1), offset, size)
 	}
-	b.publish(chunk, post{data: data, total: pieces.size})
+	b.publish(chunk, post{data: data, total: pieces.Size})
 }
 
-func (b *board) readPiece(s *stream, rank, chunk, piece int) error {
+func (b *Board) readPiece(s *stream, rank, chunk, piece int) error {
 	p, block := b.read(rank, chunk), s.recv.Block(rank-s.lo)
-	if b.paired && b.spares.suit(p.total) {
-		b.spares.note(p.total)
+	if b.paired && b.exchange.suit(p.total) {
+		b.exchange.note(p.total)
 	}
 	room := block.Size()
 	if chunk == 0 {
@@ -192,7 +188,7 @@ func (b *board) readPiece(s *stream, rank, chunk, piece int) error {
 		}
 	} else {
 		b.totals[rank] = p.total
-		offset, size := slicing{p.total, piece}.bounds(chunk)
+		offset, size := sched.Slicing{Size: p.total, Width: piece}.Bounds(chunk)
 		if s.personal {
 			p.data = b.pieceFor(b.me, rank, p, offset, size)
 		}
@@ -207,7 +203,7 @@ func (b *board) readPiece(s *stream, rank, chunk, piece int) error {
 }
 
 // readMapped fills a block from a writer's own buffer, and reports whether it could map that.
-func (b *board) readMapped(s *stream, p post, block datatype.Buffer) bool {
+func (b *Board) readMapped(s *stream, p post, block datatype.Buffer) bool {
 	location, size := *mem.At[shmem.Location](p.data), min(p.total, block.Size())
 	if s.personal {
 		location = location.Add(b.me * p.total)
@@ -228,9 +224,9 @@ func prefault(b datatype.Buffer, size int) {
 }
 
 // pieceFor returns where a writer's post has size bytes of a reader's block, from offset on.
-func (b *board) pieceFor(reader, writer int, p post, offset, size int) mem.Addr {
-	if b.inSlots(p.total) {
-		return b.spares.slot(writer, reader, p.total).Add(offset)
+func (b *Board) pieceFor(reader, writer int, p post, offset, size int) mem.Addr {
+	if b.inExchange(p.total) {
+		return b.exchange.buffer(writer, reader, p.total).Add(offset)
 	}
 	return p.data.Add(size * placeAmongOthers(reader, writer))
 }
@@ -243,7 +239,7 @@ func placeAmongOthers(rank, writer int) int {
 	return rank
 }
 
-func (b *board) packPart(dst mem.Addr, src datatype.Buffer, offset, size int) {
+func (b *Board) packPart(dst mem.Addr, src datatype.Buffer, offset, size int) {
 	if addr, ok := src.Contiguous(); ok {
 		b.write(dst, addr.Add(offset), size)
 		return

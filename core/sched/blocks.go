@@ -1,4 +1,4 @@
-package coll
+package sched
 
 import (
 	"gompi/core/datatype"
@@ -41,15 +41,18 @@ type Blocks struct {
 	Types []*datatype.Type
 }
 
-// Equal returns the blocks of which b is the first.
-func Equal(b datatype.Buffer) *Blocks { return &Blocks{Addr: b.Addr, Count: b.Count, Type: b.Type} }
+// EqualBlocks returns the blocks of which b is the first.
+func EqualBlocks(b datatype.Buffer) *Blocks {
+	return &Blocks{Addr: b.Addr, Count: b.Count, Type: b.Type}
+}
 
-func (b *Blocks) varying() bool { return b.Counts.Len() > 0 }
+// Varying reports whether the blocks may differ in size, as in the v and w forms.
+func (b *Blocks) Varying() bool { return b.Counts.Len() > 0 }
 
 // Block returns the block of peer i.
 func (b *Blocks) Block(i int) datatype.Buffer {
 	switch {
-	case !b.varying():
+	case !b.Varying():
 		return datatype.Buffer{Addr: b.Addr.Add(i * b.Count * b.Type.Extent()), Count: b.Count, Type: b.Type}
 	case b.Types != nil:
 		return datatype.Buffer{Addr: b.Addr.Add(b.Displs.At(i)), Count: b.Counts.At(i), Type: b.Types[i]}
@@ -57,11 +60,12 @@ func (b *Blocks) Block(i int) datatype.Buffer {
 	return datatype.Buffer{Addr: b.Addr.Add(b.Displs.At(i) * b.Type.Extent()), Count: b.Counts.At(i), Type: b.Type}
 }
 
-// bytes returns the size of the blocks from lo up to hi, which have one type.
-func (b *Blocks) bytes(lo, hi int) int { return b.items(lo, hi) * b.Type.Size() }
+// Bytes returns the size of the blocks from lo up to hi, which have one type.
+func (b *Blocks) Bytes(lo, hi int) int { return b.Items(lo, hi) * b.Type.Size() }
 
-func (b *Blocks) items(lo, hi int) (items int) {
-	if !b.varying() {
+// Items returns the number of items in the blocks from lo up to hi.
+func (b *Blocks) Items(lo, hi int) (items int) {
+	if !b.Varying() {
 		return (hi - lo) * b.Count
 	}
 	for i := lo; i < hi; i++ {
@@ -70,7 +74,7 @@ func (b *Blocks) items(lo, hi int) (items int) {
 	return items
 }
 
-// first returns n equal blocks as one buffer.
-func (b *Blocks) first(n int) datatype.Buffer {
+// First returns n equal blocks as one buffer.
+func (b *Blocks) First(n int) datatype.Buffer {
 	return datatype.Buffer{Addr: b.Addr, Count: n * b.Count, Type: b.Type}
 }

@@ -1,0 +1,42 @@
+package sched
+
+import (
+	"gompi/core/datatype"
+	"gompi/internal/mem"
+)
+
+// EveryRank is the root of a reduction whose result all ranks get.
+const EveryRank = -1
+
+// A Vector is the arguments of a reduction.
+type Vector struct {
+	Reducer
+	Send, Recv datatype.Buffer // the same, in place
+	Size       int             // of Send, in bytes
+}
+
+// A Slicing cuts size bytes into slices of one width. The last ones are short or empty.
+type Slicing struct{ Size, Width int }
+
+// SlicingOf cuts size bytes of items into n slices, or into more if those would be wider than limit.
+// Slices start on cache lines of their own where items allow.
+func SlicingOf(size, itemSize, n, limit int) Slicing {
+	unit := itemSize
+	if mem.CacheLine%itemSize == 0 && limit >= mem.CacheLine {
+		unit = mem.CacheLine
+	}
+	units := min((size+n*unit-1)/(n*unit), limit/unit)
+	return Slicing{size, max(units, 1) * unit}
+}
+
+// Bounds returns the offset and the size of slice i.
+func (s Slicing) Bounds(i int) (offset, size int) {
+	offset = min(i*s.Width, s.Size)
+	return offset, min(s.Width, s.Size-offset)
+}
+
+// Of returns slice i of the data.
+func (s Slicing) Of(data mem.Addr, i int) datatype.Buffer {
+	offset, size := s.Bounds(i)
+	return datatype.Bytes(data.Add(offset), size)
+}
