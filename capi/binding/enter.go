@@ -2,7 +2,6 @@ package binding
 
 import (
 	"slices"
-	"strings"
 
 	"gompi/core/progress"
 	"gompi/internal/door"
@@ -25,19 +24,13 @@ func numberOf(name string) int {
 func Enter(f *door.Frame) door.Outcome {
 	prepareOnce()
 	door.Collect()
-	if phase == running && seesOutside(f.Function()) {
+	if phase == running && layouts[f.Function()].seesOutside {
 		tick(progress.Heavy)
 	}
 	if err := stubs[f.Function()](f); err != nil {
 		return report(f, err)
 	}
 	return 0
-}
-
-// seesOutside reports whether a function is about files, ports or published names. Other processes
-// change those without a message, so a program may poll them.
-func seesOutside(function int) bool {
-	return strings.HasPrefix(rowTexts[function], "file ") || strings.HasPrefix(rowTexts[function], "dynamic ")
 }
 
 // stubs is set by generated code. C takes the direct door only for the hot ones.

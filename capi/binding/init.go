@@ -19,9 +19,6 @@ var (
 	process *session.Rank
 	// mainThread is the thread that called MPI_Init.
 	mainThread int
-
-	// beforeFinalize runs in MPI_Finalize after the program's own delete callbacks, while MPI works.
-	beforeFinalize []func() error
 )
 
 var threadLevels = enum[session.ThreadLevel]{"thread level", errs.Arg, []choice[session.ThreadLevel]{
@@ -107,9 +104,7 @@ func mpiFinalize() error {
 	// A callback that fails keeps neither the others from running nor the other ranks waiting.
 	err := discardAttributes(process.Comms.Self)
 	err = firstError(err, discardAttributes(process.Comms.World))
-	for _, finish := range beforeFinalize {
-		err = firstError(err, finish())
-	}
+	observers.Finalize()
 	err = firstError(err, process.Finalize())
 	updatePhase()
 	comms.define(abi.CommWorld, nil)

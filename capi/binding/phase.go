@@ -24,7 +24,7 @@ func startRunning() {
 	if !process.Settings.Check {
 		requests.share(process.Messages.Sent)
 	}
-	if observed := startDiagnosis(); process.Settings.Direct && !observed {
+	if startObservers(); process.Settings.Direct && !observers.Active() {
 		door.OpenDirect(stubs, reportDirect)
 	}
 	phase = running

@@ -2,523 +2,523 @@
 
 package binding
 
-var rowTexts = [len(functions)]string{
-	"abi in:logical_size:int ref:logical_true:boolean ref:logical_false:boolean out:is_set:flag", // MPI_Abi_get_fortran_booleans
-	"abi out:info:info",                       // MPI_Abi_get_fortran_info
-	"abi out:info:info",                       // MPI_Abi_get_info
-	"abi out:abi_major:int out:abi_minor:int", // MPI_Abi_get_version
-	"abi in:logical_size:int ref:logical_true:boolean ref:logical_false:boolean", // MPI_Abi_set_fortran_booleans
-	"abi in:info:info",                // MPI_Abi_set_fortran_info
-	"attr in:comm:comm in:keyval:int", // MPI_Attr_delete
-	"attr in:comm:comm in:keyval:int ref:attribute_val:address out:flag:flag",                                                      // MPI_Attr_get
-	"attr in:comm:comm in:keyval:int ref:attribute_val:address",                                                                    // MPI_Attr_put
-	"attr in:comm_copy_attr_fn:comm_copy_attr in:comm_delete_attr_fn:comm_delete_attr out:comm_keyval:int ref:extra_state:address", // MPI_Comm_create_keyval
-	"attr in:comm:comm in:comm_keyval:int",                                                                                         // MPI_Comm_delete_attr
-	"attr ref:comm_keyval:int",                                                                                                     // MPI_Comm_free_keyval
-	"attr in:comm:comm in:comm_keyval:int ref:attribute_val:address out:flag:flag",                                                 // MPI_Comm_get_attr
-	"attr in:comm:comm in:comm_keyval:int ref:attribute_val:address",                                                               // MPI_Comm_set_attr
-	"attr in:copy_fn:copy_attr in:delete_fn:delete_attr out:keyval:int ref:extra_state:address",                                    // MPI_Keyval_create
-	"attr ref:keyval:int", // MPI_Keyval_free
-	"attr in:type_copy_attr_fn:type_copy_attr in:type_delete_attr_fn:type_delete_attr out:type_keyval:int ref:extra_state:address", // MPI_Type_create_keyval
-	"attr in:datatype:datatype in:type_keyval:int",                                                                            // MPI_Type_delete_attr
-	"attr ref:type_keyval:int",                                                                                                // MPI_Type_free_keyval
-	"attr in:datatype:datatype in:type_keyval:int ref:attribute_val:address out:flag:flag",                                    // MPI_Type_get_attr
-	"attr in:datatype:datatype in:type_keyval:int ref:attribute_val:address",                                                  // MPI_Type_set_attr
-	"attr in:win_copy_attr_fn:win_copy_attr in:win_delete_attr_fn:win_delete_attr out:win_keyval:int ref:extra_state:address", // MPI_Win_create_keyval
-	"attr in:win:win in:win_keyval:int",                                                                                       // MPI_Win_delete_attr
-	"attr ref:win_keyval:int",                                                                                                 // MPI_Win_free_keyval
-	"attr in:win:win in:win_keyval:int ref:attribute_val:address out:flag:flag",                                               // MPI_Win_get_attr
-	"attr in:win:win in:win_keyval:int ref:attribute_val:address",                                                             // MPI_Win_set_attr
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:comm:comm",                                                                                                   // MPI_Allgather
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:comm:comm in:info:hints out:request:request",                                                                 // MPI_Allgather_init
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcounts:large[] in:displs:displacement[] in:recvtype:datatype in:comm:comm",                                                                       // MPI_Allgatherv
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcounts:large[] in:displs:displacement[] in:recvtype:datatype in:comm:comm in:info:hints out:request:request",                                     // MPI_Allgatherv_init
-	"coll in:sendbuf:address ref:recvbuf:address in:count:count in:datatype:datatype in:op:op in:comm:comm",                                                                                                                                      // MPI_Allreduce
-	"coll in:sendbuf:address ref:recvbuf:address in:count:count in:datatype:datatype in:op:op in:comm:comm in:info:hints out:request:request",                                                                                                    // MPI_Allreduce_init
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:comm:comm",                                                                                                   // MPI_Alltoall
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:comm:comm in:info:hints out:request:request",                                                                 // MPI_Alltoall_init
-	"coll in:sendbuf:address in:sendcounts:large[] in:sdispls:displacement[] in:sendtype:datatype ref:recvbuf:address in:recvcounts:large[] in:rdispls:displacement[] in:recvtype:datatype in:comm:comm",                                         // MPI_Alltoallv
-	"coll in:sendbuf:address in:sendcounts:large[] in:sdispls:displacement[] in:sendtype:datatype ref:recvbuf:address in:recvcounts:large[] in:rdispls:displacement[] in:recvtype:datatype in:comm:comm in:info:hints out:request:request",       // MPI_Alltoallv_init
-	"coll in:sendbuf:address in:sendcounts:large[] in:sdispls:displacement[] in:sendtypes:datatype[] ref:recvbuf:address in:recvcounts:large[] in:rdispls:displacement[] in:recvtypes:datatype[] in:comm:comm",                                   // MPI_Alltoallw
-	"coll in:sendbuf:address in:sendcounts:large[] in:sdispls:displacement[] in:sendtypes:datatype[] ref:recvbuf:address in:recvcounts:large[] in:rdispls:displacement[] in:recvtypes:datatype[] in:comm:comm in:info:hints out:request:request", // MPI_Alltoallw_init
-	"coll in:comm:comm", // MPI_Barrier
-	"coll in:comm:comm in:info:hints out:request:request",                                                                                                                                                                          // MPI_Barrier_init
-	"coll ref:buffer:address in:count:count in:datatype:datatype in:root:root in:comm:comm",                                                                                                                                        // MPI_Bcast
-	"coll ref:buffer:address in:count:count in:datatype:datatype in:root:root in:comm:comm in:info:hints out:request:request",                                                                                                      // MPI_Bcast_init
-	"coll in:sendbuf:address ref:recvbuf:address in:count:count in:datatype:datatype in:op:op in:comm:comm",                                                                                                                        // MPI_Exscan
-	"coll in:sendbuf:address ref:recvbuf:address in:count:count in:datatype:datatype in:op:op in:comm:comm in:info:hints out:request:request",                                                                                      // MPI_Exscan_init
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:root:root in:comm:comm",                                                                        // MPI_Gather
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:root:root in:comm:comm in:info:hints out:request:request",                                      // MPI_Gather_init
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcounts:large[] in:displs:displacement[] in:recvtype:datatype in:root:root in:comm:comm",                                            // MPI_Gatherv
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcounts:large[] in:displs:displacement[] in:recvtype:datatype in:root:root in:comm:comm in:info:hints out:request:request",          // MPI_Gatherv_init
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:comm:comm out:request:request",                                                                 // MPI_Iallgather
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcounts:large[] in:displs:displacement[] in:recvtype:datatype in:comm:comm out:request:request",                                     // MPI_Iallgatherv
-	"coll in:sendbuf:address ref:recvbuf:address in:count:count in:datatype:datatype in:op:op in:comm:comm out:request:request",                                                                                                    // MPI_Iallreduce
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:comm:comm out:request:request",                                                                 // MPI_Ialltoall
-	"coll in:sendbuf:address in:sendcounts:large[] in:sdispls:displacement[] in:sendtype:datatype ref:recvbuf:address in:recvcounts:large[] in:rdispls:displacement[] in:recvtype:datatype in:comm:comm out:request:request",       // MPI_Ialltoallv
-	"coll in:sendbuf:address in:sendcounts:large[] in:sdispls:displacement[] in:sendtypes:datatype[] ref:recvbuf:address in:recvcounts:large[] in:rdispls:displacement[] in:recvtypes:datatype[] in:comm:comm out:request:request", // MPI_Ialltoallw
-	"coll in:comm:comm out:request:request", // MPI_Ibarrier
-	"coll ref:buffer:address in:count:count in:datatype:datatype in:root:root in:comm:comm out:request:request",                                                                                                                            // MPI_Ibcast
-	"coll in:sendbuf:address ref:recvbuf:address in:count:count in:datatype:datatype in:op:op in:comm:comm out:request:request",                                                                                                            // MPI_Iexscan
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:root:root in:comm:comm out:request:request",                                                            // MPI_Igather
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcounts:large[] in:displs:displacement[] in:recvtype:datatype in:root:root in:comm:comm out:request:request",                                // MPI_Igatherv
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:comm:comm out:request:request",                                                                         // MPI_Ineighbor_allgather
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcounts:large[] in:displs:displacement[] in:recvtype:datatype in:comm:comm out:request:request",                                             // MPI_Ineighbor_allgatherv
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:comm:comm out:request:request",                                                                         // MPI_Ineighbor_alltoall
-	"coll in:sendbuf:address in:sendcounts:large[] in:sdispls:displacement[] in:sendtype:datatype ref:recvbuf:address in:recvcounts:large[] in:rdispls:displacement[] in:recvtype:datatype in:comm:comm out:request:request",               // MPI_Ineighbor_alltoallv
-	"coll in:sendbuf:address in:sendcounts:large[] in:sdispls:aint[] in:sendtypes:datatype[] ref:recvbuf:address in:recvcounts:large[] in:rdispls:aint[] in:recvtypes:datatype[] in:comm:comm out:request:request",                         // MPI_Ineighbor_alltoallw
-	"coll in:sendbuf:address ref:recvbuf:address in:count:count in:datatype:datatype in:op:op in:root:root in:comm:comm out:request:request",                                                                                               // MPI_Ireduce
-	"coll in:sendbuf:elements ref:recvbuf:elements in:recvcounts:large[] in:datatype:committed in:op:op in:comm:comm out:request:request",                                                                                                  // MPI_Ireduce_scatter
-	"coll in:sendbuf:address ref:recvbuf:address in:recvcount:count in:datatype:datatype in:op:op in:comm:comm out:request:request",                                                                                                        // MPI_Ireduce_scatter_block
-	"coll in:sendbuf:address ref:recvbuf:address in:count:count in:datatype:datatype in:op:op in:comm:comm out:request:request",                                                                                                            // MPI_Iscan
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:root:root in:comm:comm out:request:request",                                                            // MPI_Iscatter
-	"coll in:sendbuf:address in:sendcounts:large[] in:displs:displacement[] in:sendtype:datatype ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:root:root in:comm:comm out:request:request",                                // MPI_Iscatterv
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:comm:comm",                                                                                             // MPI_Neighbor_allgather
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:comm:comm in:info:hints out:request:request",                                                           // MPI_Neighbor_allgather_init
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcounts:large[] in:displs:displacement[] in:recvtype:datatype in:comm:comm",                                                                 // MPI_Neighbor_allgatherv
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcounts:large[] in:displs:displacement[] in:recvtype:datatype in:comm:comm in:info:hints out:request:request",                               // MPI_Neighbor_allgatherv_init
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:comm:comm",                                                                                             // MPI_Neighbor_alltoall
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:comm:comm in:info:hints out:request:request",                                                           // MPI_Neighbor_alltoall_init
-	"coll in:sendbuf:address in:sendcounts:large[] in:sdispls:displacement[] in:sendtype:datatype ref:recvbuf:address in:recvcounts:large[] in:rdispls:displacement[] in:recvtype:datatype in:comm:comm",                                   // MPI_Neighbor_alltoallv
-	"coll in:sendbuf:address in:sendcounts:large[] in:sdispls:displacement[] in:sendtype:datatype ref:recvbuf:address in:recvcounts:large[] in:rdispls:displacement[] in:recvtype:datatype in:comm:comm in:info:hints out:request:request", // MPI_Neighbor_alltoallv_init
-	"coll in:sendbuf:address in:sendcounts:large[] in:sdispls:aint[] in:sendtypes:datatype[] ref:recvbuf:address in:recvcounts:large[] in:rdispls:aint[] in:recvtypes:datatype[] in:comm:comm",                                             // MPI_Neighbor_alltoallw
-	"coll in:sendbuf:address in:sendcounts:large[] in:sdispls:aint[] in:sendtypes:datatype[] ref:recvbuf:address in:recvcounts:large[] in:rdispls:aint[] in:recvtypes:datatype[] in:comm:comm in:info:hints out:request:request",           // MPI_Neighbor_alltoallw_init
-	"coll in:sendbuf:address ref:recvbuf:address in:count:count in:datatype:datatype in:op:op in:root:root in:comm:comm",                                                                                                                   // MPI_Reduce
-	"coll in:sendbuf:address ref:recvbuf:address in:count:count in:datatype:datatype in:op:op in:root:root in:comm:comm in:info:hints out:request:request",                                                                                 // MPI_Reduce_init
-	"coll in:sendbuf:elements ref:recvbuf:elements in:recvcounts:large[] in:datatype:committed in:op:op in:comm:comm",                                                                                                                      // MPI_Reduce_scatter
-	"coll in:sendbuf:address ref:recvbuf:address in:recvcount:count in:datatype:datatype in:op:op in:comm:comm",                                                                                                                            // MPI_Reduce_scatter_block
-	"coll in:sendbuf:address ref:recvbuf:address in:recvcount:count in:datatype:datatype in:op:op in:comm:comm in:info:hints out:request:request",                                                                                          // MPI_Reduce_scatter_block_init
-	"coll in:sendbuf:elements ref:recvbuf:elements in:recvcounts:large[] in:datatype:committed in:op:op in:comm:comm in:info:hints out:request:request",                                                                                    // MPI_Reduce_scatter_init
-	"coll in:sendbuf:address ref:recvbuf:address in:count:count in:datatype:datatype in:op:op in:comm:comm",                                                                                                                                // MPI_Scan
-	"coll in:sendbuf:address ref:recvbuf:address in:count:count in:datatype:datatype in:op:op in:comm:comm in:info:hints out:request:request",                                                                                              // MPI_Scan_init
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:root:root in:comm:comm",                                                                                // MPI_Scatter
-	"coll in:sendbuf:address in:sendcount:count in:sendtype:datatype ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:root:root in:comm:comm in:info:hints out:request:request",                                              // MPI_Scatter_init
-	"coll in:sendbuf:address in:sendcounts:large[] in:displs:displacement[] in:sendtype:datatype ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:root:root in:comm:comm",                                                    // MPI_Scatterv
-	"coll in:sendbuf:address in:sendcounts:large[] in:displs:displacement[] in:sendtype:datatype ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:root:root in:comm:comm in:info:hints out:request:request",                  // MPI_Scatterv_init
-	"comm in:comm1:comm in:comm2:comm out:result:relation",                                              // MPI_Comm_compare
-	"comm in:comm:comm in:group:group out:newcomm:comm",                                                 // MPI_Comm_create
-	"comm in:group:group in:stringtag:string in:info:hints in:errhandler:firsthandler out:newcomm:comm", // MPI_Comm_create_from_group
-	"comm in:comm:comm in:group:group in:tag:tag out:newcomm:comm",                                      // MPI_Comm_create_group
-	"comm in:comm:comm out:newcomm:comm",                                                                // MPI_Comm_dup
-	"comm in:comm:comm in:info:hints out:newcomm:comm",                                                  // MPI_Comm_dup_with_info
-	"comm free:comm:comm",                                                                 // MPI_Comm_free
-	"comm in:comm:comm out:info_used:info",                                                // MPI_Comm_get_info
-	"comm in:comm:lazycomm ref:comm_name:string out:resultlen:int",                        // MPI_Comm_get_name
-	"comm in:comm:comm out:group:group",                                                   // MPI_Comm_group
-	"comm in:comm:comm out:newcomm:comm out:request:request",                              // MPI_Comm_idup
-	"comm in:comm:comm in:info:hints out:newcomm:comm out:request:request",                // MPI_Comm_idup_with_info
-	"comm in:comm:comm out:rank:int",                                                      // MPI_Comm_rank
-	"comm in:comm:comm out:group:group",                                                   // MPI_Comm_remote_group
-	"comm in:comm:comm out:size:int",                                                      // MPI_Comm_remote_size
-	"comm in:comm:comm in:info:hints",                                                     // MPI_Comm_set_info
-	"comm in:comm:comm in:comm_name:label",                                                // MPI_Comm_set_name
-	"comm in:comm:comm out:size:int",                                                      // MPI_Comm_size
-	"comm in:comm:comm in:color:color in:key:int out:newcomm:comm",                        // MPI_Comm_split
-	"comm in:comm:comm in:split_type:splittype in:key:int in:info:hints out:newcomm:comm", // MPI_Comm_split_type
-	"comm in:comm:comm out:flag:flag",                                                     // MPI_Comm_test_inter
-	"comm in:local_comm:comm in:local_leader:int in:peer_comm:lazycomm in:remote_leader:int in:tag:int out:newintercomm:comm",                                                         // MPI_Intercomm_create
-	"comm in:local_group:group in:local_leader:int in:remote_group:lazygroup in:remote_leader:int in:stringtag:string in:info:hints in:errhandler:firsthandler out:newintercomm:comm", // MPI_Intercomm_create_from_groups
-	"comm in:intercomm:comm in:high:flag out:newintracomm:comm",                                                                                                                       // MPI_Intercomm_merge
-	"cxx in:thrower:comm_errhandler",                // MPIX_Errhandler_set_thrower
-	"cxx in:op:op in:user_fn:user_function",         // MPIX_Op_set_function
-	"datatype in:location:address out:address:aint", // MPI_Get_address
-	"datatype in:inbuf:address in:incount:count in:datatype:datatype ref:outbuf:elements in:outsize:large ref:position:large in:comm:comm",        // MPI_Pack
-	"datatype in:datarep:string in:inbuf:address in:incount:count in:datatype:datatype ref:outbuf:elements in:outsize:extent ref:position:extent", // MPI_Pack_external
-	"datatype in:datarep:string in:incount:count in:datatype:datatype out:size:extent",                                                            // MPI_Pack_external_size
-	"datatype in:incount:count in:datatype:datatype in:comm:comm out:size:optional",                                                               // MPI_Pack_size
-	"datatype ref:datatype:datatype",                                   // MPI_Type_commit
-	"datatype in:count:count in:oldtype:datatype out:newtype:datatype", // MPI_Type_contiguous
-	"datatype in:size:int in:rank:int in:ndims:length in:array_of_gsizes:large[] in:array_of_distribs:int[] in:array_of_dargs:int[] in:array_of_psizes:int[] in:order:order in:oldtype:datatype out:newtype:datatype", // MPI_Type_create_darray
-	"datatype in:p:int in:r:int out:newtype:datatype", // MPI_Type_create_f90_complex
-	"datatype in:r:int out:newtype:datatype",          // MPI_Type_create_f90_integer
-	"datatype in:p:int in:r:int out:newtype:datatype", // MPI_Type_create_f90_real
-	"datatype in:count:count in:array_of_blocklengths:large[] in:array_of_displacements:extent[] in:oldtype:datatype out:newtype:datatype",                               // MPI_Type_create_hindexed
-	"datatype in:count:count in:blocklength:count in:array_of_displacements:extent[] in:oldtype:datatype out:newtype:datatype",                                           // MPI_Type_create_hindexed_block
-	"datatype in:count:count in:blocklength:count in:stride:extent in:oldtype:datatype out:newtype:datatype",                                                             // MPI_Type_create_hvector
-	"datatype in:count:count in:blocklength:count in:array_of_displacements:large[] in:oldtype:datatype out:newtype:datatype",                                            // MPI_Type_create_indexed_block
-	"datatype in:oldtype:datatype in:lb:extent in:extent:extent out:newtype:datatype",                                                                                    // MPI_Type_create_resized
-	"datatype in:count:count in:array_of_blocklengths:large[] in:array_of_displacements:extent[] in:array_of_types:datatype[] out:newtype:datatype",                      // MPI_Type_create_struct
-	"datatype in:ndims:length in:array_of_sizes:large[] in:array_of_subsizes:large[] in:array_of_starts:large[] in:order:order in:oldtype:datatype out:newtype:datatype", // MPI_Type_create_subarray
-	"datatype in:oldtype:datatype out:newtype:datatype",                                                                                                                  // MPI_Type_dup
-	"datatype free:datatype:datatype", // MPI_Type_free
-	"datatype in:datatype:datatype in:max_integers:length in:max_addresses:length in:max_datatypes:length ref:array_of_integers:int[] ref:array_of_addresses:aint[] ref:array_of_datatypes:datatype[]",                                                                      // MPI_Type_get_contents
-	"datatype in:datatype:datatype in:max_integers:length64 in:max_addresses:length64 in:max_large_counts:length64 in:max_datatypes:length64 ref:array_of_integers:int[] ref:array_of_addresses:aint[] ref:array_of_large_counts:int64[] ref:array_of_datatypes:datatype[]", // MPI_Type_get_contents_c
-	"datatype in:datatype:datatype out:num_integers:int out:num_addresses:int out:num_datatypes:int out:combiner:combiner",                                                                                                                                                  // MPI_Type_get_envelope
-	"datatype in:datatype:datatype out:num_integers:int64 out:num_addresses:int64 out:num_large_counts:int64 out:num_datatypes:int64 out:combiner:combiner",                                                                                                                 // MPI_Type_get_envelope_c
-	"datatype in:datatype:datatype out:lb:extent out:extent:extent",                                                                               // MPI_Type_get_extent
-	"datatype in:datatype:datatype out:lb:int64 out:extent:int64",                                                                                 // MPI_Type_get_extent_x
-	"datatype in:datatype:lazydatatype ref:type_name:string out:resultlen:int",                                                                    // MPI_Type_get_name
-	"datatype in:datatype:datatype out:true_lb:extent out:true_extent:extent",                                                                     // MPI_Type_get_true_extent
-	"datatype in:datatype:datatype out:true_lb:int64 out:true_extent:int64",                                                                       // MPI_Type_get_true_extent_x
-	"datatype in:value_type:datatype in:index_type:datatype out:pair_type:datatype",                                                               // MPI_Type_get_value_index
-	"datatype in:count:count in:array_of_blocklengths:large[] in:array_of_displacements:large[] in:oldtype:datatype out:newtype:datatype",         // MPI_Type_indexed
-	"datatype in:typeclass:typeclass in:size:int out:datatype:datatype",                                                                           // MPI_Type_match_size
-	"datatype in:datatype:datatype in:type_name:label",                                                                                            // MPI_Type_set_name
-	"datatype in:datatype:datatype out:size:optional",                                                                                             // MPI_Type_size
-	"datatype in:datatype:datatype out:size:optional64",                                                                                           // MPI_Type_size_x
-	"datatype in:count:count in:blocklength:count in:stride:large in:oldtype:datatype out:newtype:datatype",                                       // MPI_Type_vector
-	"datatype in:inbuf:elements in:insize:large ref:position:large ref:outbuf:address in:outcount:count in:datatype:datatype in:comm:comm",        // MPI_Unpack
-	"datatype in:datarep:string in:inbuf:elements in:insize:extent ref:position:extent ref:outbuf:address in:outcount:count in:datatype:datatype", // MPI_Unpack_external
-	"dynamic in:port_name:string", // MPI_Close_port
-	"dynamic in:port_name:lazystring in:info:lazyinfo in:root:root in:comm:comm out:newcomm:comm", // MPI_Comm_accept
-	"dynamic in:port_name:lazystring in:info:lazyinfo in:root:root in:comm:comm out:newcomm:comm", // MPI_Comm_connect
-	"dynamic free:comm:comm",               // MPI_Comm_disconnect
-	"dynamic ref:parent:comm",              // MPI_Comm_get_parent
-	"dynamic in:fd:int out:intercomm:comm", // MPI_Comm_join
-	"dynamic in:command:lazystring ref:argv:argv in:maxprocs:int in:info:lazyinfo in:root:root in:comm:comm out:intercomm:comm ref:array_of_errcodes:errcode[]",                                               // MPI_Comm_spawn
-	"dynamic in:count:int ref:array_of_commands:argv ref:array_of_argv:argvs in:array_of_maxprocs:int[] in:array_of_info:info[] in:root:root in:comm:comm out:intercomm:comm ref:array_of_errcodes:errcode[]", // MPI_Comm_spawn_multiple
-	"dynamic in:service_name:string in:info:hints ref:port_name:string",                                                    // MPI_Lookup_name
-	"dynamic in:info:hints ref:port_name:string",                                                                           // MPI_Open_port
-	"dynamic in:service_name:string in:info:hints in:port_name:string",                                                     // MPI_Publish_name
-	"dynamic in:service_name:string in:info:hints in:port_name:string",                                                     // MPI_Unpublish_name
-	"environment out:hw_info:info",                                                                                         // MPI_Get_hw_resource_info
-	"environment ref:version:string out:resultlen:int",                                                                     // MPI_Get_library_version
-	"environment ref:name:string out:resultlen:int",                                                                        // MPI_Get_processor_name
-	"environment out:version:int out:subversion:int",                                                                       // MPI_Get_version
-	"errors out:errorclass:int",                                                                                            // MPI_Add_error_class
-	"errors in:errorclass:int out:errorcode:int",                                                                           // MPI_Add_error_code
-	"errors in:errorcode:int in:string:label",                                                                              // MPI_Add_error_string
-	"errors in:comm:comm in:errorcode:int",                                                                                 // MPI_Comm_call_errhandler
-	"errors in:comm_errhandler_fn:comm_errhandler out:errhandler:errhandler",                                               // MPI_Comm_create_errhandler
-	"errors in:comm:comm out:errhandler:errhandler",                                                                        // MPI_Comm_get_errhandler
-	"errors in:comm:comm in:errhandler:errhandler",                                                                         // MPI_Comm_set_errhandler
-	"errors free:errhandler:errhandler",                                                                                    // MPI_Errhandler_free
-	"errors in:errorcode:int out:errorclass:int",                                                                           // MPI_Error_class
-	"errors in:errorcode:int ref:string:string out:resultlen:int",                                                          // MPI_Error_string
-	"errors in:fh:anyfile in:errorcode:int",                                                                                // MPI_File_call_errhandler
-	"errors in:file_errhandler_fn:file_errhandler out:errhandler:errhandler",                                               // MPI_File_create_errhandler
-	"errors in:file:anyfile out:errhandler:errhandler",                                                                     // MPI_File_get_errhandler
-	"errors in:file:anyfile in:errhandler:errhandler",                                                                      // MPI_File_set_errhandler
-	"errors in:errorclass:int",                                                                                             // MPI_Remove_error_class
-	"errors in:errorcode:int",                                                                                              // MPI_Remove_error_code
-	"errors in:errorcode:int",                                                                                              // MPI_Remove_error_string
-	"errors in:session:session in:errorcode:int",                                                                           // MPI_Session_call_errhandler
-	"errors in:session_errhandler_fn:session_errhandler out:errhandler:errhandler",                                         // MPI_Session_create_errhandler
-	"errors in:session:session out:errhandler:errhandler",                                                                  // MPI_Session_get_errhandler
-	"errors in:session:session in:errhandler:errhandler",                                                                   // MPI_Session_set_errhandler
-	"errors in:win:win in:errorcode:int",                                                                                   // MPI_Win_call_errhandler
-	"errors in:win_errhandler_fn:win_errhandler out:errhandler:errhandler",                                                 // MPI_Win_create_errhandler
-	"errors in:win:win out:errhandler:errhandler",                                                                          // MPI_Win_get_errhandler
-	"errors in:win:win in:errhandler:errhandler",                                                                           // MPI_Win_set_errhandler
-	"extensions in:win:win",                                                                                                // MPIX_Win_all_flush_all
-	"file ref:fh:file",                                                                                                     // MPI_File_close
-	"file in:filename:lazystring in:info:hints",                                                                            // MPI_File_delete
-	"file in:fh:file out:amode:amode",                                                                                      // MPI_File_get_amode
-	"file in:fh:file out:flag:flag",                                                                                        // MPI_File_get_atomicity
-	"file in:fh:file in:offset:offset out:disp:offset",                                                                     // MPI_File_get_byte_offset
-	"file in:fh:file out:group:group",                                                                                      // MPI_File_get_group
-	"file in:fh:file out:info_used:info",                                                                                   // MPI_File_get_info
-	"file in:fh:file out:offset:offset",                                                                                    // MPI_File_get_position
-	"file in:fh:file out:offset:offset",                                                                                    // MPI_File_get_position_shared
-	"file in:fh:file out:size:offset",                                                                                      // MPI_File_get_size
-	"file in:fh:file in:datatype:datatype out:extent:extent",                                                               // MPI_File_get_type_extent
-	"file in:fh:file out:disp:offset out:etype:datatype out:filetype:datatype ref:datarep:string",                          // MPI_File_get_view
-	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype out:request:request",                              // MPI_File_iread
-	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype out:request:request",                              // MPI_File_iread_all
-	"file in:fh:file in:offset:offset ref:buf:address in:count:count in:datatype:datatype out:request:request",             // MPI_File_iread_at
-	"file in:fh:file in:offset:offset ref:buf:address in:count:count in:datatype:datatype out:request:request",             // MPI_File_iread_at_all
-	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype out:request:request",                              // MPI_File_iread_shared
-	"file in:fh:file in:buf:address in:count:count in:datatype:datatype out:request:request",                               // MPI_File_iwrite
-	"file in:fh:file in:buf:address in:count:count in:datatype:datatype out:request:request",                               // MPI_File_iwrite_all
-	"file in:fh:file in:offset:offset in:buf:address in:count:count in:datatype:datatype out:request:request",              // MPI_File_iwrite_at
-	"file in:fh:file in:offset:offset in:buf:address in:count:count in:datatype:datatype out:request:request",              // MPI_File_iwrite_at_all
-	"file in:fh:file in:buf:address in:count:count in:datatype:datatype out:request:request",                               // MPI_File_iwrite_shared
-	"file in:comm:comm in:filename:lazystring in:amode:int in:info:lazyinfo out:fh:file",                                   // MPI_File_open
-	"file in:fh:file in:size:offset",                                                                                       // MPI_File_preallocate
-	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype ref:status:status",                                // MPI_File_read
-	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype ref:status:status",                                // MPI_File_read_all
-	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype",                                                  // MPI_File_read_all_begin
-	"file in:fh:file ref:buf:address ref:status:status",                                                                    // MPI_File_read_all_end
-	"file in:fh:file in:offset:offset ref:buf:address in:count:count in:datatype:datatype ref:status:status",               // MPI_File_read_at
-	"file in:fh:file in:offset:offset ref:buf:address in:count:count in:datatype:datatype ref:status:status",               // MPI_File_read_at_all
-	"file in:fh:file in:offset:offset ref:buf:address in:count:count in:datatype:datatype",                                 // MPI_File_read_at_all_begin
-	"file in:fh:file ref:buf:address ref:status:status",                                                                    // MPI_File_read_at_all_end
-	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype ref:status:status",                                // MPI_File_read_ordered
-	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype",                                                  // MPI_File_read_ordered_begin
-	"file in:fh:file ref:buf:address ref:status:status",                                                                    // MPI_File_read_ordered_end
-	"file in:fh:file ref:buf:address in:count:count in:datatype:datatype ref:status:status",                                // MPI_File_read_shared
-	"file in:fh:file in:offset:offset in:whence:whence",                                                                    // MPI_File_seek
-	"file in:fh:file in:offset:offset in:whence:int",                                                                       // MPI_File_seek_shared
-	"file in:fh:file in:flag:flag",                                                                                         // MPI_File_set_atomicity
-	"file in:fh:file in:info:hints",                                                                                        // MPI_File_set_info
-	"file in:fh:file in:size:offset",                                                                                       // MPI_File_set_size
-	"file in:fh:file in:disp:offset in:etype:lazydatatype in:filetype:lazydatatype in:datarep:lazystring in:info:lazyinfo", // MPI_File_set_view
-	"file in:fh:file", // MPI_File_sync
-	"file in:fh:file in:buf:address in:count:count in:datatype:datatype ref:status:status",                                                                                         // MPI_File_write
-	"file in:fh:file in:buf:address in:count:count in:datatype:datatype ref:status:status",                                                                                         // MPI_File_write_all
-	"file in:fh:file in:buf:address in:count:count in:datatype:datatype",                                                                                                           // MPI_File_write_all_begin
-	"file in:fh:file in:buf:address ref:status:status",                                                                                                                             // MPI_File_write_all_end
-	"file in:fh:file in:offset:offset in:buf:address in:count:count in:datatype:datatype ref:status:status",                                                                        // MPI_File_write_at
-	"file in:fh:file in:offset:offset in:buf:address in:count:count in:datatype:datatype ref:status:status",                                                                        // MPI_File_write_at_all
-	"file in:fh:file in:offset:offset in:buf:address in:count:count in:datatype:datatype",                                                                                          // MPI_File_write_at_all_begin
-	"file in:fh:file in:buf:address ref:status:status",                                                                                                                             // MPI_File_write_at_all_end
-	"file in:fh:file in:buf:address in:count:count in:datatype:datatype ref:status:status",                                                                                         // MPI_File_write_ordered
-	"file in:fh:file in:buf:address in:count:count in:datatype:datatype",                                                                                                           // MPI_File_write_ordered_begin
-	"file in:fh:file in:buf:address ref:status:status",                                                                                                                             // MPI_File_write_ordered_end
-	"file in:fh:file in:buf:address in:count:count in:datatype:datatype ref:status:status",                                                                                         // MPI_File_write_shared
-	"file in:datarep:lazystring in:read_conversion_fn:datarep_conversion in:write_conversion_fn:datarep_conversion in:dtype_file_extent_fn:datarep_extent ref:extra_state:address", // MPI_Register_datarep
-	"fortran in:comm:comm in:keyval:int ref:attribute_val:int out:flag:flag",                                                                                                       // MPI_Attr_get_fortran
-	"fortran in:comm:comm in:keyval:int in:attribute_val:int",                                                                                                                      // MPI_Attr_put_fortran
-	"fortran in:comm:comm in:comm_keyval:int ref:attribute_val:aint out:flag:flag",                                                                                                 // MPI_Comm_get_attr_fortran
-	"fortran in:comm:comm in:comm_keyval:int in:attribute_val:aint",                                                                                                                // MPI_Comm_set_attr_fortran
-	"fortran in:datatype:datatype in:type_keyval:int ref:attribute_val:aint out:flag:flag",                                                                                         // MPI_Type_get_attr_fortran
-	"fortran in:datatype:datatype in:type_keyval:int in:attribute_val:aint",                                                                                                        // MPI_Type_set_attr_fortran
-	"fortran in:win:win in:win_keyval:int ref:attribute_val:aint out:flag:flag",                                                                                                    // MPI_Win_get_attr_fortran
-	"fortran in:win:win in:win_keyval:int in:attribute_val:aint",                                                                                                                   // MPI_Win_set_attr_fortran
-	"fortran in:comm_errhandler_fn:comm_errhandler out:errhandler:errhandler",                                                                                                      // MPI_Comm_create_errhandler_fortran
-	"fortran in:comm_copy_attr_fn:comm_copy_attr in:comm_delete_attr_fn:comm_delete_attr out:comm_keyval:int in:extra_state:aint",                                                  // MPI_Comm_create_keyval_fortran
-	"fortran in:file_errhandler_fn:file_errhandler out:errhandler:errhandler",                                                                                                      // MPI_File_create_errhandler_fortran
-	"fortran in:copy_fn:copy_attr in:delete_fn:delete_attr out:keyval:int in:extra_state:int",                                                                                      // MPI_Keyval_create_fortran
-	"fortran in:user_fn:user_function in:commute:flag out:op:op",                                                                                                                   // MPI_Op_create_fortran
-	"fortran in:session_errhandler_fn:session_errhandler out:errhandler:errhandler",                                                                                                // MPI_Session_create_errhandler_fortran
-	"fortran in:type_copy_attr_fn:type_copy_attr in:type_delete_attr_fn:type_delete_attr out:type_keyval:int in:extra_state:aint",                                                  // MPI_Type_create_keyval_fortran
-	"fortran in:win_errhandler_fn:win_errhandler out:errhandler:errhandler",                                                                                                        // MPI_Win_create_errhandler_fortran
-	"fortran in:win_copy_attr_fn:win_copy_attr in:win_delete_attr_fn:win_delete_attr out:win_keyval:int in:extra_state:aint",                                                       // MPI_Win_create_keyval_fortran
-	"fortran in:location:address out:address:int",                                                                                                                                  // MPI_Address_fortran
-	"fortran in:datatype:datatype out:extent:int",                                                                                                                                  // MPI_Type_extent_fortran
-	"fortran in:count:count in:array_of_blocklengths:int[] in:array_of_displacements:int[] in:oldtype:datatype out:newtype:datatype",                                               // MPI_Type_hindexed_fortran
-	"fortran in:count:count in:blocklength:count in:stride:int in:oldtype:datatype out:newtype:datatype",                                                                           // MPI_Type_hvector_fortran
-	"fortran in:datatype:datatype out:displacement:int",                                                                                                                            // MPI_Type_lb_fortran
-	"fortran in:count:count in:array_of_blocklengths:int[] in:array_of_displacements:int[] in:array_of_types:datatype[] out:newtype:datatype",                                      // MPI_Type_struct_fortran
-	"fortran in:datatype:datatype out:displacement:int",                                                                                                                            // MPI_Type_ub_fortran
-	"fortran in:first:address in:n:length in:shape:int64[] in:written:flag in:owner:aint out:copy:address",                                                                         // MPIX_Section_copy
-	"fortran in:owner:aint",                       // MPIX_Section_refuse
-	"fortran in:copy:address ref:request:request", // MPIX_Section_return
-	"fortran in:n:length in:shape:int64[] in:count:int64 in:datatype:lazydatatype in:owner:aint out:newtype:datatype", // MPIX_Section_type
-	"group in:group1:group in:group2:group out:result:relation",                                                       // MPI_Group_compare
-	"group in:group1:group in:group2:group out:newgroup:group",                                                        // MPI_Group_difference
-	"group in:group:group in:n:length in:ranks:int[] out:newgroup:group",                                              // MPI_Group_excl
-	"group free:group:group", // MPI_Group_free
-	"group in:group:group in:n:length in:ranks:int[] out:newgroup:group",                 // MPI_Group_incl
-	"group in:group1:group in:group2:group out:newgroup:group",                           // MPI_Group_intersection
-	"group in:group:group in:n:length ref:ranges:triplet[] out:newgroup:group",           // MPI_Group_range_excl
-	"group in:group:group in:n:length ref:ranges:triplet[] out:newgroup:group",           // MPI_Group_range_incl
-	"group in:group:group out:rank:optional",                                             // MPI_Group_rank
-	"group in:group:group out:size:int",                                                  // MPI_Group_size
-	"group in:group1:group in:n:length in:ranks1:int[] in:group2:group ref:ranks2:int[]", // MPI_Group_translate_ranks
-	"group in:group1:group in:group2:group out:newgroup:group",                           // MPI_Group_union
-	"info out:info:info",                           // MPI_Info_create
-	"info in:argc:int ref:argv:argv out:info:info", // MPI_Info_create_env
-	"info in:info:info in:key:string",              // MPI_Info_delete
-	"info in:info:info out:newinfo:info",           // MPI_Info_dup
-	"info free:info:info",                          // MPI_Info_free
-	"info in:info:info in:key:string in:valuelen:length ref:value:string out:flag:flag", // MPI_Info_get
-	"info in:info:info out:nkeys:int",                                                    // MPI_Info_get_nkeys
-	"info in:info:info in:n:int ref:key:string",                                          // MPI_Info_get_nthkey
-	"info in:info:info in:key:string ref:buflen:room ref:value:lazystring out:flag:flag", // MPI_Info_get_string
-	"info in:info:info in:key:string ref:valuelen:int out:flag:flag",                     // MPI_Info_get_valuelen
-	"info in:info:info in:key:string in:value:string",                                    // MPI_Info_set
-	"op in:op:op out:commute:flag",                                                       // MPI_Op_commutative
-	"op in:user_fn:user_function in:commute:flag out:op:op",                              // MPI_Op_create
-	"op free:op:op", // MPI_Op_free
-	"op in:inbuf:address ref:inoutbuf:address in:count:count in:datatype:datatype in:op:op",                           // MPI_Reduce_local
-	"p2p in:buf:address in:count:count in:datatype:datatype in:dest:dest in:tag:tag in:comm:comm",                     // MPI_Bsend
-	"p2p in:buf:address in:count:count in:datatype:datatype in:dest:dest in:tag:tag in:comm:comm out:request:request", // MPI_Bsend_init
-	"p2p ref:buffer:region in:size:large",            // MPI_Buffer_attach
-	"p2p out:buffer_addr:detached out:size:optional", // MPI_Buffer_detach
-	"p2p",                     // MPI_Buffer_flush
-	"p2p out:request:request", // MPI_Buffer_iflush
-	"p2p in:comm:comm ref:buffer:region in:size:large",            // MPI_Comm_attach_buffer
-	"p2p in:comm:comm out:buffer_addr:detached out:size:optional", // MPI_Comm_detach_buffer
-	"p2p in:comm:comm",                     // MPI_Comm_flush_buffer
-	"p2p in:comm:comm out:request:request", // MPI_Comm_iflush_buffer
-	"p2p in:buf:address in:count:count in:datatype:datatype in:dest:dest in:tag:tag in:comm:comm out:request:request",                                                                                                            // MPI_Ibsend
-	"p2p in:source:source in:tag:anytag in:comm:comm out:flag:flag out:message:message ref:status:status",                                                                                                                        // MPI_Improbe
-	"p2p ref:buf:address in:count:count in:datatype:datatype ref:message:message out:request:request",                                                                                                                            // MPI_Imrecv
-	"p2p in:source:source in:tag:anytag in:comm:comm out:flag:flag ref:status:status",                                                                                                                                            // MPI_Iprobe
-	"p2p ref:buf:address in:count:count in:datatype:datatype in:source:source in:tag:anytag in:comm:comm out:request:request",                                                                                                    // MPI_Irecv
-	"p2p in:buf:address in:count:count in:datatype:datatype in:dest:dest in:tag:tag in:comm:comm out:request:request",                                                                                                            // MPI_Irsend
-	"p2p in:buf:address in:count:count in:datatype:datatype in:dest:dest in:tag:tag in:comm:comm out:request:request",                                                                                                            // MPI_Isend
-	"p2p in:sendbuf:address in:sendcount:count in:sendtype:datatype in:dest:dest in:sendtag:tag ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:source:source in:recvtag:anytag in:comm:comm out:request:request", // MPI_Isendrecv
-	"p2p ref:buf:address in:count:count in:datatype:datatype in:dest:dest in:sendtag:tag in:source:source in:recvtag:anytag in:comm:comm out:request:request",                                                                    // MPI_Isendrecv_replace
-	"p2p in:buf:address in:count:count in:datatype:datatype in:dest:dest in:tag:tag in:comm:comm out:request:request",                                                                                                            // MPI_Issend
-	"p2p in:source:source in:tag:anytag in:comm:comm out:message:message ref:status:status",                                                                                                                                      // MPI_Mprobe
-	"p2p ref:buf:address in:count:count in:datatype:datatype ref:message:message ref:status:status",                                                                                                                              // MPI_Mrecv
-	"p2p in:request:anyrequest in:partition:int out:flag:flag",                                                                                                                                                                   // MPI_Parrived
-	"p2p in:partition:int in:request:request",                              // MPI_Pready
-	"p2p in:length:length in:array_of_partitions:int[] in:request:request", // MPI_Pready_list
-	"p2p in:partition_low:int in:partition_high:int in:request:request",    // MPI_Pready_range
-	"p2p ref:buf:region in:partitions:length in:count:count in:datatype:committed in:dest:dest in:tag:tag in:comm:comm in:info:hints out:request:request",                                                                      // MPI_Precv_init
-	"p2p in:source:source in:tag:anytag in:comm:comm ref:status:status",                                                                                                                                                        // MPI_Probe
-	"p2p in:buf:region in:partitions:length in:count:count in:datatype:committed in:dest:dest in:tag:tag in:comm:comm in:info:hints out:request:request",                                                                       // MPI_Psend_init
-	"p2p ref:buf:address in:count:count in:datatype:datatype in:source:source in:tag:anytag in:comm:comm ref:status:status",                                                                                                    // MPI_Recv
-	"p2p ref:buf:address in:count:count in:datatype:datatype in:source:source in:tag:anytag in:comm:comm out:request:request",                                                                                                  // MPI_Recv_init
-	"p2p in:buf:address in:count:count in:datatype:datatype in:dest:dest in:tag:tag in:comm:comm",                                                                                                                              // MPI_Rsend
-	"p2p in:buf:address in:count:count in:datatype:datatype in:dest:dest in:tag:tag in:comm:comm out:request:request",                                                                                                          // MPI_Rsend_init
-	"p2p in:buf:address in:count:count in:datatype:datatype in:dest:dest in:tag:tag in:comm:comm",                                                                                                                              // MPI_Send
-	"p2p in:buf:address in:count:count in:datatype:datatype in:dest:dest in:tag:tag in:comm:comm out:request:request",                                                                                                          // MPI_Send_init
-	"p2p in:sendbuf:address in:sendcount:count in:sendtype:datatype in:dest:dest in:sendtag:tag ref:recvbuf:address in:recvcount:count in:recvtype:datatype in:source:source in:recvtag:anytag in:comm:comm ref:status:status", // MPI_Sendrecv
-	"p2p ref:buf:address in:count:count in:datatype:datatype in:dest:dest in:sendtag:tag in:source:source in:recvtag:anytag in:comm:comm ref:status:status",                                                                    // MPI_Sendrecv_replace
-	"p2p in:session:session ref:buffer:region in:size:large",                                                                                                                                                                   // MPI_Session_attach_buffer
-	"p2p in:session:session out:buffer_addr:detached out:size:optional",                                                                                                                                                        // MPI_Session_detach_buffer
-	"p2p in:session:session",                     // MPI_Session_flush_buffer
-	"p2p in:session:session out:request:request", // MPI_Session_iflush_buffer
-	"p2p in:buf:address in:count:count in:datatype:datatype in:dest:dest in:tag:tag in:comm:comm",                     // MPI_Ssend
-	"p2p in:buf:address in:count:count in:datatype:datatype in:dest:dest in:tag:tag in:comm:comm out:request:request", // MPI_Ssend_init
-	"request ref:request:request", // MPI_Cancel
-	"request in:request:request",  // MPI_Grequest_complete
-	"request in:query_fn:grequest_query in:free_fn:grequest_free in:cancel_fn:grequest_cancel ref:extra_state:address out:request:request", // MPI_Grequest_start
-	"request ref:request:request",                                                                                                                 // MPI_Request_free
-	"request in:request:anyrequest out:flag:flag ref:status:status",                                                                               // MPI_Request_get_status
-	"request in:count:count in:array_of_requests:request[] out:flag:flag ref:array_of_statuses:status[]",                                          // MPI_Request_get_status_all
-	"request in:count:count in:array_of_requests:request[] out:indx:index out:flag:flag ref:status:status",                                        // MPI_Request_get_status_any
-	"request in:incount:count in:array_of_requests:request[] out:outcount:optional ref:array_of_indices:indices[] ref:array_of_statuses:status[]", // MPI_Request_get_status_some
-	"request ref:request:request",                                                                                                                                                                   // MPI_Start
-	"request in:count:count ref:array_of_requests:request[]",                                                                                                                                        // MPI_Startall
-	"request ref:request:request out:flag:flag ref:status:status",                                                                                                                                   // MPI_Test
-	"request in:count:count ref:array_of_requests:request[] out:flag:flag ref:array_of_statuses:status[]",                                                                                           // MPI_Testall
-	"request in:count:count ref:array_of_requests:request[] out:indx:index out:flag:flag ref:status:status",                                                                                         // MPI_Testany
-	"request in:incount:count ref:array_of_requests:request[] out:outcount:optional ref:array_of_indices:indices[] ref:array_of_statuses:status[]",                                                  // MPI_Testsome
-	"request ref:request:request ref:status:status",                                                                                                                                                 // MPI_Wait
-	"request in:count:count ref:array_of_requests:request[] ref:array_of_statuses:status[]",                                                                                                         // MPI_Waitall
-	"request in:count:count ref:array_of_requests:request[] out:indx:index ref:status:status",                                                                                                       // MPI_Waitany
-	"request in:incount:count ref:array_of_requests:request[] out:outcount:optional ref:array_of_indices:indices[] ref:array_of_statuses:status[]",                                                  // MPI_Waitsome
-	"rma in:origin_addr:address in:origin_count:count in:origin_datatype:datatype in:target_rank:target in:target_disp:aint in:target_count:count in:target_datatype:committed in:op:op in:win:win", // MPI_Accumulate
-	"rma in:size:aint in:info:hints out:baseptr:address",                                                                                                                                            // MPI_Alloc_mem
-	"rma in:origin_addr:address in:compare_addr:address ref:result_addr:address in:datatype:committed in:target_rank:target in:target_disp:aint in:win:win",                                         // MPI_Compare_and_swap
-	"rma in:origin_addr:address ref:result_addr:address in:datatype:committed in:target_rank:target in:target_disp:aint in:op:op in:win:win",                                                        // MPI_Fetch_and_op
-	"rma ref:base:address", // MPI_Free_mem
-	"rma ref:origin_addr:address in:origin_count:count in:origin_datatype:datatype in:target_rank:target in:target_disp:aint in:target_count:count in:target_datatype:committed in:win:win",                                                                                                       // MPI_Get
-	"rma in:origin_addr:address in:origin_count:count in:origin_datatype:datatype ref:result_addr:address in:result_count:count in:result_datatype:datatype in:target_rank:target in:target_disp:aint in:target_count:count in:target_datatype:committed in:op:op in:win:win",                     // MPI_Get_accumulate
-	"rma in:origin_addr:address in:origin_count:count in:origin_datatype:datatype in:target_rank:target in:target_disp:aint in:target_count:count in:target_datatype:committed in:win:win",                                                                                                        // MPI_Put
-	"rma in:origin_addr:address in:origin_count:count in:origin_datatype:datatype in:target_rank:target in:target_disp:aint in:target_count:count in:target_datatype:committed in:op:op in:win:win out:request:request",                                                                           // MPI_Raccumulate
-	"rma ref:origin_addr:address in:origin_count:count in:origin_datatype:datatype in:target_rank:target in:target_disp:aint in:target_count:count in:target_datatype:committed in:win:win out:request:request",                                                                                   // MPI_Rget
-	"rma in:origin_addr:address in:origin_count:count in:origin_datatype:datatype ref:result_addr:address in:result_count:count in:result_datatype:datatype in:target_rank:target in:target_disp:aint in:target_count:count in:target_datatype:committed in:op:op in:win:win out:request:request", // MPI_Rget_accumulate
-	"rma in:origin_addr:address in:origin_count:count in:origin_datatype:datatype in:target_rank:target in:target_disp:aint in:target_count:count in:target_datatype:committed in:win:win out:request:request",                                                                                    // MPI_Rput
-	"rma in:size:aint in:disp_unit:displacement in:info:hints in:comm:comm out:baseptr:address out:win:win",                                                                                                                                                                                       // MPI_Win_allocate
-	"rma in:size:aint in:disp_unit:displacement in:info:hints in:comm:comm out:baseptr:address out:win:win",                                                                                                                                                                                       // MPI_Win_allocate_shared
-	"rma in:win:win ref:base:region in:size:aint", // MPI_Win_attach
-	"rma in:win:win", // MPI_Win_complete
-	"rma ref:base:region in:size:aint in:disp_unit:displacement in:info:hints in:comm:comm out:win:win", // MPI_Win_create
-	"rma in:info:hints in:comm:comm out:win:win",                                                        // MPI_Win_create_dynamic
-	"rma in:win:win in:base:address",                                                                    // MPI_Win_detach
-	"rma in:assert:assert in:win:win",                                                                   // MPI_Win_fence
-	"rma in:rank:target in:win:win",                                                                     // MPI_Win_flush
-	"rma in:win:win",                                                                                    // MPI_Win_flush_all
-	"rma in:rank:target in:win:win",                                                                     // MPI_Win_flush_local
-	"rma in:win:win",                                                                                    // MPI_Win_flush_local_all
-	"rma free:win:win",                                                                                  // MPI_Win_free
-	"rma in:win:win out:group:group",                                                                    // MPI_Win_get_group
-	"rma in:win:win out:info_used:info",                                                                 // MPI_Win_get_info
-	"rma in:win:lazywin ref:win_name:string out:resultlen:int",                                          // MPI_Win_get_name
-	"rma in:lock_type:locktype in:rank:target in:assert:assert in:win:win",                              // MPI_Win_lock
-	"rma in:assert:assert in:win:win",                                                                   // MPI_Win_lock_all
-	"rma in:group:group in:assert:assert in:win:win",                                                    // MPI_Win_post
-	"rma in:win:win in:info:hints",                                                                      // MPI_Win_set_info
-	"rma in:win:win in:win_name:label",                                                                  // MPI_Win_set_name
-	"rma in:win:win in:rank:target out:size:aint out:disp_unit:displacement out:baseptr:address", // MPI_Win_shared_query
-	"rma in:group:group in:assert:assert in:win:win",                                             // MPI_Win_start
-	"rma in:win:win",                // MPI_Win_sync
-	"rma in:win:win out:flag:flag",  // MPI_Win_test
-	"rma in:rank:target in:win:win", // MPI_Win_unlock
-	"rma in:win:win",                // MPI_Win_unlock_all
-	"rma in:win:win",                // MPI_Win_wait
-	"session",                       // MPI_Finalize
-	"session out:flag:flag",         // MPI_Finalized
-	"session in:session:session in:pset_name:string out:newgroup:group",          // MPI_Group_from_session_pset
-	"session ref:argc:maybe ref:argv:argvs",                                      // MPI_Init
-	"session ref:argc:maybe ref:argv:argvs in:required:level out:provided:level", // MPI_Init_thread
-	"session out:flag:flag",                         // MPI_Initialized
-	"session out:flag:flag",                         // MPI_Is_thread_main
-	"session out:provided:level",                    // MPI_Query_thread
-	"session free:session:session",                  // MPI_Session_finalize
-	"session in:session:session out:info_used:info", // MPI_Session_get_info
-	"session in:session:session in:info:hints in:n:int ref:pset_len:room ref:pset_name:lazystring", // MPI_Session_get_nth_pset
-	"session in:session:session in:info:hints out:npset_names:int",                                 // MPI_Session_get_num_psets
-	"session in:session:session in:pset_name:string out:info:info",                                 // MPI_Session_get_pset_info
-	"session in:info:hints in:errhandler:firsthandler out:session:session",                         // MPI_Session_init
-	"status in:status:given in:datatype:datatype out:count:optional",                               // MPI_Get_count
-	"status in:status:given in:datatype:datatype out:count:optional",                               // MPI_Get_elements
-	"status in:status:given in:datatype:datatype out:count:optional64",                             // MPI_Get_elements_x
-	"status in:status:given out:error:int",                                                         // MPI_Status_get_error
-	"status in:status:given out:source:int",                                                        // MPI_Status_get_source
-	"status in:status:given out:tag:int",                                                           // MPI_Status_get_tag
-	"status ref:status:given in:flag:flag",                                                         // MPI_Status_set_cancelled
-	"status ref:status:given in:datatype:datatype in:count:count",                                  // MPI_Status_set_elements
-	"status ref:status:given in:datatype:datatype in:count:int64",                                  // MPI_Status_set_elements_x
-	"status ref:status:given in:error:int",                                                         // MPI_Status_set_error
-	"status ref:status:given in:source:int",                                                        // MPI_Status_set_source
-	"status ref:status:given in:tag:int",                                                           // MPI_Status_set_tag
-	"status in:status:given out:flag:flag",                                                         // MPI_Test_cancelled
-	"tool out:update_number:int",                                                                   // MPI_T_category_changed
-	"tool in:cat_index:int in:len:length ref:indices:int[]",                                        // MPI_T_category_get_categories
-	"tool in:cat_index:int in:len:length ref:indices:int[]",                                        // MPI_T_category_get_cvars
-	"tool in:cat_index:int in:len:length ref:indices:int[]",                                        // MPI_T_category_get_events
-	"tool in:name:string out:cat_index:int",                                                        // MPI_T_category_get_index
-	"tool in:cat_index:int ref:name:lazystring ref:name_len:maybe ref:desc:lazystring ref:desc_len:maybe ref:num_cvars:maybe ref:num_pvars:maybe ref:num_categories:maybe", // MPI_T_category_get_info
-	"tool out:num_cat:int",                                  // MPI_T_category_get_num
-	"tool in:cat_index:int out:num_events:int",              // MPI_T_category_get_num_events
-	"tool in:cat_index:int in:len:length ref:indices:int[]", // MPI_T_category_get_pvars
-	"tool in:name:string out:cvar_index:int",                // MPI_T_cvar_get_index
-	"tool in:cvar_index:int ref:name:lazystring ref:name_len:maybe ref:verbosity:maybe ref:datatype:maybe_datatype ref:enumtype:t_enum ref:desc:lazystring ref:desc_len:maybe ref:bind:maybe ref:scope:maybe", // MPI_T_cvar_get_info
-	"tool out:num_cvar:int", // MPI_T_cvar_get_num
-	"tool in:cvar_index:int ref:obj_handle:address out:handle:t_cvar_handle out:count:int", // MPI_T_cvar_handle_alloc
-	"tool free:handle:t_cvar_handle",                                                              // MPI_T_cvar_handle_free
-	"tool in:handle:t_cvar_handle ref:buf:t_value",                                                // MPI_T_cvar_read
-	"tool in:handle:t_cvar_handle in:buf:t_value",                                                 // MPI_T_cvar_write
-	"tool in:enumtype:t_enum ref:num:maybe ref:name:lazystring ref:name_len:maybe",                // MPI_T_enum_get_info
-	"tool in:enumtype:t_enum in:indx:int ref:value:maybe ref:name:lazystring ref:name_len:maybe",  // MPI_T_enum_get_item
-	"tool in:event_registration:t_event_registration in:cb_safety:t_cb_safety out:info_used:info", // MPI_T_event_callback_get_info
-	"tool in:event_registration:t_event_registration in:cb_safety:t_cb_safety in:info:hints",      // MPI_T_event_callback_set_info
-	"tool in:event_instance:t_event_instance ref:buffer:t_value",                                  // MPI_T_event_copy
-	"tool in:name:string out:event_index:int",                                                     // MPI_T_event_get_index
-	"tool in:event_index:int ref:name:lazystring ref:name_len:maybe ref:verbosity:maybe ref:array_of_datatypes:datatype[] ref:array_of_displacements:aint[] ref:num_elements:maybe ref:enumtype:t_enum ref:info:maybe_info ref:desc:lazystring ref:desc_len:maybe ref:bind:maybe", // MPI_T_event_get_info
-	"tool out:num_events:int",                                                                                                                      // MPI_T_event_get_num
-	"tool in:event_instance:t_event_instance out:source_index:int",                                                                                 // MPI_T_event_get_source
-	"tool in:event_instance:t_event_instance out:event_timestamp:int64",                                                                            // MPI_T_event_get_timestamp
-	"tool in:event_index:int ref:obj_handle:address in:info:hints out:event_registration:t_new_registration",                                       // MPI_T_event_handle_alloc
-	"tool in:event_registration:t_event_registration ref:user_data:address in:free_cb_function:t_event_free_cb",                                    // MPI_T_event_handle_free
-	"tool in:event_registration:t_event_registration out:info_used:info",                                                                           // MPI_T_event_handle_get_info
-	"tool in:event_registration:t_event_registration in:info:hints",                                                                                // MPI_T_event_handle_set_info
-	"tool in:event_instance:t_event_instance in:element_index:int ref:buffer:t_value",                                                              // MPI_T_event_read
-	"tool in:event_registration:t_event_registration in:cb_safety:t_cb_safety in:info:hints ref:user_data:address in:event_cb_function:t_event_cb", // MPI_T_event_register_callback
-	"tool in:event_registration:t_event_registration in:dropped_cb_function:t_event_dropped_cb",                                                    // MPI_T_event_set_dropped_handler
-	"tool", // MPI_T_finalize
-	"tool in:required:level out:provided:level",               // MPI_T_init_thread
-	"tool in:name:string in:var_class:int out:pvar_index:int", // MPI_T_pvar_get_index
-	"tool in:pvar_index:int ref:name:lazystring ref:name_len:maybe ref:verbosity:maybe ref:var_class:maybe ref:datatype:maybe_datatype ref:enumtype:t_enum ref:desc:lazystring ref:desc_len:maybe ref:bind:maybe ref:readonly:maybe ref:continuous:maybe ref:atomic:maybe", // MPI_T_pvar_get_info
-	"tool out:num_pvar:int", // MPI_T_pvar_get_num
-	"tool in:session:t_pvar_session in:pvar_index:int ref:obj_handle:address out:handle:t_pvar_handle out:count:int", // MPI_T_pvar_handle_alloc
-	"tool in:session:t_pvar_session free:handle:t_pvar_handle",                                                       // MPI_T_pvar_handle_free
-	"tool in:session:t_pvar_session in:handle:t_pvar_handle ref:buf:t_value",                                         // MPI_T_pvar_read
-	"tool in:session:t_pvar_session in:handle:t_pvar_handle ref:buf:t_value",                                         // MPI_T_pvar_readreset
-	"tool in:session:t_pvar_session in:handle:t_pvar_handles",                                                        // MPI_T_pvar_reset
-	"tool out:session:t_pvar_session",                                                                                // MPI_T_pvar_session_create
-	"tool free:session:t_pvar_session",                                                                               // MPI_T_pvar_session_free
-	"tool in:session:t_pvar_session in:handle:t_pvar_handles",                                                        // MPI_T_pvar_start
-	"tool in:session:t_pvar_session in:handle:t_pvar_handles",                                                        // MPI_T_pvar_stop
-	"tool in:session:t_pvar_session in:handle:t_pvar_handle in:buf:t_value",                                          // MPI_T_pvar_write
-	"tool in:source_index:int ref:name:lazystring ref:name_len:maybe ref:desc:lazystring ref:desc_len:maybe ref:ordering:t_source_order ref:ticks_per_second:maybe64 ref:max_ticks:maybe64 ref:info:maybe_info", // MPI_T_source_get_info
-	"tool out:num_sources:int",                                         // MPI_T_source_get_num
-	"tool in:source_index:int out:timestamp:int64",                     // MPI_T_source_get_timestamp
-	"topo in:comm:comm in:rank:int in:maxdims:length ref:coords:int[]", // MPI_Cart_coords
-	"topo in:comm_old:comm in:ndims:length in:dims:int[] in:periods:logical[] in:reorder:flag out:comm_cart:comm",                                                          // MPI_Cart_create
-	"topo in:comm:comm in:maxdims:length ref:dims:int[] ref:periods:logical[] ref:coords:int[]",                                                                            // MPI_Cart_get
-	"topo in:comm:comm in:ndims:length in:dims:int[] in:periods:logical[] out:newrank:optional",                                                                            // MPI_Cart_map
-	"topo in:comm:comm in:coords:int[] out:rank:int",                                                                                                                       // MPI_Cart_rank
-	"topo in:comm:comm in:direction:int in:disp:int out:rank_source:neighbor out:rank_dest:neighbor",                                                                       // MPI_Cart_shift
-	"topo in:comm:comm in:remain_dims:logical[] out:newcomm:comm",                                                                                                          // MPI_Cart_sub
-	"topo in:comm:comm out:ndims:int",                                                                                                                                      // MPI_Cartdim_get
-	"topo in:nnodes:int in:ndims:length ref:dims:int[]",                                                                                                                    // MPI_Dims_create
-	"topo in:comm_old:comm in:n:length in:sources:int[] in:degrees:int[] in:destinations:int[] in:weights:weight[] in:info:hints in:reorder:flag out:comm_dist_graph:comm", // MPI_Dist_graph_create
-	"topo in:comm_old:comm in:indegree:length in:sources:int[] in:sourceweights:weight[] in:outdegree:length in:destinations:int[] in:destweights:weight[] in:info:hints in:reorder:flag out:comm_dist_graph:comm", // MPI_Dist_graph_create_adjacent
-	"topo in:comm:comm in:maxindegree:length ref:sources:int[] ref:sourceweights:weight[] in:maxoutdegree:length ref:destinations:int[] ref:destweights:weight[]",                                                  // MPI_Dist_graph_neighbors
-	"topo in:comm:comm out:indegree:int out:outdegree:int out:weighted:flag",                                                                                                                                       // MPI_Dist_graph_neighbors_count
-	"topo in:comm_old:comm in:nnodes:length in:indx:int[] in:edges:int[] in:reorder:flag out:comm_graph:comm",                                                                                                      // MPI_Graph_create
-	"topo in:comm:comm in:maxindex:length in:maxedges:length ref:indx:int[] ref:edges:int[]",                                                                                                                       // MPI_Graph_get
-	"topo in:comm:comm in:nnodes:length in:indx:int[] in:edges:int[] out:newrank:optional",                                                                                                                         // MPI_Graph_map
-	"topo in:comm:comm in:rank:int in:maxneighbors:length ref:neighbors:int[]",                                                                                                                                     // MPI_Graph_neighbors
-	"topo in:comm:comm in:rank:int out:nneighbors:int",                                                                                                                                                             // MPI_Graph_neighbors_count
-	"topo in:comm:comm out:nnodes:int out:nedges:int",                                                                                                                                                              // MPI_Graphdims_get
-	"topo in:comm:comm out:status:topology",                                                                                                                                                                        // MPI_Topo_test
-	"vendor in:session:session in:info:hints",                                                                                                                                                                      // MPI_Session_set_info
-	"vendor in:comm:comm in:num_to_ack:length out:num_acked:int",                                                                                                                                                   // MPIX_Comm_ack_failed
-	"vendor in:comm:comm ref:flag:int",                                                                                                                                                                             // MPIX_Comm_agree
-	"vendor in:comm:comm",                                                                                                                                                                                          // MPIX_Comm_failure_ack
-	"vendor in:comm:comm out:failedgrp:group",                                                                                                                                                                      // MPIX_Comm_failure_get_acked
-	"vendor in:comm:comm out:failedgrp:group",                                                                                                                                                                      // MPIX_Comm_get_failed
-	"vendor in:comm:comm ref:flag:int out:request:request",                                                                                                                                                         // MPIX_Comm_iagree
-	"vendor in:comm:comm out:flag:flag",                                                                                                                                                                            // MPIX_Comm_is_revoked
-	"vendor in:comm:comm",                                                                                                                                                                                          // MPIX_Comm_revoke
-	"vendor in:comm:comm out:newcomm:comm",                                                                                                                                                                         // MPIX_Comm_shrink
+var layouts = [len(functions)]layout{
+	{},          // MPI_Abi_get_fortran_booleans
+	{},          // MPI_Abi_get_fortran_info
+	{},          // MPI_Abi_get_info
+	{},          // MPI_Abi_get_version
+	{},          // MPI_Abi_set_fortran_booleans
+	{},          // MPI_Abi_set_fortran_info
+	{comm: 1},   // MPI_Attr_delete
+	{comm: 1},   // MPI_Attr_get
+	{comm: 1},   // MPI_Attr_put
+	{},          // MPI_Comm_create_keyval
+	{comm: 1},   // MPI_Comm_delete_attr
+	{},          // MPI_Comm_free_keyval
+	{comm: 1},   // MPI_Comm_get_attr
+	{comm: 1},   // MPI_Comm_set_attr
+	{},          // MPI_Keyval_create
+	{},          // MPI_Keyval_free
+	{},          // MPI_Type_create_keyval
+	{},          // MPI_Type_delete_attr
+	{},          // MPI_Type_free_keyval
+	{},          // MPI_Type_get_attr
+	{},          // MPI_Type_set_attr
+	{},          // MPI_Win_create_keyval
+	{window: 1}, // MPI_Win_delete_attr
+	{},          // MPI_Win_free_keyval
+	{window: 1}, // MPI_Win_get_attr
+	{window: 1}, // MPI_Win_set_attr
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 0, 6, false}, comm: 7},                    // MPI_Allgather
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 0, 6, false}, comm: 7, started: 9},        // MPI_Allgather_init
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 6, 7, false}, comm: 8},                    // MPI_Allgatherv
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 6, 7, false}, comm: 8, started: 10},       // MPI_Allgatherv_init
+	{send: bufferLayout{1, 3, 0, 4, false}, recv: bufferLayout{2, 3, 0, 4, false}, op: 5, comm: 6},             // MPI_Allreduce
+	{send: bufferLayout{1, 3, 0, 4, false}, recv: bufferLayout{2, 3, 0, 4, false}, op: 5, comm: 6, started: 8}, // MPI_Allreduce_init
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 0, 6, false}, comm: 7},                    // MPI_Alltoall
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 0, 6, false}, comm: 7, started: 9},        // MPI_Alltoall_init
+	{send: bufferLayout{1, 2, 3, 4, false}, recv: bufferLayout{5, 6, 7, 8, false}, comm: 9},                    // MPI_Alltoallv
+	{send: bufferLayout{1, 2, 3, 4, false}, recv: bufferLayout{5, 6, 7, 8, false}, comm: 9, started: 11},       // MPI_Alltoallv_init
+	{send: bufferLayout{1, 2, 3, 4, true}, recv: bufferLayout{5, 6, 7, 8, true}, comm: 9},                      // MPI_Alltoallw
+	{send: bufferLayout{1, 2, 3, 4, true}, recv: bufferLayout{5, 6, 7, 8, true}, comm: 9, started: 11},         // MPI_Alltoallw_init
+	{comm: 1},             // MPI_Barrier
+	{comm: 1, started: 3}, // MPI_Barrier_init
+	{recv: bufferLayout{1, 2, 0, 3, false}, send: bufferLayout{1, 2, 0, 3, false}, root: 4, comm: 5},              // MPI_Bcast
+	{recv: bufferLayout{1, 2, 0, 3, false}, send: bufferLayout{1, 2, 0, 3, false}, root: 4, comm: 5, started: 7},  // MPI_Bcast_init
+	{send: bufferLayout{1, 3, 0, 4, false}, recv: bufferLayout{2, 3, 0, 4, false}, op: 5, comm: 6},                // MPI_Exscan
+	{send: bufferLayout{1, 3, 0, 4, false}, recv: bufferLayout{2, 3, 0, 4, false}, op: 5, comm: 6, started: 8},    // MPI_Exscan_init
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 0, 6, false}, root: 7, comm: 8},              // MPI_Gather
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 0, 6, false}, root: 7, comm: 8, started: 10}, // MPI_Gather_init
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 6, 7, false}, root: 8, comm: 9},              // MPI_Gatherv
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 6, 7, false}, root: 8, comm: 9, started: 11}, // MPI_Gatherv_init
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 0, 6, false}, comm: 7, started: 8},           // MPI_Iallgather
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 6, 7, false}, comm: 8, started: 9},           // MPI_Iallgatherv
+	{send: bufferLayout{1, 3, 0, 4, false}, recv: bufferLayout{2, 3, 0, 4, false}, op: 5, comm: 6, started: 7},    // MPI_Iallreduce
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 0, 6, false}, comm: 7, started: 8},           // MPI_Ialltoall
+	{send: bufferLayout{1, 2, 3, 4, false}, recv: bufferLayout{5, 6, 7, 8, false}, comm: 9, started: 10},          // MPI_Ialltoallv
+	{send: bufferLayout{1, 2, 3, 4, true}, recv: bufferLayout{5, 6, 7, 8, true}, comm: 9, started: 10},            // MPI_Ialltoallw
+	{comm: 1, started: 2}, // MPI_Ibarrier
+	{recv: bufferLayout{1, 2, 0, 3, false}, send: bufferLayout{1, 2, 0, 3, false}, root: 4, comm: 5, started: 6},        // MPI_Ibcast
+	{send: bufferLayout{1, 3, 0, 4, false}, recv: bufferLayout{2, 3, 0, 4, false}, op: 5, comm: 6, started: 7},          // MPI_Iexscan
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 0, 6, false}, root: 7, comm: 8, started: 9},        // MPI_Igather
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 6, 7, false}, root: 8, comm: 9, started: 10},       // MPI_Igatherv
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 0, 6, false}, comm: 7, started: 8},                 // MPI_Ineighbor_allgather
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 6, 7, false}, comm: 8, started: 9},                 // MPI_Ineighbor_allgatherv
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 0, 6, false}, comm: 7, started: 8},                 // MPI_Ineighbor_alltoall
+	{send: bufferLayout{1, 2, 3, 4, false}, recv: bufferLayout{5, 6, 7, 8, false}, comm: 9, started: 10},                // MPI_Ineighbor_alltoallv
+	{send: bufferLayout{1, 2, 3, 4, true}, recv: bufferLayout{5, 6, 7, 8, true}, comm: 9, started: 10},                  // MPI_Ineighbor_alltoallw
+	{send: bufferLayout{1, 3, 0, 4, false}, recv: bufferLayout{2, 3, 0, 4, false}, op: 5, root: 6, comm: 7, started: 8}, // MPI_Ireduce
+	{send: bufferLayout{1, 3, 0, 4, false}, recv: bufferLayout{2, 3, 0, 4, false}, op: 5, comm: 6, started: 7},          // MPI_Ireduce_scatter
+	{send: bufferLayout{1, 3, 0, 4, false}, recv: bufferLayout{2, 3, 0, 4, false}, op: 5, comm: 6, started: 7},          // MPI_Ireduce_scatter_block
+	{send: bufferLayout{1, 3, 0, 4, false}, recv: bufferLayout{2, 3, 0, 4, false}, op: 5, comm: 6, started: 7},          // MPI_Iscan
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 0, 6, false}, root: 7, comm: 8, started: 9},        // MPI_Iscatter
+	{send: bufferLayout{1, 2, 3, 4, false}, recv: bufferLayout{5, 6, 0, 7, false}, root: 8, comm: 9, started: 10},       // MPI_Iscatterv
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 0, 6, false}, comm: 7},                             // MPI_Neighbor_allgather
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 0, 6, false}, comm: 7, started: 9},                 // MPI_Neighbor_allgather_init
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 6, 7, false}, comm: 8},                             // MPI_Neighbor_allgatherv
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 6, 7, false}, comm: 8, started: 10},                // MPI_Neighbor_allgatherv_init
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 0, 6, false}, comm: 7},                             // MPI_Neighbor_alltoall
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 0, 6, false}, comm: 7, started: 9},                 // MPI_Neighbor_alltoall_init
+	{send: bufferLayout{1, 2, 3, 4, false}, recv: bufferLayout{5, 6, 7, 8, false}, comm: 9},                             // MPI_Neighbor_alltoallv
+	{send: bufferLayout{1, 2, 3, 4, false}, recv: bufferLayout{5, 6, 7, 8, false}, comm: 9, started: 11},                // MPI_Neighbor_alltoallv_init
+	{send: bufferLayout{1, 2, 3, 4, true}, recv: bufferLayout{5, 6, 7, 8, true}, comm: 9},                               // MPI_Neighbor_alltoallw
+	{send: bufferLayout{1, 2, 3, 4, true}, recv: bufferLayout{5, 6, 7, 8, true}, comm: 9, started: 11},                  // MPI_Neighbor_alltoallw_init
+	{send: bufferLayout{1, 3, 0, 4, false}, recv: bufferLayout{2, 3, 0, 4, false}, op: 5, root: 6, comm: 7},             // MPI_Reduce
+	{send: bufferLayout{1, 3, 0, 4, false}, recv: bufferLayout{2, 3, 0, 4, false}, op: 5, root: 6, comm: 7, started: 9}, // MPI_Reduce_init
+	{send: bufferLayout{1, 3, 0, 4, false}, recv: bufferLayout{2, 3, 0, 4, false}, op: 5, comm: 6},                      // MPI_Reduce_scatter
+	{send: bufferLayout{1, 3, 0, 4, false}, recv: bufferLayout{2, 3, 0, 4, false}, op: 5, comm: 6},                      // MPI_Reduce_scatter_block
+	{send: bufferLayout{1, 3, 0, 4, false}, recv: bufferLayout{2, 3, 0, 4, false}, op: 5, comm: 6, started: 8},          // MPI_Reduce_scatter_block_init
+	{send: bufferLayout{1, 3, 0, 4, false}, recv: bufferLayout{2, 3, 0, 4, false}, op: 5, comm: 6, started: 8},          // MPI_Reduce_scatter_init
+	{send: bufferLayout{1, 3, 0, 4, false}, recv: bufferLayout{2, 3, 0, 4, false}, op: 5, comm: 6},                      // MPI_Scan
+	{send: bufferLayout{1, 3, 0, 4, false}, recv: bufferLayout{2, 3, 0, 4, false}, op: 5, comm: 6, started: 8},          // MPI_Scan_init
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 0, 6, false}, root: 7, comm: 8},                    // MPI_Scatter
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 0, 6, false}, root: 7, comm: 8, started: 10},       // MPI_Scatter_init
+	{send: bufferLayout{1, 2, 3, 4, false}, recv: bufferLayout{5, 6, 0, 7, false}, root: 8, comm: 9},                    // MPI_Scatterv
+	{send: bufferLayout{1, 2, 3, 4, false}, recv: bufferLayout{5, 6, 0, 7, false}, root: 8, comm: 9, started: 11},       // MPI_Scatterv_init
+	{comm: 1},                                          // MPI_Comm_compare
+	{comm: 1, made: 3, family: commFamily},             // MPI_Comm_create
+	{made: 5, family: commFamily},                      // MPI_Comm_create_from_group
+	{comm: 1, made: 4, family: commFamily},             // MPI_Comm_create_group
+	{comm: 1, made: 2, family: commFamily},             // MPI_Comm_dup
+	{comm: 1, made: 3, family: commFamily},             // MPI_Comm_dup_with_info
+	{freed: 1, family: commFamily},                     // MPI_Comm_free
+	{comm: 1},                                          // MPI_Comm_get_info
+	{},                                                 // MPI_Comm_get_name
+	{comm: 1, made: 2, family: groupFamily},            // MPI_Comm_group
+	{comm: 1, made: 2, family: commFamily, started: 3}, // MPI_Comm_idup
+	{comm: 1, made: 3, family: commFamily, started: 4}, // MPI_Comm_idup_with_info
+	{comm: 1},                               // MPI_Comm_rank
+	{comm: 1, made: 2, family: groupFamily}, // MPI_Comm_remote_group
+	{comm: 1},                               // MPI_Comm_remote_size
+	{comm: 1},                               // MPI_Comm_set_info
+	{comm: 1},                               // MPI_Comm_set_name
+	{comm: 1},                               // MPI_Comm_size
+	{comm: 1, made: 4, family: commFamily},  // MPI_Comm_split
+	{comm: 1, made: 5, family: commFamily},  // MPI_Comm_split_type
+	{comm: 1},                               // MPI_Comm_test_inter
+	{comm: 1, made: 6, family: commFamily},  // MPI_Intercomm_create
+	{made: 8, family: commFamily},           // MPI_Intercomm_create_from_groups
+	{comm: 1, made: 3, family: commFamily},  // MPI_Intercomm_merge
+	{},                                      // MPIX_Errhandler_set_thrower
+	{op: 1},                                 // MPIX_Op_set_function
+	{},                                      // MPI_Get_address
+	{send: bufferLayout{1, 2, 0, 3, false}, comm: 7}, // MPI_Pack
+	{send: bufferLayout{2, 3, 0, 4, false}},          // MPI_Pack_external
+	{},                                               // MPI_Pack_external_size
+	{comm: 3},                                        // MPI_Pack_size
+	{},                                               // MPI_Type_commit
+	{made: 3, family: datatypeFamily},                // MPI_Type_contiguous
+	{made: 10, family: datatypeFamily},               // MPI_Type_create_darray
+	{made: 3, family: datatypeFamily},                // MPI_Type_create_f90_complex
+	{made: 2, family: datatypeFamily},                // MPI_Type_create_f90_integer
+	{made: 3, family: datatypeFamily},                // MPI_Type_create_f90_real
+	{made: 5, family: datatypeFamily},                // MPI_Type_create_hindexed
+	{made: 5, family: datatypeFamily},                // MPI_Type_create_hindexed_block
+	{made: 5, family: datatypeFamily},                // MPI_Type_create_hvector
+	{made: 5, family: datatypeFamily},                // MPI_Type_create_indexed_block
+	{made: 4, family: datatypeFamily},                // MPI_Type_create_resized
+	{made: 5, family: datatypeFamily},                // MPI_Type_create_struct
+	{made: 7, family: datatypeFamily},                // MPI_Type_create_subarray
+	{made: 2, family: datatypeFamily},                // MPI_Type_dup
+	{freed: 1, family: datatypeFamily},               // MPI_Type_free
+	{},                                               // MPI_Type_get_contents
+	{},                                               // MPI_Type_get_contents_c
+	{},                                               // MPI_Type_get_envelope
+	{},                                               // MPI_Type_get_envelope_c
+	{},                                               // MPI_Type_get_extent
+	{},                                               // MPI_Type_get_extent_x
+	{},                                               // MPI_Type_get_name
+	{},                                               // MPI_Type_get_true_extent
+	{},                                               // MPI_Type_get_true_extent_x
+	{made: 3, family: datatypeFamily},                // MPI_Type_get_value_index
+	{made: 5, family: datatypeFamily},                // MPI_Type_indexed
+	{made: 3, family: datatypeFamily},                // MPI_Type_match_size
+	{},                                               // MPI_Type_set_name
+	{},                                               // MPI_Type_size
+	{},                                               // MPI_Type_size_x
+	{made: 5, family: datatypeFamily},                // MPI_Type_vector
+	{recv: bufferLayout{4, 5, 0, 6, false}, comm: 7},                   // MPI_Unpack
+	{recv: bufferLayout{5, 6, 0, 7, false}},                            // MPI_Unpack_external
+	{seesOutside: true},                                                // MPI_Close_port
+	{root: 3, comm: 4, made: 5, family: commFamily, seesOutside: true}, // MPI_Comm_accept
+	{root: 3, comm: 4, made: 5, family: commFamily, seesOutside: true}, // MPI_Comm_connect
+	{freed: 1, family: commFamily, seesOutside: true},                  // MPI_Comm_disconnect
+	{seesOutside: true},                                                // MPI_Comm_get_parent
+	{made: 2, family: commFamily, seesOutside: true},                   // MPI_Comm_join
+	{root: 5, comm: 6, made: 7, family: commFamily, seesOutside: true}, // MPI_Comm_spawn
+	{root: 6, comm: 7, made: 8, family: commFamily, seesOutside: true}, // MPI_Comm_spawn_multiple
+	{seesOutside: true},                                                // MPI_Lookup_name
+	{seesOutside: true},                                                // MPI_Open_port
+	{seesOutside: true},                                                // MPI_Publish_name
+	{seesOutside: true},                                                // MPI_Unpublish_name
+	{},                                                                 // MPI_Get_hw_resource_info
+	{},                                                                 // MPI_Get_library_version
+	{},                                                                 // MPI_Get_processor_name
+	{},                                                                 // MPI_Get_version
+	{},                                                                 // MPI_Add_error_class
+	{},                                                                 // MPI_Add_error_code
+	{},                                                                 // MPI_Add_error_string
+	{comm: 1},                                                          // MPI_Comm_call_errhandler
+	{},                                                                 // MPI_Comm_create_errhandler
+	{comm: 1},                                                          // MPI_Comm_get_errhandler
+	{comm: 1},                                                          // MPI_Comm_set_errhandler
+	{},                                                                 // MPI_Errhandler_free
+	{},                                                                 // MPI_Error_class
+	{},                                                                 // MPI_Error_string
+	{},                                                                 // MPI_File_call_errhandler
+	{},                                                                 // MPI_File_create_errhandler
+	{},                                                                 // MPI_File_get_errhandler
+	{},                                                                 // MPI_File_set_errhandler
+	{},                                                                 // MPI_Remove_error_class
+	{},                                                                 // MPI_Remove_error_code
+	{},                                                                 // MPI_Remove_error_string
+	{},                                                                 // MPI_Session_call_errhandler
+	{},                                                                 // MPI_Session_create_errhandler
+	{},                                                                 // MPI_Session_get_errhandler
+	{},                                                                 // MPI_Session_set_errhandler
+	{window: 1},                                                        // MPI_Win_call_errhandler
+	{},                                                                 // MPI_Win_create_errhandler
+	{window: 1},                                                        // MPI_Win_get_errhandler
+	{window: 1},                                                        // MPI_Win_set_errhandler
+	{window: 1},                                                        // MPIX_Win_all_flush_all
+	{freed: 1, family: fileFamily, seesOutside: true}, // MPI_File_close
+	{seesOutside: true},                                           // MPI_File_delete
+	{file: 1, seesOutside: true},                                  // MPI_File_get_amode
+	{file: 1, seesOutside: true},                                  // MPI_File_get_atomicity
+	{file: 1, seesOutside: true},                                  // MPI_File_get_byte_offset
+	{file: 1, made: 2, family: groupFamily, seesOutside: true},    // MPI_File_get_group
+	{file: 1, seesOutside: true},                                  // MPI_File_get_info
+	{file: 1, seesOutside: true},                                  // MPI_File_get_position
+	{file: 1, seesOutside: true},                                  // MPI_File_get_position_shared
+	{file: 1, seesOutside: true},                                  // MPI_File_get_size
+	{file: 1, seesOutside: true},                                  // MPI_File_get_type_extent
+	{file: 1, made: 3, family: datatypeFamily, seesOutside: true}, // MPI_File_get_view
+	{file: 1, recv: bufferLayout{2, 3, 0, 4, false}, started: 5, seesOutside: true}, // MPI_File_iread
+	{file: 1, recv: bufferLayout{2, 3, 0, 4, false}, started: 5, seesOutside: true}, // MPI_File_iread_all
+	{file: 1, recv: bufferLayout{3, 4, 0, 5, false}, started: 6, seesOutside: true}, // MPI_File_iread_at
+	{file: 1, recv: bufferLayout{3, 4, 0, 5, false}, started: 6, seesOutside: true}, // MPI_File_iread_at_all
+	{file: 1, recv: bufferLayout{2, 3, 0, 4, false}, started: 5, seesOutside: true}, // MPI_File_iread_shared
+	{file: 1, send: bufferLayout{2, 3, 0, 4, false}, started: 5, seesOutside: true}, // MPI_File_iwrite
+	{file: 1, send: bufferLayout{2, 3, 0, 4, false}, started: 5, seesOutside: true}, // MPI_File_iwrite_all
+	{file: 1, send: bufferLayout{3, 4, 0, 5, false}, started: 6, seesOutside: true}, // MPI_File_iwrite_at
+	{file: 1, send: bufferLayout{3, 4, 0, 5, false}, started: 6, seesOutside: true}, // MPI_File_iwrite_at_all
+	{file: 1, send: bufferLayout{2, 3, 0, 4, false}, started: 5, seesOutside: true}, // MPI_File_iwrite_shared
+	{comm: 1, made: 5, family: fileFamily, seesOutside: true},                       // MPI_File_open
+	{file: 1, seesOutside: true},                                        // MPI_File_preallocate
+	{file: 1, recv: bufferLayout{2, 3, 0, 4, false}, seesOutside: true}, // MPI_File_read
+	{file: 1, recv: bufferLayout{2, 3, 0, 4, false}, seesOutside: true}, // MPI_File_read_all
+	{file: 1, recv: bufferLayout{2, 3, 0, 4, false}, seesOutside: true}, // MPI_File_read_all_begin
+	{file: 1, seesOutside: true},                                        // MPI_File_read_all_end
+	{file: 1, recv: bufferLayout{3, 4, 0, 5, false}, seesOutside: true}, // MPI_File_read_at
+	{file: 1, recv: bufferLayout{3, 4, 0, 5, false}, seesOutside: true}, // MPI_File_read_at_all
+	{file: 1, recv: bufferLayout{3, 4, 0, 5, false}, seesOutside: true}, // MPI_File_read_at_all_begin
+	{file: 1, seesOutside: true},                                        // MPI_File_read_at_all_end
+	{file: 1, recv: bufferLayout{2, 3, 0, 4, false}, seesOutside: true}, // MPI_File_read_ordered
+	{file: 1, recv: bufferLayout{2, 3, 0, 4, false}, seesOutside: true}, // MPI_File_read_ordered_begin
+	{file: 1, seesOutside: true},                                        // MPI_File_read_ordered_end
+	{file: 1, recv: bufferLayout{2, 3, 0, 4, false}, seesOutside: true}, // MPI_File_read_shared
+	{file: 1, seesOutside: true},                                        // MPI_File_seek
+	{file: 1, seesOutside: true},                                        // MPI_File_seek_shared
+	{file: 1, seesOutside: true},                                        // MPI_File_set_atomicity
+	{file: 1, seesOutside: true},                                        // MPI_File_set_info
+	{file: 1, seesOutside: true},                                        // MPI_File_set_size
+	{file: 1, seesOutside: true},                                        // MPI_File_set_view
+	{file: 1, seesOutside: true},                                        // MPI_File_sync
+	{file: 1, send: bufferLayout{2, 3, 0, 4, false}, seesOutside: true}, // MPI_File_write
+	{file: 1, send: bufferLayout{2, 3, 0, 4, false}, seesOutside: true}, // MPI_File_write_all
+	{file: 1, send: bufferLayout{2, 3, 0, 4, false}, seesOutside: true}, // MPI_File_write_all_begin
+	{file: 1, seesOutside: true},                                        // MPI_File_write_all_end
+	{file: 1, send: bufferLayout{3, 4, 0, 5, false}, seesOutside: true}, // MPI_File_write_at
+	{file: 1, send: bufferLayout{3, 4, 0, 5, false}, seesOutside: true}, // MPI_File_write_at_all
+	{file: 1, send: bufferLayout{3, 4, 0, 5, false}, seesOutside: true}, // MPI_File_write_at_all_begin
+	{file: 1, seesOutside: true},                                        // MPI_File_write_at_all_end
+	{file: 1, send: bufferLayout{2, 3, 0, 4, false}, seesOutside: true}, // MPI_File_write_ordered
+	{file: 1, send: bufferLayout{2, 3, 0, 4, false}, seesOutside: true}, // MPI_File_write_ordered_begin
+	{file: 1, seesOutside: true},                                        // MPI_File_write_ordered_end
+	{file: 1, send: bufferLayout{2, 3, 0, 4, false}, seesOutside: true}, // MPI_File_write_shared
+	{seesOutside: true},                                                 // MPI_Register_datarep
+	{comm: 1},                                                           // MPI_Attr_get_fortran
+	{comm: 1},                                                           // MPI_Attr_put_fortran
+	{comm: 1},                                                           // MPI_Comm_get_attr_fortran
+	{comm: 1},                                                           // MPI_Comm_set_attr_fortran
+	{},                                                                  // MPI_Type_get_attr_fortran
+	{},                                                                  // MPI_Type_set_attr_fortran
+	{window: 1},                                                         // MPI_Win_get_attr_fortran
+	{window: 1},                                                         // MPI_Win_set_attr_fortran
+	{},                                                                  // MPI_Comm_create_errhandler_fortran
+	{},                                                                  // MPI_Comm_create_keyval_fortran
+	{},                                                                  // MPI_File_create_errhandler_fortran
+	{},                                                                  // MPI_Keyval_create_fortran
+	{made: 3, family: opFamily},                                         // MPI_Op_create_fortran
+	{},                                                                  // MPI_Session_create_errhandler_fortran
+	{},                                                                  // MPI_Type_create_keyval_fortran
+	{},                                                                  // MPI_Win_create_errhandler_fortran
+	{},                                                                  // MPI_Win_create_keyval_fortran
+	{},                                                                  // MPI_Address_fortran
+	{},                                                                  // MPI_Type_extent_fortran
+	{made: 5, family: datatypeFamily},                                   // MPI_Type_hindexed_fortran
+	{made: 5, family: datatypeFamily},                                   // MPI_Type_hvector_fortran
+	{},                                                                  // MPI_Type_lb_fortran
+	{made: 5, family: datatypeFamily},                                   // MPI_Type_struct_fortran
+	{},                                                                  // MPI_Type_ub_fortran
+	{},                                                                  // MPIX_Section_copy
+	{},                                                                  // MPIX_Section_refuse
+	{requests: 2},                                                       // MPIX_Section_return
+	{made: 6, family: datatypeFamily},                                   // MPIX_Section_type
+	{},                                                                  // MPI_Group_compare
+	{made: 3, family: groupFamily},                                      // MPI_Group_difference
+	{made: 4, family: groupFamily},                                      // MPI_Group_excl
+	{freed: 1, family: groupFamily},                                     // MPI_Group_free
+	{made: 4, family: groupFamily},                                      // MPI_Group_incl
+	{made: 3, family: groupFamily},                                      // MPI_Group_intersection
+	{made: 4, family: groupFamily},                                      // MPI_Group_range_excl
+	{made: 4, family: groupFamily},                                      // MPI_Group_range_incl
+	{},                                                                  // MPI_Group_rank
+	{},                                                                  // MPI_Group_size
+	{},                                                                  // MPI_Group_translate_ranks
+	{made: 3, family: groupFamily},                                      // MPI_Group_union
+	{},                                                                  // MPI_Info_create
+	{},                                                                  // MPI_Info_create_env
+	{},                                                                  // MPI_Info_delete
+	{},                                                                  // MPI_Info_dup
+	{},                                                                  // MPI_Info_free
+	{},                                                                  // MPI_Info_get
+	{},                                                                  // MPI_Info_get_nkeys
+	{},                                                                  // MPI_Info_get_nthkey
+	{},                                                                  // MPI_Info_get_string
+	{},                                                                  // MPI_Info_get_valuelen
+	{},                                                                  // MPI_Info_set
+	{op: 1},                                                             // MPI_Op_commutative
+	{made: 3, family: opFamily},                                         // MPI_Op_create
+	{freed: 1, family: opFamily},                                        // MPI_Op_free
+	{send: bufferLayout{1, 3, 0, 4, false}, recv: bufferLayout{2, 3, 0, 4, false}, op: 5}, // MPI_Reduce_local
+	{send: bufferLayout{1, 2, 0, 3, false}, dest: 4, comm: 6},                             // MPI_Bsend
+	{send: bufferLayout{1, 2, 0, 3, false}, dest: 4, comm: 6, started: 7},                 // MPI_Bsend_init
+	{},                    // MPI_Buffer_attach
+	{},                    // MPI_Buffer_detach
+	{},                    // MPI_Buffer_flush
+	{started: 1},          // MPI_Buffer_iflush
+	{comm: 1},             // MPI_Comm_attach_buffer
+	{comm: 1},             // MPI_Comm_detach_buffer
+	{comm: 1},             // MPI_Comm_flush_buffer
+	{comm: 1, started: 2}, // MPI_Comm_iflush_buffer
+	{send: bufferLayout{1, 2, 0, 3, false}, dest: 4, comm: 6, started: 7},                                                     // MPI_Ibsend
+	{source: 1, comm: 3, probed: 5, status: 6},                                                                                // MPI_Improbe
+	{recv: bufferLayout{1, 2, 0, 3, false}, message: 4, started: 5},                                                           // MPI_Imrecv
+	{source: 1, comm: 3, status: 5},                                                                                           // MPI_Iprobe
+	{recv: bufferLayout{1, 2, 0, 3, false}, source: 4, comm: 6, started: 7},                                                   // MPI_Irecv
+	{send: bufferLayout{1, 2, 0, 3, false}, dest: 4, comm: 6, started: 7},                                                     // MPI_Irsend
+	{send: bufferLayout{1, 2, 0, 3, false}, dest: 4, comm: 6, started: 7},                                                     // MPI_Isend
+	{send: bufferLayout{1, 2, 0, 3, false}, dest: 4, recv: bufferLayout{6, 7, 0, 8, false}, source: 9, comm: 11, started: 12}, // MPI_Isendrecv
+	{recv: bufferLayout{1, 2, 0, 3, false}, send: bufferLayout{1, 2, 0, 3, false}, dest: 4, source: 6, comm: 8, started: 9},   // MPI_Isendrecv_replace
+	{send: bufferLayout{1, 2, 0, 3, false}, dest: 4, comm: 6, started: 7},                                                     // MPI_Issend
+	{source: 1, comm: 3, probed: 4, status: 5},                                                                                // MPI_Mprobe
+	{recv: bufferLayout{1, 2, 0, 3, false}, message: 4},                                                                       // MPI_Mrecv
+	{request: 1}, // MPI_Parrived
+	{request: 2}, // MPI_Pready
+	{request: 3}, // MPI_Pready_list
+	{request: 3}, // MPI_Pready_range
+	{recv: bufferLayout{1, 3, 0, 4, false}, length: 2, source: 5, comm: 7, started: 9}, // MPI_Precv_init
+	{source: 1, comm: 3, status: 4}, // MPI_Probe
+	{send: bufferLayout{1, 3, 0, 4, false}, length: 2, dest: 5, comm: 7, started: 9},                                         // MPI_Psend_init
+	{recv: bufferLayout{1, 2, 0, 3, false}, source: 4, comm: 6, status: 7},                                                   // MPI_Recv
+	{recv: bufferLayout{1, 2, 0, 3, false}, source: 4, comm: 6, started: 7},                                                  // MPI_Recv_init
+	{send: bufferLayout{1, 2, 0, 3, false}, dest: 4, comm: 6},                                                                // MPI_Rsend
+	{send: bufferLayout{1, 2, 0, 3, false}, dest: 4, comm: 6, started: 7},                                                    // MPI_Rsend_init
+	{send: bufferLayout{1, 2, 0, 3, false}, dest: 4, comm: 6},                                                                // MPI_Send
+	{send: bufferLayout{1, 2, 0, 3, false}, dest: 4, comm: 6, started: 7},                                                    // MPI_Send_init
+	{send: bufferLayout{1, 2, 0, 3, false}, dest: 4, recv: bufferLayout{6, 7, 0, 8, false}, source: 9, comm: 11, status: 12}, // MPI_Sendrecv
+	{recv: bufferLayout{1, 2, 0, 3, false}, send: bufferLayout{1, 2, 0, 3, false}, dest: 4, source: 6, comm: 8, status: 9},   // MPI_Sendrecv_replace
+	{},           // MPI_Session_attach_buffer
+	{},           // MPI_Session_detach_buffer
+	{},           // MPI_Session_flush_buffer
+	{started: 2}, // MPI_Session_iflush_buffer
+	{send: bufferLayout{1, 2, 0, 3, false}, dest: 4, comm: 6},             // MPI_Ssend
+	{send: bufferLayout{1, 2, 0, 3, false}, dest: 4, comm: 6, started: 7}, // MPI_Ssend_init
+	{requests: 1},            // MPI_Cancel
+	{request: 1},             // MPI_Grequest_complete
+	{started: 5},             // MPI_Grequest_start
+	{requests: 1},            // MPI_Request_free
+	{request: 1},             // MPI_Request_get_status
+	{requests: 2, length: 1}, // MPI_Request_get_status_all
+	{requests: 2, length: 1}, // MPI_Request_get_status_any
+	{requests: 2, length: 1}, // MPI_Request_get_status_some
+	{requests: 1},            // MPI_Start
+	{requests: 2, length: 1}, // MPI_Startall
+	{requests: 1},            // MPI_Test
+	{requests: 2, length: 1}, // MPI_Testall
+	{requests: 2, length: 1}, // MPI_Testany
+	{requests: 2, length: 1}, // MPI_Testsome
+	{requests: 1},            // MPI_Wait
+	{requests: 2, length: 1}, // MPI_Waitall
+	{requests: 2, length: 1}, // MPI_Waitany
+	{requests: 2, length: 1}, // MPI_Waitsome
+	{send: bufferLayout{1, 2, 0, 3, false}, target: 4, op: 8, window: 9}, // MPI_Accumulate
+	{}, // MPI_Alloc_mem
+	{send: bufferLayout{1, 0, 0, 4, false}, recv: bufferLayout{3, 0, 0, 4, false}, target: 5, window: 7},        // MPI_Compare_and_swap
+	{send: bufferLayout{1, 0, 0, 3, false}, recv: bufferLayout{2, 0, 0, 3, false}, target: 4, op: 6, window: 7}, // MPI_Fetch_and_op
+	{}, // MPI_Free_mem
+	{recv: bufferLayout{1, 2, 0, 3, false}, target: 4, window: 8},                                                              // MPI_Get
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 0, 6, false}, target: 7, op: 11, window: 12},              // MPI_Get_accumulate
+	{send: bufferLayout{1, 2, 0, 3, false}, target: 4, window: 8},                                                              // MPI_Put
+	{send: bufferLayout{1, 2, 0, 3, false}, target: 4, op: 8, window: 9, started: 10},                                          // MPI_Raccumulate
+	{recv: bufferLayout{1, 2, 0, 3, false}, target: 4, window: 8, started: 9},                                                  // MPI_Rget
+	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 0, 6, false}, target: 7, op: 11, window: 12, started: 13}, // MPI_Rget_accumulate
+	{send: bufferLayout{1, 2, 0, 3, false}, target: 4, window: 8, started: 9},                                                  // MPI_Rput
+	{comm: 4, made: 6, family: windowFamily},                                                                                   // MPI_Win_allocate
+	{comm: 4, made: 6, family: windowFamily},                                                                                   // MPI_Win_allocate_shared
+	{window: 1},                                                                                                                // MPI_Win_attach
+	{window: 1},                                                                                                                // MPI_Win_complete
+	{comm: 5, made: 6, family: windowFamily},                                                                                   // MPI_Win_create
+	{comm: 2, made: 3, family: windowFamily},                                                                                   // MPI_Win_create_dynamic
+	{window: 1},                                                                                                                // MPI_Win_detach
+	{window: 2},                                                                                                                // MPI_Win_fence
+	{target: 1, window: 2},                                                                                                     // MPI_Win_flush
+	{window: 1},                                                                                                                // MPI_Win_flush_all
+	{target: 1, window: 2},                                                                                                     // MPI_Win_flush_local
+	{window: 1},                                                                                                                // MPI_Win_flush_local_all
+	{freed: 1, family: windowFamily},                                                                                           // MPI_Win_free
+	{window: 1, made: 2, family: groupFamily},                                                                                  // MPI_Win_get_group
+	{window: 1},                             // MPI_Win_get_info
+	{},                                      // MPI_Win_get_name
+	{target: 2, window: 4},                  // MPI_Win_lock
+	{window: 2},                             // MPI_Win_lock_all
+	{window: 3},                             // MPI_Win_post
+	{window: 1},                             // MPI_Win_set_info
+	{window: 1},                             // MPI_Win_set_name
+	{window: 1, target: 2},                  // MPI_Win_shared_query
+	{window: 3},                             // MPI_Win_start
+	{window: 1},                             // MPI_Win_sync
+	{window: 1},                             // MPI_Win_test
+	{target: 1, window: 2},                  // MPI_Win_unlock
+	{window: 1},                             // MPI_Win_unlock_all
+	{window: 1},                             // MPI_Win_wait
+	{},                                      // MPI_Finalize
+	{},                                      // MPI_Finalized
+	{made: 3, family: groupFamily},          // MPI_Group_from_session_pset
+	{},                                      // MPI_Init
+	{},                                      // MPI_Init_thread
+	{},                                      // MPI_Initialized
+	{},                                      // MPI_Is_thread_main
+	{},                                      // MPI_Query_thread
+	{},                                      // MPI_Session_finalize
+	{},                                      // MPI_Session_get_info
+	{},                                      // MPI_Session_get_nth_pset
+	{},                                      // MPI_Session_get_num_psets
+	{},                                      // MPI_Session_get_pset_info
+	{},                                      // MPI_Session_init
+	{},                                      // MPI_Get_count
+	{},                                      // MPI_Get_elements
+	{},                                      // MPI_Get_elements_x
+	{},                                      // MPI_Status_get_error
+	{},                                      // MPI_Status_get_source
+	{},                                      // MPI_Status_get_tag
+	{},                                      // MPI_Status_set_cancelled
+	{},                                      // MPI_Status_set_elements
+	{},                                      // MPI_Status_set_elements_x
+	{},                                      // MPI_Status_set_error
+	{},                                      // MPI_Status_set_source
+	{},                                      // MPI_Status_set_tag
+	{},                                      // MPI_Test_cancelled
+	{},                                      // MPI_T_category_changed
+	{},                                      // MPI_T_category_get_categories
+	{},                                      // MPI_T_category_get_cvars
+	{},                                      // MPI_T_category_get_events
+	{},                                      // MPI_T_category_get_index
+	{},                                      // MPI_T_category_get_info
+	{},                                      // MPI_T_category_get_num
+	{},                                      // MPI_T_category_get_num_events
+	{},                                      // MPI_T_category_get_pvars
+	{},                                      // MPI_T_cvar_get_index
+	{},                                      // MPI_T_cvar_get_info
+	{},                                      // MPI_T_cvar_get_num
+	{},                                      // MPI_T_cvar_handle_alloc
+	{},                                      // MPI_T_cvar_handle_free
+	{},                                      // MPI_T_cvar_read
+	{},                                      // MPI_T_cvar_write
+	{},                                      // MPI_T_enum_get_info
+	{},                                      // MPI_T_enum_get_item
+	{},                                      // MPI_T_event_callback_get_info
+	{},                                      // MPI_T_event_callback_set_info
+	{},                                      // MPI_T_event_copy
+	{},                                      // MPI_T_event_get_index
+	{},                                      // MPI_T_event_get_info
+	{},                                      // MPI_T_event_get_num
+	{},                                      // MPI_T_event_get_source
+	{},                                      // MPI_T_event_get_timestamp
+	{},                                      // MPI_T_event_handle_alloc
+	{},                                      // MPI_T_event_handle_free
+	{},                                      // MPI_T_event_handle_get_info
+	{},                                      // MPI_T_event_handle_set_info
+	{},                                      // MPI_T_event_read
+	{},                                      // MPI_T_event_register_callback
+	{},                                      // MPI_T_event_set_dropped_handler
+	{},                                      // MPI_T_finalize
+	{},                                      // MPI_T_init_thread
+	{},                                      // MPI_T_pvar_get_index
+	{},                                      // MPI_T_pvar_get_info
+	{},                                      // MPI_T_pvar_get_num
+	{},                                      // MPI_T_pvar_handle_alloc
+	{},                                      // MPI_T_pvar_handle_free
+	{},                                      // MPI_T_pvar_read
+	{},                                      // MPI_T_pvar_readreset
+	{},                                      // MPI_T_pvar_reset
+	{},                                      // MPI_T_pvar_session_create
+	{},                                      // MPI_T_pvar_session_free
+	{},                                      // MPI_T_pvar_start
+	{},                                      // MPI_T_pvar_stop
+	{},                                      // MPI_T_pvar_write
+	{},                                      // MPI_T_source_get_info
+	{},                                      // MPI_T_source_get_num
+	{},                                      // MPI_T_source_get_timestamp
+	{comm: 1},                               // MPI_Cart_coords
+	{comm: 1, made: 6, family: commFamily},  // MPI_Cart_create
+	{comm: 1},                               // MPI_Cart_get
+	{comm: 1},                               // MPI_Cart_map
+	{comm: 1},                               // MPI_Cart_rank
+	{comm: 1},                               // MPI_Cart_shift
+	{comm: 1, made: 3, family: commFamily},  // MPI_Cart_sub
+	{comm: 1},                               // MPI_Cartdim_get
+	{},                                      // MPI_Dims_create
+	{comm: 1, made: 9, family: commFamily},  // MPI_Dist_graph_create
+	{comm: 1, made: 10, family: commFamily}, // MPI_Dist_graph_create_adjacent
+	{comm: 1},                               // MPI_Dist_graph_neighbors
+	{comm: 1},                               // MPI_Dist_graph_neighbors_count
+	{comm: 1, made: 6, family: commFamily},  // MPI_Graph_create
+	{comm: 1},                               // MPI_Graph_get
+	{comm: 1},                               // MPI_Graph_map
+	{comm: 1},                               // MPI_Graph_neighbors
+	{comm: 1},                               // MPI_Graph_neighbors_count
+	{comm: 1},                               // MPI_Graphdims_get
+	{comm: 1},                               // MPI_Topo_test
+	{},                                      // MPI_Session_set_info
+	{comm: 1},                               // MPIX_Comm_ack_failed
+	{comm: 1},                               // MPIX_Comm_agree
+	{comm: 1},                               // MPIX_Comm_failure_ack
+	{comm: 1, made: 2, family: groupFamily}, // MPIX_Comm_failure_get_acked
+	{comm: 1, made: 2, family: groupFamily}, // MPIX_Comm_get_failed
+	{comm: 1, started: 3},                   // MPIX_Comm_iagree
+	{comm: 1},                               // MPIX_Comm_is_revoked
+	{comm: 1},                               // MPIX_Comm_revoke
+	{comm: 1, made: 2, family: commFamily},  // MPIX_Comm_shrink
 }

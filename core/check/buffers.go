@@ -13,8 +13,8 @@ var (
 	chunk = new([4096]byte)
 )
 
-// Fingerprint returns a hash of a buffer's data, to tell whether it has changed.
-func Fingerprint(b datatype.Buffer) uint64 {
+// fingerprint returns a hash of a buffer's data, to tell whether it has changed.
+func fingerprint(b datatype.Buffer) uint64 {
 	if data, contiguous := b.Contiguous(); contiguous && b.Size() > 0 {
 		return maphash.Bytes(seed, mem.Bytes(data, b.Size()))
 	}

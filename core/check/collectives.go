@@ -2,9 +2,11 @@ package check
 
 import (
 	"fmt"
+	"slices"
 
+	"gompi/core/call"
 	"gompi/core/comm"
-	"gompi/core/datatype"
+	"gompi/core/op"
 	"gompi/core/p2p"
 	"gompi/core/tolerance"
 	"gompi/diag"
@@ -13,20 +15,46 @@ import (
 // Each rank compares its call with its left neighbor's, which round the ring compares them all.
 // The blocks of gathers, scatters and the like are compared by the two ranks that exchange them.
 
-// A Collective is one rank's part in a collective operation.
-type Collective struct {
-	Deed               diag.Deed
-	Function, Root, Op string
-	Blocking           bool
-	// Operand is the vector of a reduction, or has no type.
-	Operand datatype.Buffer
-	Out, In []Block
+func (k *Checker) enterCollective(c *call.Record) {
+	text := c.Name
+	if c.Operand.Type != nil {
+		text += " of " + amount(c.Operand)
+		_, _ = c.Op.Bind(c.Operand.Type) // for the habits that it reports: a team binds only when the two change
+	}
+	if c.Op != nil {
+		text += " by " + opText(c.Op)
+	}
+	if c.Rooted {
+		text += " with root " + c.RootText()
+	}
+	if deed := k.deed(text + " on " + c.Comm.Label()); isEmpty(c) {
+		l := k.ledgerOf(c.Comm)
+		l.empties = empties{l.empties.Count + 1, deed}
+	} else {
+		k.agree(c, deed)
+	}
 }
 
-// A Block is data that goes to one rank, or comes from it.
-type Block struct {
-	Rank   int
-	Buffer datatype.Buffer
+func opText(o *op.Op) string {
+	switch {
+	case o == nil:
+		return ""
+	case o.Predefined():
+		return o.Name()
+	}
+	return "a user's operation"
+}
+
+// isEmpty reports whether every rank knows that a collective has no data, so that it involves no other rank.
+func isEmpty(c *call.Record) bool {
+	switch {
+	case c.Comm.Inter() || c.Form == call.Persistent:
+		return false
+	case c.Reduces():
+		return c.Operand.Size() == 0
+	}
+	return slices.Contains([]string{"bcast", "gather", "scatter", "allgather", "allgatherv", "alltoall"}, c.Operation) &&
+		c.Send.Size()+c.Recv.Size() == 0
 }
 
 // A ledger follows the collectives of one communicator.
@@ -39,16 +67,10 @@ type ledger struct {
 }
 
 // empties are the collectives without data that a rank has called since its last other one.
+// The ranks compare their counts at the next other one.
 type empties struct {
 	Count int
 	Last  diag.Deed
-}
-
-// Skip comes before a collective call that involves no other rank, as it has no data. The ranks
-// compare how many they have made at their next other one.
-func (k *Checker) Skip(on *comm.Comm, deed diag.Deed) {
-	l := k.ledgerOf(on)
-	l.empties = empties{l.empties.Count + 1, deed}
 }
 
 type expectation struct {
@@ -72,19 +94,16 @@ func (k *Checker) ledgerOf(on *comm.Comm) *ledger {
 	return l
 }
 
-// Forget is called for a communicator that has been freed.
-func (k *Checker) Forget(on *comm.Comm) { delete(k.ledgers, on.Context) }
-
-// Agree comes before a collective call. Before a blocking one it waits until all ranks have agreed,
+// agree comes before a collective call. Before a blocking one it waits until all ranks have agreed,
 // so that no data is harmed; the others are compared as the memos come.
-func (k *Checker) Agree(on *comm.Comm, c Collective) {
-	l := k.ledgerOf(on)
+func (k *Checker) agree(c *call.Record, deed diag.Deed) {
+	on, l := c.Comm, k.ledgerOf(c.Comm)
 	if l.foreign {
 		return
 	}
 	l.calls++
 	tag, n := l.calls%p2p.MaxTag, on.Peers.Size()
-	own := claim{Deed: c.Deed, Function: c.Function, Root: c.Root, Op: c.Op, Empties: l.empties}
+	own := claim{Deed: deed, Function: c.Name, Root: c.RootText(), Op: opText(c.Op), Empties: l.empties}
 	l.empties = empties{}
 	if on.Inter() { // the two sides' roots and counts differ by design
 		own.Root, own.Op = "", ""
@@ -99,14 +118,11 @@ func (k *Checker) Agree(on *comm.Comm, c Collective) {
 		k.post(on, saltCall, own, (on.Rank+1)%n, tag)
 		l.expected = append(l.expected, expectation{saltCall, (on.Rank + n - 1) % n, tag, own})
 	}
-	for _, b := range c.Out {
-		k.post(on, saltBlock, own.about("sends %s to rank %d", b), b.Rank, tag)
-	}
-	for _, b := range c.In {
-		l.expected = append(l.expected, expectation{saltBlock, b.Rank, tag, own.about("expects %s from rank %d", b)})
+	if c.Kind != call.NeighborAllgather && c.Kind != call.NeighborAlltoall {
+		k.exchangeBlocks(c, l, own, tag)
 	}
 	k.behind[l] = true
-	if c.Blocking {
+	if c.Form == call.Blocking {
 		for w := k.memos.Endpoint.Progress.Waiter(); !k.compare(l); {
 			w.Step()
 		}
@@ -114,8 +130,21 @@ func (k *Checker) Agree(on *comm.Comm, c Collective) {
 	}
 }
 
-func (c claim) about(format string, b Block) claim {
-	c.Deed.Text += " " + fmt.Sprintf(format, Amount(b.Buffer), b.Rank)
+func (k *Checker) exchangeBlocks(c *call.Record, l *ledger, own claim, tag int) {
+	for i := range c.Sends() {
+		if b := c.Sent(i); b.Rank >= 0 {
+			k.post(c.Comm, saltBlock, own.about("sends %s to rank %d", b), b.Rank, tag)
+		}
+	}
+	for i := range c.Receives() {
+		if b := c.Received(i); b.Rank >= 0 {
+			l.expected = append(l.expected, expectation{saltBlock, b.Rank, tag, own.about("expects %s from rank %d", b)})
+		}
+	}
+}
+
+func (c claim) about(format string, b call.Block) claim {
+	c.Deed.Text += " " + fmt.Sprintf(format, amount(b.Buffer), b.Rank)
 	return c.with(b.Buffer)
 }
 
@@ -136,10 +165,10 @@ func (k *Checker) compare(l *ledger) bool {
 		}
 		l.expected = l.expected[1:]
 		if e.salt == saltCall && theirs.Empties.Count > e.own.Empties.Count {
-			k.Tolerated(tolerance.SkippedCollective, theirs.Empties.Last)
+			k.tolerated(tolerance.SkippedCollective, theirs.Empties.Last)
 		}
 		if what := disagreement(*theirs, e.own); what != "" {
-			k.report(diag.Finding{Severity: diag.Fatal, Text: "ranks disagree on " + what, Deeds: []diag.Deed{theirs.Deed, e.own.Deed}})
+			k.report(diag.Fatal, "ranks disagree on "+what, theirs.Deed, e.own.Deed)
 		} else {
 			k.compareTypes(*theirs, e.own)
 		}

@@ -1,6 +1,6 @@
-// Package check finds the bugs of mpiexec --check that take two ranks to see. Each rank tells its
-// peers what it does in memos, on contexts of their own, so the protocols know nothing of it. The
-// bindings call it around the calls that they observe.
+// Package check finds the bugs of mpiexec --check, in the records of a rank's calls. For a bug that
+// takes two ranks to see, each rank tells its peers what it does in memos. Those travel on contexts
+// of their own, so the protocols know nothing of them.
 //
 // Like every Go package of gompi, it is internal and may change in any release.
 package check

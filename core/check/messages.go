@@ -3,6 +3,7 @@ package check
 import (
 	"slices"
 
+	"gompi/core/call"
 	"gompi/core/comm"
 	"gompi/core/datatype"
 	"gompi/core/p2p"
@@ -14,16 +15,16 @@ import (
 // matched in the order in which their receives were posted, so the receives take the memos in that
 // order, in whatever order they complete.
 
-// Sending announces a message that is about to be sent.
-func (k *Checker) Sending(on *comm.Comm, b datatype.Buffer, dest, tag int, deed diag.Deed) {
-	if k.inJob(on, dest) {
-		k.post(on, saltSend, claim{Deed: deed}.with(b), dest, tag)
+// announce announces a message that is about to be sent.
+func (k *Checker) announce(on *comm.Comm, b datatype.Buffer, to call.Envelope, deed diag.Deed) {
+	if k.inJob(on, to.Rank) {
+		k.post(on, saltSend, claim{Deed: deed}.with(b), to.Rank, to.Tag)
 	}
 }
 
-// Unsent says that an announced message may never come, after which the receiver cannot tell which
+// retract says that an announced message may never come, after which the receiver cannot tell which
 // memo belongs to which of this rank's messages.
-func (k *Checker) Unsent(on *comm.Comm, dest int) {
+func (k *Checker) retract(on *comm.Comm, dest int) {
 	if k.inJob(on, dest) {
 		k.post(on, saltVoid, claim{}, dest, 0)
 	}
@@ -34,10 +35,10 @@ type pattern struct {
 	source, tag int
 }
 
-// A Receive is one that has been posted.
-type Receive struct {
-	// Status, if not nil, comes to hold the envelope that the receive has matched.
-	Status *request.Status
+// A receive is one that has been posted.
+type receive struct {
+	// status, if not nil, comes to hold the envelope that the receive has matched.
+	status *request.Status
 
 	pattern
 	order  int
@@ -47,16 +48,16 @@ type Receive struct {
 	over   bool
 }
 
-// Receiving records a receive that is about to be posted.
-func (k *Checker) Receiving(on *comm.Comm, b datatype.Buffer, source, tag int, deed diag.Deed) *Receive {
-	k.posts++
-	r := &Receive{pattern: pattern{on.Context, source, tag}, order: k.posts, buffer: b, deed: deed}
+// expect records a receive that is about to be posted.
+func (k *Checker) expect(on *comm.Comm, b datatype.Buffer, from call.Envelope, deed diag.Deed) *receive {
+	k.events++
+	r := &receive{pattern: pattern{on.Context, from.Rank, from.Tag}, order: k.events, buffer: b, deed: deed}
 	k.receives[r.pattern] = append(k.receives[r.pattern], r)
 	return r
 }
 
-// Withdraw forgets a receive that has matched nothing and never will.
-func (k *Checker) Withdraw(r *Receive) {
+// withdraw forgets a receive that has matched nothing and never will.
+func (k *Checker) withdraw(r *receive) {
 	if r.over {
 		return
 	}
@@ -70,32 +71,32 @@ func (k *Checker) Withdraw(r *Receive) {
 	}
 }
 
-// Abandon forgets a receive whose outcome will not be known.
-func (k *Checker) Abandon(r *Receive) {
+// abandon forgets a receive whose outcome will not be known.
+func (k *Checker) abandon(r *receive) {
 	k.lost[r.context] = k.lost[r.context] || !r.over
-	k.Withdraw(r)
+	k.withdraw(r)
 }
 
-// Matched compares a receive that has matched a message, or was cancelled, with its send.
-func (k *Checker) Matched(r *Receive) {
+// matched compares a receive that has matched a message, or was cancelled, with its send.
+func (k *Checker) matched(r *receive) {
 	got := r.pattern
-	if r.Status != nil && r.Status.Source >= 0 {
-		got.source, got.tag = r.Status.Source, r.Status.Tag
+	if r.status != nil && r.status.Source >= 0 {
+		got.source, got.tag = r.status.Source, r.status.Tag
 	}
 	switch {
 	case r.over:
-	case r.Status != nil && r.Status.Cancelled:
-		k.Withdraw(r)
+	case r.status != nil && r.status.Cancelled:
+		k.withdraw(r)
 	case got.source < 0 || got.tag < 0:
-		k.Abandon(r)
+		k.abandon(r)
 	default:
 		k.matchEarlier(r.order, got)
-		k.Withdraw(r)
+		k.withdraw(r)
 		if sent := k.take(got.context, saltSend, got.source, got.tag); !k.lost[got.context] && !k.memos.Has(got.context.Derive(saltVoid), got.source, 0) {
 			r.sent = sent
 		}
 		if r.buffer.Type != nil {
-			k.Deliver(r, r.buffer, r.deed)
+			k.deliver(r, r.buffer, r.deed)
 		}
 	}
 }
@@ -105,15 +106,15 @@ func (k *Checker) matchEarlier(order int, got pattern) {
 	for _, source := range []int{got.source, p2p.AnySource} {
 		for _, tag := range []int{got.tag, p2p.AnyTag} {
 			for p := (pattern{got.context, source, tag}); len(k.receives[p]) > 0 && k.receives[p][0].order < order; {
-				k.Matched(k.receives[p][0])
+				k.matched(k.receives[p][0])
 			}
 		}
 	}
 }
 
-// Deliver compares the message of a matched probe with the buffer that is to receive it. One that
+// deliver compares the message of a matched probe with the buffer that is to receive it. One that
 // does not fit is the library's to report.
-func (k *Checker) Deliver(r *Receive, b datatype.Buffer, deed diag.Deed) {
+func (k *Checker) deliver(r *receive, b datatype.Buffer, deed diag.Deed) {
 	if r.sent != nil && r.sent.Bytes > 0 && r.sent.Bytes <= b.Size() {
 		received := claim{Deed: deed}
 		var whole bool
@@ -124,17 +125,17 @@ func (k *Checker) Deliver(r *Receive, b datatype.Buffer, deed diag.Deed) {
 	}
 }
 
-// Unreceived reports the program's messages that have arrived and that no receive has matched.
-func (k *Checker) Unreceived() {
+// reportUnreceived reports the program's messages that have arrived and that no receive has matched.
+func (k *Checker) reportUnreceived() {
 	k.memos.Endpoint.Settle(0)
 	for _, m := range slices.Collect(k.memos.Endpoint.Held()) {
-		k.Undelivered(&Receive{sent: k.take(m.Context, saltSend, m.Source, m.Tag)})
+		k.reportUndelivered(&receive{sent: k.take(m.Context, saltSend, m.Source, m.Tag)})
 	}
 }
 
-// Undelivered reports the message of a matched probe that no receive has followed.
-func (k *Checker) Undelivered(r *Receive) {
+// reportUndelivered reports the message of a matched probe that no receive has followed.
+func (k *Checker) reportUndelivered(r *receive) {
 	if r.sent != nil {
-		k.report(diag.Finding{Severity: diag.Error, Text: "a message was never received", Deeds: []diag.Deed{r.sent.Deed}})
+		k.report(diag.Error, "a message was never received", r.sent.Deed)
 	}
 }

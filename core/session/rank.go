@@ -133,3 +133,6 @@ func (r *Rank) dismiss() error {
 	}
 	return nil
 }
+
+// HadSession reports whether the program has ever opened a session.
+func (r *Rank) HadSession() bool { return r.hadSession }

@@ -17,7 +17,7 @@ import (
 
 var (
 	// What the direct door calls.
-	roots = regexp.MustCompile(`^gompi/capi/binding\.(hotStub\w+|reportDirect|` + childStubs() + `)$`)
+	roots = regexp.MustCompile(`^gompi/capi/binding\.(hotStub\w+|observedStub|reportDirect|` + childStubs() + `)$`)
 
 	// The ways out of the direct door, whose other branch is for the ordinary one.
 	exits = regexp.MustCompile(`^gompi/internal/door\.(Ordinary|Block|callHost)$`)

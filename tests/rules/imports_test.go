@@ -9,7 +9,9 @@ import (
 // A package imports only from the layers below its own, and from within its own directory.
 var layers = [][]string{
 	{"capi", "cmd", "tests", "bench"},
-	{"core/session", "core/watch", "core/check", "core/profile"},
+	{"core/observe"},
+	{"core/watch", "core/check", "core/profile"},
+	{"core/session", "core/call"},
 	{"core/file", "core/port"},
 	{"core/rma"},
 	{"core/comm"},

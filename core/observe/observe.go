@@ -1,0 +1,135 @@
+package observe
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"gompi/core/call"
+	"gompi/core/check"
+	"gompi/core/group"
+	"gompi/core/profile"
+	"gompi/core/session"
+	"gompi/core/watch"
+	"gompi/diag"
+	"gompi/internal/door"
+)
+
+// A Host is the binding through which the program calls MPI.
+type Host interface {
+	// Current fills a record with the current thread's call. It reports false on a thread of the library's own.
+	Current(c *call.Record) bool
+	// Function returns the name of the function that the current thread is in.
+	Function() string
+	// Site returns the place in the program from which the current call was made.
+	Site() diag.Site
+	// Holds reports whether the program has yet to free an object that was a record's Made.
+	Holds(object any) bool
+}
+
+// Observers are the diagnostics of one rank. Begin, Enter and Leave work behind the direct door.
+type Observers struct {
+	rank     *session.Rank
+	host     Host
+	checker  *check.Checker // nil without --check
+	profiler *profiler      // nil without --profile and --trace
+	calls    []*Call        // one for each call that was ever under way at the same time as the others
+}
+
+// A Call is the record of a call that is under way.
+type Call struct {
+	call.Record
+	open    bool
+	errand  *check.Errand
+	entered profile.Mark
+}
+
+// Start has the rank watched for hangs, and starts the observers that its settings ask for.
+func Start(rank *session.Rank, host Host) *Observers {
+	o := &Observers{rank: rank, host: host}
+	watch.Start(rank.Messages, witness{o})
+	if rank.Settings.Check {
+		o.checker = check.New(rank, host, o.report)
+	}
+	if rank.Settings.Profile || rank.Settings.Trace {
+		o.profiler = newProfiler(o)
+	}
+	return o
+}
+
+// Active reports whether every call must be recorded.
+func (o *Observers) Active() bool { return o.checker != nil || o.profiler != nil }
+
+// Begin returns an empty record of a call of f.
+func (o *Observers) Begin(f *call.Function) *Call {
+	i := 0
+	for i < len(o.calls) && o.calls[i].open {
+		i++
+	}
+	if i == len(o.calls) {
+		o.calls = door.Append(o.calls, door.New[Call]())
+	}
+	c := o.calls[i]
+	c.Reset(f)
+	c.open = true
+	return c
+}
+
+// Enter comes just before the call runs. It may wait for other ranks.
+func (o *Observers) Enter(c *Call) {
+	if o.profiler != nil {
+		door.Ordinary(func() { c.entered = o.profiler.Enter() })
+	}
+	if o.checker != nil {
+		door.Ordinary(func() { c.errand = o.checker.Enter(&c.Record) })
+	}
+}
+
+// Leave comes just after the call has run, and takes the record back.
+func (o *Observers) Leave(c *Call) {
+	if o.checker != nil {
+		door.Ordinary(func() { o.checker.Leave(&c.Record, c.errand) })
+	}
+	if o.profiler != nil {
+		door.Ordinary(func() { o.profiler.leave(c) })
+	}
+	c.open = false
+}
+
+// Finalize is part of MPI_Finalize. It follows the program's delete callbacks, which may have tidied up.
+func (o *Observers) Finalize() {
+	if o.checker != nil {
+		o.checker.Finalize()
+	}
+}
+
+// report shows a finding of --check, and does not return from a fatal one.
+func (o *Observers) report(f *diag.Finding) {
+	told := o.tell(diag.Report{Finding: f})
+	if !told {
+		printLines(f.Lines(diag.Plain))
+	}
+	if f.Severity == diag.Fatal {
+		if told {
+			door.Pause(time.Minute) // mpiexec ends the job, and has the last word
+		}
+		door.Abort(1, "ending the job, which cannot run on")
+	}
+}
+
+// tell reports false unless the launcher is mpiexec, and has been told.
+func (o *Observers) tell(report diag.Report) bool {
+	l := o.rank.Launcher
+	return l != nil && l.Ours && l.Report(diag.Encode(&report)) == nil
+}
+
+func printLines(lines []string) { fmt.Fprintln(os.Stderr, "gompi:", strings.Join(lines, "\n")) }
+
+// worldRank returns the rank in MPI_COMM_WORLD of a group's member, or diag.Any if it has none.
+func (o *Observers) worldRank(g *group.Group, rank int) int {
+	if rank < 0 || rank >= g.Size() || int(g.Proc(rank)) >= o.rank.Messages.JobSize() {
+		return diag.Any
+	}
+	return int(g.Proc(rank))
+}
