@@ -6,11 +6,12 @@ import (
 	"gompi/shmem"
 )
 
-// A backlog is what waits for room in the ring to one peer. Notes go first, since the peer may be
-// waiting for them; then envelopes, in order; then the data of accepted sends.
+// A backlog holds what waits for room in one peer's transport. Control packets go first, since the
+// peer may be waiting for them. Then come envelopes, in order, and then the data of rendezvous
+// sends.
 type backlog struct {
-	envelopes    transferList // the first may be pushing
-	streams      transferList
+	envelopes    transferList // sends that have yet to leave; the first may be partway through its eager data
+	streams      transferList // sends that have had their CTS
 	controls     []controlPacket
 	controlsSent int
 	listed       bool // counted in Endpoint.backlogged
@@ -28,10 +29,10 @@ func (p *Peer) sendControl(kind uint8, a, b transferID) {
 	}
 }
 
-// Advance is for package progress.
+// Advance implements progress.Task.
 func (p *Peer) Advance() bool { return p.flush() }
 
-// flush fills the ring from the backlog, and reports whether any packet left.
+// flush sends as much of the backlog as there is room for, and reports whether any packet left.
 func (p *Peer) flush() bool {
 	before := p.packets()
 	left := !p.flushControls() || !p.flushEnvelopes() || !p.flushStreams()
@@ -79,8 +80,9 @@ func (p *Peer) flushEnvelopes() bool {
 	return true
 }
 
-// flushStreams waits while a packetPulledFIN is on its way. If that is for a send whose request was freed,
-// the program may know already that the message has come, and have unmapped the buffer.
+// flushStreams sends rendezvous data. It pauses while a packetPulledFIN is on its way, which the
+// ring's alerts tell. The receiver has then finished one of these sends, and if its request was
+// freed, the program may have learnt that and unmapped the buffer.
 func (p *Peer) flushStreams() bool {
 	q := &p.backlog.streams
 	for t := q.first; t != nil; t = q.first {
@@ -93,6 +95,7 @@ func (p *Peer) flushStreams() bool {
 	return true
 }
 
+// sendEnvelope chooses a send's protocol, and sends its first packet.
 func (p *Peer) sendEnvelope(t *Transfer) bool {
 	if t.mode == Synchronous && t.size+idSize <= p.maxShort && !p.backPressured() {
 		return p.sendSynchronous(t)
@@ -120,10 +123,11 @@ func (p *Peer) sendEnvelope(t *Transfer) bool {
 	return true
 }
 
-// idSize is that of a transferID in a payload.
+// idSize is the size of a transferID in a payload.
 const idSize = 8
 
-// sendSynchronous sends a short message with its offer, which saves a round trip.
+// sendSynchronous sends a short synchronous message with its data, which saves the round trip of a
+// CTS.
 func (p *Peer) sendSynchronous(t *Transfer) bool {
 	payload := p.reserve(idSize + t.size)
 	if payload == 0 {
@@ -139,7 +143,7 @@ func (p *Peer) sendSynchronous(t *Transfer) bool {
 	return true
 }
 
-// offer describes a send that has just entered its next stage.
+// rts returns the request to send for the protocol that the transfer's stage names.
 func (t *Transfer) rts() rts {
 	o := rts{size: t.size, send: t.id, eager: t.stage == sendingEager, deferred: t.stage == announced && t.small()}
 	if !t.scattered {
@@ -167,7 +171,8 @@ func (p *Peer) sendRecall(t *Transfer) bool {
 func (p *Peer) sendData(t *Transfer, kind uint8) bool {
 	for fragment := p.fragmentFor(t.size); t.moved < t.size; {
 		n := min(t.size-t.moved, fragment)
-		// In an exchange, the lines that are about to come are the best room for the next packets.
+		// The peer is streaming to us too, so reply buffers are about to arrive. They are faster to
+		// fill than the ring, and worth waiting for.
 		if kind == packetData && p.streaming > 0 && p.out.OutOfReplyBuffers(fragment) {
 			return false
 		}
@@ -181,8 +186,8 @@ func (p *Peer) sendData(t *Transfer, kind uint8) bool {
 	return true
 }
 
-// fragmentFor cuts a message into even packets, so that a reply of its size fits the same lines.
-// Whole cache lines keep a Fold's elements whole.
+// fragmentFor returns the packet size that cuts a message into equal parts, so that a reply of the
+// same size reuses the same cache lines. It is whole lines, so that no element of a Fold is split.
 func (p *Peer) fragmentFor(size int) int {
 	if size <= p.fragment {
 		return size

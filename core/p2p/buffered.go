@@ -11,11 +11,11 @@ import (
 	"gompi/internal/mem"
 )
 
-// A SendBuffer is the place where a process, a session or a communicator can have a buffer attached
-// for buffered sends. The zero value has none.
+// A SendBuffer is where a process, a session or a communicator keeps its attached buffer for
+// buffered sends. The zero value has none attached.
 //
-// The attached memory is a budget and is never touched. Copies come from the rank's arena, so the
-// room cannot fragment, and a message costs none of MPI_BSEND_OVERHEAD.
+// The attached memory serves only as a budget, and is never touched. Copies live in the rank's
+// arena, so the budget cannot fragment, and a message needs none of MPI_BSEND_OVERHEAD.
 type SendBuffer struct {
 	// Outer is used when nothing is attached here.
 	Outer *SendBuffer
@@ -30,7 +30,8 @@ type attachment struct {
 	addr       mem.Addr
 	size, used int
 	pending    int
-	// The flushes that are not complete, in order. Nobody has asked for the next one yet.
+	// The incomplete flushes are a list from oldest to next. next has not been started; it counts
+	// the copies that the next Iflush will wait for.
 	oldest, next *flush
 }
 
@@ -39,7 +40,7 @@ func newAttachment(addr mem.Addr, size int) *attachment {
 	return &attachment{addr: addr, size: size, oldest: first, next: first}
 }
 
-// Attach gives the place a buffer.
+// Attach attaches a buffer.
 func (s *SendBuffer) Attach(addr mem.Addr, size int) error {
 	if s.attachment != nil {
 		return errs.New(errs.Buffer, "a buffer is already attached; detach it first")
@@ -48,11 +49,11 @@ func (s *SendBuffer) Attach(addr mem.Addr, size int) error {
 	return nil
 }
 
-// Attached reports whether the place has a buffer.
+// Attached reports whether a buffer is attached.
 func (s *SendBuffer) Attached() bool { return s.attachment != nil }
 
 // Detach waits until all messages have left the buffer, and returns it. With none attached it
-// returns zeros. It is for the ordinary door.
+// returns zeros. It needs the ordinary door.
 func (e *Endpoint) Detach(s *SendBuffer) (addr mem.Addr, size int) {
 	a := s.attachment
 	if a == nil {
@@ -110,7 +111,8 @@ func (e *Endpoint) sendCopy(v envelope, p *Peer, b datatype.Buffer, s *SendBuffe
 	return nil
 }
 
-// roomFor returns the attachment, which may be nil, once it has room for size bytes.
+// roomFor returns a if it has room for size bytes, after polling for as long as that frees some. a
+// may be nil.
 func (e *Endpoint) roomFor(size int, a *attachment) (*attachment, error) {
 	if a == nil {
 		return nil, errs.New(errs.Buffer, "a buffered send needs a buffer; attach one with MPI_Buffer_attach")
@@ -124,7 +126,7 @@ func (e *Endpoint) roomFor(size int, a *attachment) (*attachment, error) {
 	return a, nil
 }
 
-// vacate is called when a copy has been sent.
+// vacate frees a copy that has been sent, and completes the flushes that waited for it.
 func (a *attachment) vacate(t *Transfer) {
 	t.endpoint.Arena.Free(t.data, t.size)
 	a.used -= t.size
@@ -139,7 +141,7 @@ func (a *attachment) vacate(t *Transfer) {
 // A flush waits for the copies that were in a buffer when it began.
 type flush struct {
 	request.Request
-	pending int // those of them that came after the flush before
+	pending int // its copies that are newer than the previous flush
 	later   *flush
 }
 

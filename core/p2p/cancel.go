@@ -1,7 +1,8 @@
 package p2p
 
-// Cancel is for package request. A receive is cancelled unless a message has matched it. A send is
-// cancelled unless it was eager or a receive has matched it, which only its receiver can tell.
+// Cancel implements request.Operation. A receive is cancelled unless a message has matched it. A
+// send is cancelled unless it was eager or a receive has matched it. Only the receiver knows that,
+// so a send whose RTS has left asks it.
 func (t *Transfer) Cancel() error {
 	switch t.stage {
 	case posted:
@@ -23,8 +24,9 @@ func (t *Transfer) cancelled() {
 	t.complete()
 }
 
-// onCancel withdraws an offer that is still unexpected. Otherwise its answer is on the way.
-// Offers are indexed only here, each once, so a program that cancels nothing pays nothing.
+// onCancel drops an RTS that is still unexpected. If it has been matched, the sender already has an
+// answer coming. RTSs are indexed by id only here, each once, so a program that cancels nothing
+// pays nothing.
 func (e *Endpoint) onCancel(p *Peer, send transferID) {
 	for m := e.unexpected.last; m != nil && !m.searched; m = m.prev {
 		if m.searched = true; m.rts.awaitsAnswer() {

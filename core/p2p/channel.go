@@ -20,9 +20,10 @@ const MaxTag = math.MaxInt32
 // A Context keeps one channel's messages apart from all others.
 type Context uint64
 
-// Derive returns another context, the same on every process that derives it from the same context
-// and salt. It is a bijection of each given the other, and mixes well, so contexts that are live
-// together differ but for a chance of 2^-64 a pair. Salts below 16 are for this package.
+// Derive returns a new context, the same on every process that passes the same context and salt, so
+// making one needs no communication. For a fixed salt it is a bijection, and so it is for a fixed
+// context. Two live contexts collide with probability 2^-64. Salts below 16 are reserved for this
+// package.
 func (c Context) Derive(salt uint64) Context { return Context(mix(mix(uint64(c)) + salt)) }
 
 // The salts of the contexts that this package derives.
@@ -38,7 +39,7 @@ func mix(x uint64) uint64 {
 	return x ^ x>>31
 }
 
-// A Channel is as much of a communicator as messages need. Callers check ranks and tags.
+// A Channel is the part of a communicator that messages need. Callers check ranks and tags.
 type Channel struct {
 	Context Context
 	// Rank is what receivers see as the source.
@@ -47,7 +48,7 @@ type Channel struct {
 	Peers *group.Group
 }
 
-// An envelope is what a receive selects a message by, packed as it travels.
+// An envelope is a message's context, source and tag, packed into the two words of a packet.
 type envelope struct {
 	context Context
 	label   uint64 // the source in the high half, the tag in the low
@@ -69,10 +70,10 @@ const (
 	patterns = 4
 )
 
-// pattern relies on the wildcards being the only negative values.
+// pattern reads the two sign bits, since wildcards are the only negative sources and tags here.
 func (v envelope) pattern() pattern { return pattern(v.label>>31&1 | v.label>>62&2) }
 
-// as returns the envelope of the receives of one pattern that would match a message.
+// as returns the envelope that a receive with the wildcards of p needs in order to match message v.
 func (v envelope) as(p pattern) envelope {
 	source, tag := v.source(), v.tag()
 	if p&anySource != 0 {

@@ -2,12 +2,13 @@ package p2p
 
 import "gompi/internal/door"
 
-// fairShare is how much of the limit on unexpected messages one sender may always use. Together
-// the senders can thus hold a rank to twice the limit, plus what is in the rings.
+// fairShare returns how many bytes of unexpected messages a sender may always have here, even above
+// the limit. A rank thus holds at most twice its limit, plus what is in its rings.
 func (e *Endpoint) fairShare() int { return e.unexpectedLimit() / len(e.peers) }
 
-// pushBack is called when the rank holds too much. A rank never pushes back on itself, as nobody
-// else could post the receives that it would wait for.
+// pushBack puts a sender under back-pressure, if the rank holds too much and that sender has more
+// than its share. It never does so to the rank itself, which could not post receives while its send
+// waits.
 func (e *Endpoint) pushBack(p *Peer) {
 	if e.Counters.UnexpectedBytes > e.unexpectedLimit() && p.held > e.fairShare() && p != e.self {
 		p.setCongested(true)
@@ -15,7 +16,8 @@ func (e *Endpoint) pushBack(p *Peer) {
 	}
 }
 
-// relent lets senders be eager again once what they were stopped for is half gone.
+// easeBackPressure is called when a message from drained has been freed. It releases that sender
+// once it is down to half its share, and all senders once the rank is down to half its limit.
 func (e *Endpoint) easeBackPressure(drained *Peer) {
 	all := e.Counters.UnexpectedBytes <= e.unexpectedLimit()/2
 	if !all && (!drained.congested || drained.held > e.fairShare()/2) {

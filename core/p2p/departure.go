@@ -10,8 +10,8 @@ import (
 	"gompi/shmem"
 )
 
-// lookInterval is how often a waiting rank asks whether the processes of other jobs still run. No
-// launcher may be watching over both jobs.
+// lookInterval is how often a waiting rank checks that the processes of other jobs still run. It
+// must check for itself, since the two jobs may have different launchers.
 const lookInterval = 200 * time.Millisecond
 
 // SetDone tells other jobs whether this process has finished with MPI, so that it may exit.
@@ -24,8 +24,8 @@ func (e *Endpoint) noticeDepartures() (some bool) {
 	return some
 }
 
-// ForgetDeparted gives up the rings and the memory of the other jobs' processes that have exited,
-// and reports whether there were any. What they sent can still be received.
+// ForgetDeparted frees the rings and mappings of other jobs' processes that have exited, and
+// reports whether there were any. What they sent can still be received.
 func (e *Endpoint) ForgetDeparted() bool {
 	o := &e.others
 	o.nextLook = shmem.Now() + lookInterval

@@ -1,24 +1,36 @@
-// Package p2p matches messages with receives and moves their bytes. The bindings, the collectives,
-// windows and files all send through it. It sees no communicator, only a Channel.
+// Package p2p matches messages with receives and moves their bytes. The bindings, collectives,
+// windows and files all send through it. It knows no communicators, only Channels.
+//
+// An Endpoint holds a rank's state, with a Peer for each process that it has talked to. A Transfer
+// is one send or receive, and a Message is one that arrived before its receive. Packets reach a
+// peer through its transport: rings in shared memory, or a link to another host.
 //
 // # Protocols
 //
-// A message takes one of three forms, whose packets are described in packet.go:
+// A message uses one of three protocols. packet.go lists their packets.
 //
-//	whole       one packet holds the envelope and the data
-//	pushed      an offer (a request to send), and data packets right behind it
-//	rendezvous  an offer; when a receive matches, the receiver fetches the data
+//	short       one packet holds the envelope and the data
+//	eager       a request to send (RTS) holds the envelope, and data packets follow at once
+//	rendezvous  an RTS alone; the data move only when a receive has matched it
 //
-// The first two are eager: the send completes without a receive. To fetch the data, the receiver copies
-// them from a mapping of the sender's buffer (singlecopy.go) or has the kernel do so, and answers
-// "taken"; or it answers "accept", and data packets follow. choice.go says when it does which. An eager
-// send may also start as a rendezvous, and be pushed if its receive is late (recall.go).
+// A short or eager send completes without a receive. The receiver of a rendezvous either copies the
+// data itself, from a mapping of the sender's buffer (singlecopy.go) or through the kernel, and
+// answers FIN; or it answers clear to send (CTS), and data packets follow. choice.go decides which.
+//
+// A send of eager size may start as a rendezvous, to save a copy, and turn eager if its receive is
+// late (recall.go).
+//
+// # Ordering
+//
+// The envelopes to one peer leave in the order of their sends and are matched in the order of their
+// arrival, which gives MPI's rule that messages do not overtake each other.
 //
 // # Back-pressure
 //
 // A receiver always empties its rings, so an envelope is never stuck behind data that nobody wants
-// yet. When it holds too much it marks the busiest rings congested, and their senders then use
-// rendezvous alone, which keeps the data with them. If it then waits in vain, it takes more (overflow.go).
+// yet. When its unexpected messages exceed a limit, it marks the busiest senders as congested
+// (congestion.go). They then use only rendezvous, which leaves the data with them. If that makes
+// the receiver wait in vain, it raises its limit (overflow.go).
 //
 // Like every Go package of gompi, it is internal and may change in any release.
 package p2p

@@ -16,19 +16,20 @@ import (
 	"gompi/shmem"
 )
 
-// An Endpoint is one rank's end of all its messages.
+// An Endpoint is one rank's end of all its messages: its peers, matching queues and transfers.
 type Endpoint struct {
 	Progress *progress.Loop
 	Segment  *shmem.Segment
-	// Space offers this rank's buffers to the other ranks of the host, and reaches theirs.
+	// Space lets the other ranks of the host map this rank's buffers, and maps theirs.
 	Space    *shmem.Space
 	Settings *settings.Settings
 	// Arena is the rank's scratch memory.
 	Arena    mem.Arena
 	Counters tool.Counters
-	// Sent is the request of every operation that completed at once, and has no status but that of the null process.
+	// Sent is a request that is always complete. It stands for every operation that completed at
+	// once, and has the status of a receive from the null process.
 	Sent *request.Request
-	// PeerFailed, if set, hears of a process of another job that exited without finishing with MPI.
+	// PeerFailed, if set, is called for a process of another job that exited without finalizing.
 	PeerFailed func(group.Proc)
 
 	jobSize   int
@@ -36,57 +37,58 @@ type Endpoint struct {
 	members   []group.Proc // the ranks on this host, if there is a network
 	inbox     *shmem.Inbox
 	polls     uint32
-	following mem.Addr // the payload after the one being handled, or 0
+	following mem.Addr // the payload after the one being handled, to prefetch; or 0
 	self      *Peer
 	peers     []*Peer // by process; nil until first used
-	bySlot    []*Peer
+	bySlot    []*Peer // by the slot of their ring in the inbox
 	others    otherJobs
 
 	posted      postedQueue
 	unexpected  unexpectedQueue
 	peeked      Message // describes the message that a probe last found in a ring
-	congested   []*Peer
+	congested   []*Peer // the senders that are under back-pressure
 	overflow    overflow
 	heldEvents  heldEvents
-	accepted    transferList // the receives that a kernel copy could finish
-	inbound     int          // their bytes
-	recallable  transferList // the sends whose tickets nobody is known to have claimed
+	accepted    transferList // receives that sent a CTS, but could still pull their data
+	inbound     int          // their total size
+	recallable  transferList // the sends in stage recallable
 	pollsWaited int          // since that list was last empty
-	longSends   int          // under way
+	longSends   int          // sends of several packets that are under way
 
-	transfers     []*Transfer // all, by the index in their ids
+	transfers     []*Transfer // every one, by the index in its id
 	freeTransfers *Transfer
 	byContext     contextIndex
-	messages      [][]Message // all, so that the collector sees those that only a caller holds
+	messages      [][]Message // every one, so that the collector sees those that only C refers to
 	freeMessages  *Message
 	freeExchanges *exchange
-	backlogged    int // peers
+	backlogged    int // peers with a backlog
 
-	eagerLimit int
-	kernelCopy kernelCopyPolicy
-	tuning     tuning
-	fresh      Context
+	eagerLimit       int
+	alwaysKernelCopy bool
+	tuning           tuning
+	fresh            Context // the state of FreshContext
 }
 
-// slumber is how long a rank sleeps before it looks around unasked.
+// sleepTime is how long a waiting rank sleeps before it polls without having been woken.
 const sleepTime = 250 * time.Millisecond
 
-// throttledYielding is about what a sleep costs. A yield that finds its CPU idle comes straight back,
-// and so spends the quota that the awaited rank needs.
+// throttledYielding limits yielding under a CPU quota to about the cost of a sleep. A yield that
+// finds its CPU idle returns at once, and so burns the quota that the awaited rank needs.
 const throttledYielding = 20 * time.Microsecond
 
-// NewEndpoint returns the engine of one rank. Without a network, the segment's members are all the job.
+// NewEndpoint returns the endpoint of one rank. network is nil if the segment's members are the
+// whole job.
 func NewEndpoint(segment *shmem.Segment, network *Network, rank int, s *settings.Settings) *Endpoint {
 	e := &Endpoint{
-		Segment:    segment,
-		Settings:   s,
-		network:    network,
-		jobSize:    segment.Members(),
-		bySlot:     make([]*Peer, segment.Members()+shmem.MaxGuests),
-		eagerLimit: s.EagerLimit,
-		kernelCopy: kernelCopyPolicyOf(s.KernelCopy),
-		tuning:     tuningFor(cpuid.CPU.VendorID, segment.Oversubscribed()),
-		fresh:      Context(rand.Uint64()),
+		Segment:          segment,
+		Settings:         s,
+		network:          network,
+		jobSize:          segment.Members(),
+		bySlot:           make([]*Peer, segment.Members()+shmem.MaxGuests),
+		eagerLimit:       s.EagerLimit,
+		alwaysKernelCopy: s.KernelCopy == "always",
+		tuning:           tuningFor(cpuid.CPU.VendorID, segment.Oversubscribed()),
+		fresh:            Context(rand.Uint64()),
 	}
 	policy := progress.WaitPolicy{Spins: s.Spins, Yielding: time.Duration(s.YieldTime) * time.Microsecond, Sleep: sleepTime}
 	if network != nil {
@@ -117,7 +119,7 @@ func NewEndpoint(segment *shmem.Segment, network *Network, rank int, s *settings
 // Self returns this process as a peer of its own.
 func (e *Endpoint) Self() *Peer { return e.self }
 
-// JobSize returns the number of ranks in this process's job, which are the first processes.
+// JobSize returns the number of ranks in this job. They are the processes from 0 to JobSize()-1.
 func (e *Endpoint) JobSize() int { return e.jobSize }
 
 // Oversubscribed reports whether this host's ranks outnumber their CPUs. All of them get the same answer.
@@ -132,11 +134,11 @@ func (e *Endpoint) FreshContext() Context {
 	return e.fresh.Derive(saltFresh)
 }
 
-// Drained reports whether every packet that this rank owes is in a ring.
+// Drained reports whether every packet that this rank owes has been handed to a transport.
 func (e *Endpoint) Drained() bool { return e.backlogged == 0 }
 
-// Sending reports whether any message still needs this rank, one whose request was freed included.
-// It looks at every transfer, so it is for finalizing.
+// Sending reports whether any send is incomplete, even one whose request was freed. It visits every
+// transfer, so it is meant for finalization.
 func (e *Endpoint) Sending() bool {
 	return !e.Drained() || slices.ContainsFunc(e.transfers, func(t *Transfer) bool { return t.stage >= queued })
 }

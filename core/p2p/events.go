@@ -5,13 +5,14 @@ import (
 	"gompi/core/tool"
 )
 
-// A herald runs tools' callbacks from the progress engine, where no packet is half handled.
+// heldEvents delivers the MPI_T event for unexpected messages. It is a job, so that a tool's
+// callback never runs while a packet is half handled.
 type heldEvents struct {
 	held *tool.Event
 	job  progress.Job
 }
 
-// ShowTo lets tools read the engine's counters and watch its events.
+// ShowTo lets tools read the endpoint's counters and watch its events.
 func (e *Endpoint) ShowTo(tools *tool.Interface) {
 	tools.Attach(&e.Counters)
 	e.heldEvents.held, e.heldEvents.job.Task = tools.MessageHeld, &e.heldEvents
@@ -22,7 +23,7 @@ func (e *Endpoint) raiseHeld(m *Message) {
 	e.Progress.Schedule(&e.heldEvents.job)
 }
 
-// Advance is for the progress engine.
+// Advance implements progress.Task.
 func (h *heldEvents) Advance() bool {
 	h.held.Deliver()
 	return true

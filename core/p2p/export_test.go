@@ -2,5 +2,5 @@ package p2p
 
 import "github.com/klauspost/cpuid/v2"
 
-// TuneFor makes the engine choose as it would on a vendor's processors.
+// TuneFor makes the endpoint choose as it would on a vendor's processors.
 func (e *Endpoint) TuneFor(vendor cpuid.Vendor) { e.tuning = tuningFor(vendor, e.Oversubscribed()) }

@@ -8,8 +8,8 @@ import (
 	"gompi/shmem"
 )
 
-// A Fold makes a receive combine the message with a vector as it leaves the ring, instead of
-// copying it. The receive's buffer must be in one piece.
+// A Fold makes a receive apply a reduction to the message and another vector as the data arrive,
+// which saves a copy. The receive's buffer gets the result, and must be contiguous.
 type Fold struct {
 	Kernel op.Kernel
 	// Width is the size of the kernel's elements, a power of two.
@@ -20,7 +20,8 @@ type Fold struct {
 	OtherFirst bool
 }
 
-// apply leaves at dst the fold of size bytes of a message, which are so far into it.
+// apply reduces the size bytes at payload, which are offset bytes into the message, into the buffer
+// at dst.
 func (f *Fold) apply(dst, payload mem.Addr, offset, size int) {
 	left, right := payload, f.Other.Add(offset)
 	if f.OtherFirst {
@@ -29,7 +30,7 @@ func (f *Fold) apply(dst, payload mem.Addr, offset, size int) {
 	f.Kernel.Apply(dst.Add(offset), left, right, size>>bits.TrailingZeros(uint(f.Width)))
 }
 
-// take consumes a whole message from a ring, into dst.
+// take reduces a short message from a ring into dst, and consumes it.
 func (f *Fold) take(r *shmem.Receiver, cell *shmem.Cell, dst mem.Addr) {
 	f.apply(dst, r.Payload(cell), 0, cell.Size())
 	r.Consume(cell)

@@ -2,9 +2,10 @@ package p2p
 
 import "gompi/internal/door"
 
-// An index finds the oldest item with an envelope in constant time. It is a hash table whose nodes
-// live in the items. A bucket chains the oldest node of each envelope, and that node heads a circle
-// of the younger ones, so many items with one envelope do not slow the search for another.
+// An index finds the oldest item with a given envelope in constant time. It is a hash table whose
+// nodes live in the items. A bucket chains only the oldest node of each envelope, which heads a
+// circular list of the younger ones. Many items with one envelope so do not slow the search for
+// another.
 type index[T any] struct {
 	buckets   []*node[T]
 	envelopes int

@@ -2,12 +2,13 @@ package p2p
 
 import (
 	"iter"
+	"slices"
 
 	"gompi/core/group"
 	"gompi/core/request"
 )
 
-// A Summary is a message or a transfer, as a report shows it.
+// A Summary describes a message or a transfer for a report.
 type Summary struct {
 	Context Context
 	Sending bool
@@ -27,8 +28,8 @@ func (e *Endpoint) Held() iter.Seq[Summary] {
 	}
 }
 
-// Summarize returns the sends and receives that hold a pending request up. It knows only the
-// requests of this package.
+// Summarize returns the sends and receives that a request waits for. It knows only this package's
+// requests.
 func Summarize(r *request.Request) (pending []Summary) {
 	switch o := r.Operation().(type) {
 	case *Transfer:
@@ -45,12 +46,8 @@ func Summarize(r *request.Request) (pending []Summary) {
 
 // Awaits reports whether some receive with exactly this envelope is posted.
 func (e *Endpoint) Awaits(context Context, source, tag int) bool {
-	for _, t := range e.transfers {
-		if t.stage == posted && t.envelope == envelopeOf(context, source, tag) {
-			return true
-		}
-	}
-	return false
+	v := envelopeOf(context, source, tag)
+	return slices.ContainsFunc(e.transfers, func(t *Transfer) bool { return t.stage == posted && t.envelope == v })
 }
 
 func summarize(v envelope, p *Peer, sending bool, size int) Summary {

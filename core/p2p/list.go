@@ -1,6 +1,7 @@
 package p2p
 
-// A transferList is transfers in order. A transfer is in at most one, which its stage implies.
+// A transferList is a doubly linked list of transfers. A transfer is in at most one, which its
+// stage tells.
 type transferList struct{ first, last *Transfer }
 
 func (l *transferList) add(t *Transfer) {

@@ -7,8 +7,9 @@ import (
 	"gompi/internal/mem"
 )
 
-// Memos are small messages that are sent without waiting and taken without a receive. A memo has
-// arrived whole before any message that its sender sent later. They are for the ordinary door.
+// Memos are small internal messages, which the check mode sends beside the program's. Sending one
+// never waits, and taking one needs no receive. A memo has arrived in full before any message that
+// its sender sent later. The methods need the ordinary door.
 type Memos struct {
 	Endpoint *Endpoint
 	leaving  []memo

@@ -7,16 +7,17 @@ import (
 	"gompi/shmem"
 )
 
-// A Message came before its receive. A matched probe hands one out, for IrecvMessage.
+// A Message is an unexpected message: one that arrived before its receive. A matched probe hands
+// one out, for IrecvMessage.
 type Message struct {
-	owner      any // of a claimed message
+	owner      any // set by Claim
 	envelope   envelope
 	from       *Peer
-	rts        rts      // of a whole message, as if it had been pushed
-	data       mem.Addr // of an eager one; 0 if it has none, or there was no memory
-	arrived    int
-	fetch      *fetch // while the data of a deferred message are on their way
-	searched   bool   // a cancellation has looked at it, and at all older messages
+	rts        rts      // a short message is described as an eager one
+	data       mem.Addr // a copy of eager data; 0 if there are none, or there was no memory
+	arrived    int      // bytes of data so far
+	fetch      *fetch   // set while the data of a deferred message are on their way
+	searched   bool     // onCancel has indexed it, and all older messages
 	prev, next *Message
 	nodes      [patterns]node[Message]
 }
@@ -26,7 +27,7 @@ func (m *Message) Status() request.Status {
 	return request.Status{Source: m.envelope.source(), Tag: m.envelope.tag(), Bytes: m.rts.size}
 }
 
-// weight is what the message costs its receiver in memory.
+// weight returns the bytes of memory that the message takes up.
 func (m *Message) weight() int {
 	if m.rts.eager {
 		return mem.SizeOf[Message]() + m.rts.size
@@ -34,7 +35,7 @@ func (m *Message) weight() int {
 	return mem.SizeOf[Message]()
 }
 
-// hold queues a message that no receive wants yet.
+// hold adds a message to the unexpected queue.
 func (e *Endpoint) hold(from *Peer, v envelope, o *rts) *Message {
 	if e.freeMessages == nil {
 		e.growMessages()
@@ -54,13 +55,13 @@ func (e *Endpoint) hold(from *Peer, v envelope, o *rts) *Message {
 	return m
 }
 
-// makeRoom turns a message that was only offered into one whose data are on their way.
+// makeRoom turns an unexpected rendezvous into an eager message, whose data are about to arrive.
 func (e *Endpoint) makeRoom(m *Message) {
 	m.rts.eager, m.data = true, e.Arena.Alloc(m.rts.size)
 	e.charge(m.from, m.rts.size)
 }
 
-// charge counts bytes that are held for a sender.
+// charge counts unexpected bytes against their sender, and applies back-pressure above the limit.
 func (e *Endpoint) charge(from *Peer, bytes int) {
 	e.Counters.UnexpectedBytes += bytes
 	from.held += bytes

@@ -11,10 +11,11 @@ import (
 )
 
 const (
-	// networkSleepTime is how long a rank of a job that spans hosts sleeps at a time: the network rings no bell.
+	// networkSleepTime replaces sleepTime in a job that spans hosts, since the network cannot wake
+	// a rank.
 	networkSleepTime = 500 * time.Microsecond
-	// stagingLimit is the largest message that comes in bulk by way of scratch memory, when its
-	// receive is scattered or folds. A larger one comes in packets.
+	// stagingLimit is the largest bulk transfer into scratch memory, which a receive needs if it is
+	// not contiguous or has a Fold. A larger such message comes in packets.
 	stagingLimit = 8 << 20
 )
 
@@ -25,7 +26,8 @@ type Network struct {
 	Hosts []int
 }
 
-// Spans reports whether the job has ranks on other hosts, real ones.
+// Spans reports whether the job has ranks on other hosts. Hosts pretended by GOMPI_HOSTS do not
+// count.
 func (e *Endpoint) Spans() bool { return e.network != nil }
 
 // Member returns the index in Segment of a rank of this job, or false if it is on another host.
@@ -36,7 +38,7 @@ func (e *Endpoint) Member(proc group.Proc) (int, bool) {
 	return slices.BinarySearch(e.members, proc)
 }
 
-// Card returns what a rank of this job said of itself, or nil if it is on another host.
+// Card returns the card of a rank of this job, or nil if it is on another host.
 func (e *Endpoint) Card(proc group.Proc) *shmem.Card {
 	if member, here := e.Member(proc); here {
 		return e.Segment.Card(member)
@@ -44,12 +46,11 @@ func (e *Endpoint) Card(proc group.Proc) *shmem.Card {
 	return nil
 }
 
-func (e *Endpoint) addRemote(proc group.Proc) *Peer {
-	p := e.addPeer(proc, shmem.Closed())
-	p.Host, p.link, p.fragment = e.HostOf(proc), e.network.Endpoint.Link(int(proc)), fabric.MaxPayload
-	p.maxShort = min(p.fragment, e.eagerLimit)
-	return p
-}
+// A link is the transport to a rank on another host.
+type link struct{ *fabric.Link }
+
+func (l link) Reserve(int) mem.Addr             { return l.Link.Reserve() }
+func (link) Fill(payload, data mem.Addr, n int) { mem.Copy(payload, data, n) }
 
 // PollNetwork handles what has come from other hosts, and reports whether anything had.
 func (e *Endpoint) PollNetwork() bool {
@@ -67,8 +68,9 @@ func (e *Endpoint) PollNetwork() bool {
 	return moved
 }
 
-// acceptInBulk has a rendezvous with another host come as one message, if it can.
-func (t *Transfer) acceptInBulk() bool {
+// acceptInBulk asks for the data of a rendezvous as one transfer of the provider's. That needs a
+// contiguous send that is not truncated.
+func (l link) acceptInBulk(t *Transfer) bool {
 	if t.remoteData == 0 || t.size < t.length {
 		return false
 	}
@@ -82,7 +84,7 @@ func (t *Transfer) acceptInBulk() bool {
 		}
 		into = t.staging
 	}
-	tag, ok := t.peer.link.ReceiveBulk(into, t.size, uint64(t.id))
+	tag, ok := l.ReceiveBulk(into, t.size, uint64(t.id))
 	if !ok {
 		t.unstage()
 		return false
@@ -93,10 +95,11 @@ func (t *Transfer) acceptInBulk() bool {
 
 func (t *Transfer) onBulkCTS(tag uint64) {
 	t.stage = streaming
-	t.peer.link.SendBulk(t.data, t.size, tag, uint64(t.id))
+	t.peer.transport.(link).SendBulk(t.data, t.size, tag, uint64(t.id))
 }
 
-// onBulk ends a bulk transfer. If the sender's buffer was refused, the receive asks for packets.
+// onBulk ends a bulk transfer. If the provider refused the sender's buffer, the receive asks for
+// packets.
 func (t *Transfer) onBulk(refused bool) {
 	if refused {
 		t.unstage()
@@ -114,53 +117,5 @@ func (t *Transfer) unstage() {
 	if t.staging != 0 {
 		t.endpoint.Arena.Free(t.staging, t.size)
 		t.staging = 0
-	}
-}
-
-// The protocols reach a peer's ring or link through the methods below.
-
-func (p *Peer) reserve(size int) mem.Addr {
-	if p.link != nil {
-		return p.link.Reserve()
-	}
-	return p.out.Reserve(size)
-}
-
-func (p *Peer) fill(payload, data mem.Addr, n int) {
-	if p.link != nil {
-		mem.Copy(payload, data, n)
-	} else {
-		p.out.Fill(payload, data, n)
-	}
-}
-
-func (p *Peer) publish(kind uint8, a, b uint64, size int) {
-	if p.link != nil {
-		p.link.Publish(kind, a, b, size)
-	} else {
-		p.out.Publish(kind, a, b, size)
-	}
-}
-
-func (p *Peer) packets() uint32 {
-	if p.link != nil {
-		return p.link.Packets()
-	}
-	return p.out.Packets()
-}
-
-// backPressured reports whether the peer has asked for no more eager messages.
-func (p *Peer) backPressured() bool {
-	if p.link != nil {
-		return p.link.Congested()
-	}
-	return p.out.Congested()
-}
-
-func (p *Peer) setCongested(congested bool) {
-	if p.congested = congested; p.link != nil {
-		p.link.SetCongested(congested)
-	} else {
-		p.in.SetCongested(congested)
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"gompi/shmem"
 )
 
-// otherJobs is what an engine knows of processes outside its job. They are numbered after the
+// otherJobs is what an endpoint knows of processes outside its job. They are numbered after the
 // job's ranks, in the order in which this rank first heard of them.
 type otherJobs struct {
 	addresses []shmem.Address
@@ -23,7 +23,8 @@ type identity struct {
 	rank int32
 }
 
-// AddressOf returns the name under which any other process can find a process. It has no pointers.
+// AddressOf returns the name by which any process can find proc. It holds no pointers, so it can be
+// sent.
 func (e *Endpoint) AddressOf(proc group.Proc) shmem.Address {
 	if int(proc) >= e.JobSize() {
 		return e.others.addresses[int(proc)-e.JobSize()]
@@ -50,33 +51,28 @@ func (e *Endpoint) ProcAt(a shmem.Address) group.Proc {
 		o.procs[identity{a.Job, a.Rank}] = proc
 		o.addresses, e.peers = append(o.addresses, a), append(e.peers, nil)
 		o.present = append(o.present, proc)
-		_, _ = e.visit(a) // while it lives, so as to tell later how it ended; the first send reports a failure
+		_, _ = e.visit(a) // map its segment while it lives, to tell later how it ended; the first send reports a failure
 	}
 	return proc
 }
 
-// addForeign makes a ring to a process of another job. If that fails, so does every send to it;
-// what it sent before it left can still be received.
+// addForeign makes a ring to a process of another job. If that fails, so does every send to it, but
+// what it has sent can still be received.
 func (e *Endpoint) addForeign(proc group.Proc) *Peer {
-	out, err := e.ringTo(e.AddressOf(proc))
-	if err != nil {
-		out = shmem.Closed()
+	a := e.AddressOf(proc)
+	var out shmem.Sender
+	segment, err := e.visit(a)
+	if err == nil {
+		if out, err = segment.GuestSender(e.AddressOf(e.self.Proc), int(a.Member)); err == nil {
+			return e.addPeer(proc, out)
+		}
 	}
-	p := e.addPeer(proc, out)
-	if err != nil {
-		p.lost = errs.New(errs.ProcAborted, "%s", err.Error())
-	}
+	p := e.addPeer(proc, shmem.Closed())
+	p.lost = errs.New(errs.ProcAborted, "%s", err.Error())
 	return p
 }
 
-func (e *Endpoint) ringTo(a shmem.Address) (shmem.Sender, error) {
-	segment, err := e.visit(a)
-	if err != nil {
-		return shmem.Sender{}, err
-	}
-	return segment.GuestSender(e.AddressOf(e.self.Proc), int(a.Member))
-}
-
+// visit returns the segment of another job, and maps it at first use.
 func (e *Endpoint) visit(a shmem.Address) (segment *shmem.Segment, err error) {
 	if segment = e.others.segments[a.Job]; segment == nil {
 		if segment, err = shmem.Visit(a); err == nil {

@@ -12,28 +12,31 @@ import (
 	"gompi/shmem"
 )
 
-// Back-pressure would deadlock a program that sends more than the limit before its first receive. So a
-// rank that waits in vain while it holds a sender back raises its limit, and fetches the deferred messages.
+// Back-pressure alone would deadlock a program that sends more than the limit before it posts a
+// receive. Such a program is unsafe by the standard, but common. So a rank that waits in vain while
+// it holds a sender back raises its limit, and fetches the messages that were deferred.
 
 const (
-	// overflowDelay is how long a rank waits before it raises its limit, if some rank may yet help it.
+	// overflowDelay is how long a rank waits before it raises its limit, unless all ranks are
+	// asleep.
 	overflowDelay = time.Second
 	leastRaise    = 1 << 20
 )
 
 type overflow struct {
-	extra    int           // bytes beyond the setting
+	extra    int           // how far the limit is above the setting
 	deferred bool          // a deferred message may be queued
-	held     int           // Counters.UnexpectedBytes at the last look
+	held     int           // Counters.UnexpectedBytes at the last check
 	since    time.Duration // when that last shrank, or 0
 	refused  bool          // there was no memory for the last raise
 }
 
-// unexpectedLimit returns how many bytes of unexpected messages the rank holds before it pushes back.
+// unexpectedLimit returns how many bytes of unexpected messages the rank holds before
+// back-pressure.
 func (e *Endpoint) unexpectedLimit() int { return e.Settings.UnexpectedLimit + e.overflow.extra }
 
-// Overfull returns the bytes of unexpected messages that the rank holds, if a sender waits for it to
-// take more and there is no memory for that. Otherwise it returns 0.
+// Overfull returns the bytes of unexpected messages that the rank holds, if a sender is blocked
+// because there is no memory to hold more. Otherwise it returns 0.
 func (e *Endpoint) Overfull() int {
 	if e.overflow.deferred && e.overflow.refused {
 		return e.Counters.UnexpectedBytes
@@ -41,7 +44,8 @@ func (e *Endpoint) Overfull() int {
 	return 0
 }
 
-// takeMore is called when nothing has moved for a while, and reports whether it fetched any message.
+// takeMore raises the limit if the rank seems stuck, and reports whether it then fetched any
+// message.
 func (e *Endpoint) takeMore() (fetched bool) {
 	o, held := &e.overflow, e.Counters.UnexpectedBytes
 	if held < e.Settings.UnexpectedLimit/2 {
@@ -93,8 +97,9 @@ func (e *Endpoint) raiseLimit() bool {
 	return true
 }
 
-// affords reports whether so many more bytes of messages leave half the host's memory free, and whether
-// the kernel grants the room, which the arena's rounding and the collector's copies may triple.
+// affords reports whether the rank can hold more bytes of messages. They must stay within half the
+// host's memory, and the kernel must grant three times as much, for the arena's rounding and the
+// collector.
 func (e *Endpoint) affords(more int) bool {
 	var host unix.Sysinfo_t
 	if unix.Sysinfo(&host) == nil && e.Counters.UnexpectedBytes+more > int(host.Totalram)*int(host.Unit)/2 {
@@ -138,7 +143,7 @@ func (e *Endpoint) fetch(m *Message) bool {
 	return true
 }
 
-// Advance is for package progress. It is called once, when the transfer is complete.
+// Advance implements progress.Task. It is called once, when the transfer is complete.
 func (f *fetch) Advance() bool {
 	m, e := f.message, f.transfer.endpoint
 	if m.fetch = nil; f.transfer.Finish() == nil {

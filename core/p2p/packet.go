@@ -5,40 +5,40 @@ import (
 	"gompi/shmem"
 )
 
-// The kinds of packet, with what their cells' two words and their payloads hold. An id names a
-// transfer in the process that made it.
+// The kinds of packet. A packet has two header words and a payload; each comment gives the words,
+// then the payload. An id is a transferID of the process that owns the transfer.
 const (
 	packetShort       uint8 = iota // context, label; the data
-	packetRTS                      // context, label; an offer
-	packetEagerData                // nothing; the next data of the last pushed offer
-	packetCTS                      // the send's id, the receive's id
-	packetBulkCTS                  // the send's id, the tag of a bulk transfer
-	packetData                     // the receive's id; the next data
-	packetFIN                      // the send's id: the receiver needs no more of it
-	packetCancel                   // the send's id
-	packetCancelled                // the send's id: no receive had matched it
-	packetPulledFIN                // the send's id: packetFIN after packetCTS, announced by an alert
-	packetSynchronous              // context, label; the send's id, then the data: packetShort that wants a packetFIN
-	packetRecall                   // the ticket of an offer whose data are now pushed
-	packetHelp                     // the send's id; a sharedCopy
+	packetRTS                      // context, label; an rts
+	packetEagerData                // unused; the next data of the sender's current eager message
+	packetCTS                      // send id, receive id. Asks for packetData.
+	packetBulkCTS                  // send id, tag. Asks for the data as one network transfer.
+	packetData                     // receive id; the next data of a rendezvous
+	packetFIN                      // send id. The receiver needs nothing more from that send.
+	packetCancel                   // send id. Asks the receiver to drop the RTS.
+	packetCancelled                // send id. The RTS was dropped, as no receive had matched it.
+	packetPulledFIN                // send id. A FIN that follows a CTS; see pullStalled.
+	packetSynchronous              // context, label; send id, then the data. A short message that wants a FIN.
+	packetRecall                   // ticket. That RTS has turned eager, and its data follow.
+	packetHelp                     // send id; a sharedCopy
 )
 
-// An offer announces a message that does not come whole.
+// An rts is the payload of a request to send. It describes a message that is not short.
 type rts struct {
 	size        int
 	send        transferID
-	addr        mem.Addr       // of the data in the sender's memory, or 0 if they are not in one piece
-	location    shmem.Location // at which the receiver can map them, or 0
-	ticket      uint32         // if the sender may recall the offer; otherwise 0
-	eager       bool
-	synchronous bool // it came whole, and its sender waits to hear that it was matched
-	// deferred says that the data would have been pushed, but for back-pressure.
+	addr        mem.Addr       // the data's address in the sender, or 0 if they are not contiguous
+	location    shmem.Location // where the receiver can map them, or 0
+	ticket      uint32         // not 0 if the sender may recall the RTS; see recall.go
+	eager       bool           // the data follow without a CTS
+	synchronous bool           // it came as a packetSynchronous, so its sender waits for a FIN
+	// deferred says that the message would have been eager but for back-pressure.
 	deferred bool
 }
 
 func (o *rts) awaitsAnswer() bool { return !o.eager || o.synchronous }
 
-// A note is a packet with no payload that waits for room in a ring.
+// A controlPacket is a packet with no payload, such as a CTS or FIN, that waits in a backlog.
 type controlPacket struct {
 	kind uint8
 	a, b transferID

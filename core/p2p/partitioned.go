@@ -11,10 +11,10 @@ import (
 
 // Partitioned is a partitioned send or receive.
 //
-// The two are matched when they are made: the sender sends its plan, on a context apart from
-// ordinary messages. From then on each of the sender's partitions is a message of its own, on a
-// context of the pair's own with the partition's number as its tag. The receiver posts a receive
-// for each, however it has partitioned the buffer itself.
+// The two are matched once, at initialization, by a handshake: the sender sends its plan, in a
+// context apart from ordinary messages. After that, each of the sender's partitions travels as an
+// ordinary message, in the plan's context, with the partition's number as its tag. The receiver
+// posts a receive for each, however it has partitioned its own buffer.
 type Partitioned struct {
 	request.Request
 
@@ -25,17 +25,18 @@ type Partitioned struct {
 	sending    bool
 	peer       *Peer // nil for the null process
 
-	handshake *Transfer // the receive of the plan, until it has come
+	handshake *Transfer // the send or receive of the plan, until it completes
 	planAt    mem.Addr
 	plan      plan
 	source    int
 	tag       int
 
-	pieces   []*Transfer // this round's, by the sender's partitions
+	pieces   []*Transfer // the transfers since Start, one for each of the sender's partitions
 	finished int         // how many of the first pieces are complete
-	begun    bool        // a receiver has posted this round's pieces
+	begun    bool        // a receiver has posted its pieces since Start
 }
 
+// A plan tells the receiver how the sender's partitions will travel.
 type plan struct {
 	context Context
 	pieces  int
@@ -90,19 +91,20 @@ func (x *Partitioned) planBuffer() datatype.Buffer {
 	return datatype.Bytes(x.planAt, mem.SizeOf[plan]())
 }
 
-// Start is for package request.
+// Start implements request.Operation.
 func (x *Partitioned) Start() error {
 	x.finished, x.begun = 0, false
 	x.Advance()
 	return nil
 }
 
-// Cancel is for package request.
+// Cancel implements request.Operation.
 func (x *Partitioned) Cancel() error {
 	return errs.New(errs.Request, "a partitioned operation cannot be cancelled")
 }
 
-// Release is for package request. A plan that is still on its way keeps its place in the order.
+// Release implements request.Operation. A handshake that is under way goes on, so that later
+// partitioned requests still match in order.
 func (x *Partitioned) Release() { x.Advance() }
 
 // Check returns an error unless Ready may be called for a partition.
@@ -175,7 +177,7 @@ func (x *Partitioned) piece(i int, mode Mode) *Transfer {
 	return t
 }
 
-// Advance is for package progress.
+// Advance implements progress.Task.
 func (x *Partitioned) Advance() bool {
 	if x.handshake != nil && x.handshake.Done() {
 		x.endHandshake()

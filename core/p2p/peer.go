@@ -9,42 +9,45 @@ import (
 	"gompi/shmem/topology"
 )
 
-// A Peer is another process, or this one, as an engine knows it.
+// A Peer is an endpoint's state for one process that it talks to, which may be its own.
 type Peer struct {
-	out      shmem.Sender
-	maxShort int // the largest message that goes to it in one packet
-	backlog  backlog
+	out       shmem.Sender // the ring to it; closed if it is on another host or has exited
+	maxFast   int          // the largest message that TrySend puts in that ring, or -1 for none
+	maxShort  int          // the largest message that goes to it in one packet
+	backlog   backlog
+	transport transport
 
 	// Proc is the number that groups know the process by.
 	Proc group.Proc
-	// Host numbers the hosts of this job, the same on all its ranks. It is -1 in another job.
+	// Host is the number of the peer's host, the same on all ranks of the job. It is -1 for a
+	// process of another job.
 	Host int
 	// Local says that the peer can map blocks of this rank's Segment. Otherwise only messages reach it.
 	Local bool
 	// Place says where a local peer runs.
 	Place topology.Place
-	// Memory is a local peer's private memory. It refuses everything for any other peer.
+	// Memory reaches a local peer's private memory through the kernel. For other peers it refuses
+	// every copy.
 	Memory shmem.Remote
 
 	endpoint *Endpoint
-	link     *fabric.Link    // in place of rings, to a rank on another host
-	in       *shmem.Receiver // nil until it has sent something
-	job      progress.Job
-	fragment int   // the usual payload of its data packets
-	lost     error // why a process of another job cannot be reached
+	in       *shmem.Receiver // the ring from it; nil until it has sent something
+	job      progress.Job    // flushes the backlog
+	fragment int             // the largest payload of a data packet
+	lost     error           // why the process cannot be reached, if it cannot
 
-	eagerTo destination // of the data that it is pushing
+	eagerTo destination // where the data of its current eager message go
 
-	held        int // the part of Counters.UnexpectedBytes that it sent
-	congested   bool
-	cancellable door.Map[transferID, *Message] // its queued offers that a cancellation has looked at
-	pulled      uint32                         // how many packetPulledFIN it has sent
-	longSends   int                            // to it, under way
-	streaming   int                            // its sends that are in Endpoint.accepted
+	held        int                            // the part of Counters.UnexpectedBytes that it sent
+	congested   bool                           // this rank has put it under back-pressure
+	cancellable door.Map[transferID, *Message] // its unexpected RTSs; filled only by onCancel
+	pulled      uint32                         // the count of its packetPulledFINs
+	longSends   int                            // our sends to it of several packets that are under way
+	streaming   int                            // its messages whose receives are in Endpoint.accepted
 	tickets     tickets
 }
 
-// Peer returns a process that some group names.
+// Peer returns the peer for a process, and makes it at first use.
 func (e *Endpoint) Peer(proc group.Proc) *Peer {
 	if p := e.peers[proc]; p != nil {
 		return p
@@ -52,15 +55,18 @@ func (e *Endpoint) Peer(proc group.Proc) *Peer {
 	return e.newPeer(proc)
 }
 
+// newPeer makes a peer at first contact, and chooses its transport.
 func (e *Endpoint) newPeer(proc group.Proc) (p *Peer) {
 	door.Ordinary(func() {
 		switch {
 		case int(proc) >= e.JobSize():
 			p = e.addForeign(proc)
-		case e.Card(proc) == nil:
-			p = e.addRemote(proc)
-		default:
+		case e.Card(proc) != nil:
 			p = e.addMember(proc, e.self.Proc)
+		default:
+			p = e.addPeer(proc, shmem.Closed())
+			p.transport, p.maxFast = link{e.network.Endpoint.Link(int(proc))}, -1
+			p.fragment, p.maxShort = fabric.MaxPayload, min(fabric.MaxPayload, e.eagerLimit)
 		}
 	})
 	return p
@@ -70,19 +76,17 @@ func (e *Endpoint) addMember(proc, self group.Proc) *Peer {
 	member, _ := e.Member(proc)
 	card := e.Segment.Card(member)
 	p := e.addPeer(proc, e.inbox.Sender(member))
-	p.Host = e.HostOf(proc)
-	p.Local = p.Host == e.HostOf(self)
-	p.Place = card.Place
-	if p.Local && e.kernelCopy != kernelCopyNever {
+	p.Local, p.Place = p.Host == e.HostOf(self), card.Place
+	if p.Local && e.Settings.KernelCopy != "never" {
 		p.Memory = shmem.RemoteOf(card)
 	}
 	return p
 }
 
 func (e *Endpoint) addPeer(proc group.Proc, out shmem.Sender) *Peer {
-	p := &Peer{out: out, Proc: proc, Host: -1, endpoint: e, fragment: out.Geometry().MaxPayload()}
+	p := &Peer{out: out, Proc: proc, Host: e.HostOf(proc), endpoint: e, fragment: out.Geometry().MaxPayload()}
 	p.maxShort = min(p.fragment, e.eagerLimit)
-	p.job.Task = p
+	p.transport, p.maxFast, p.job.Task = (*rings)(p), p.maxShort, p
 	e.peers[proc] = p
 	return p
 }
@@ -98,10 +102,11 @@ func (e *Endpoint) HostOf(proc group.Proc) int {
 	return int(proc) * min(e.Settings.Hosts, e.JobSize()) / e.JobSize()
 }
 
-// Wake rouses a local peer after a change to shared memory that it may be waiting for.
+// Wake wakes a local peer after a change to shared memory that it may be waiting for.
 func (p *Peer) Wake() { p.out.WakeWord().Wake() }
 
-// WakeWordOf returns what Wake would ring for a rank on this host, without making the peer and its rings.
+// WakeWordOf returns the wake-up word of a rank on this host, without making the peer and its
+// rings.
 func (e *Endpoint) WakeWordOf(proc group.Proc) *shmem.WakeWord {
 	member, _ := e.Member(proc)
 	return e.Segment.WakeWord(member)

@@ -30,7 +30,7 @@ func (t *Transfer) persist(b datatype.Buffer) *Transfer {
 // PersistentBuffer returns the buffer of a persistent transfer.
 func (t *Transfer) PersistentBuffer() datatype.Buffer { return t.buffer }
 
-// Type returns the datatype that the transfer may yet look at.
+// Type returns the datatype that the transfer still needs.
 func (t *Transfer) Type() *datatype.Type {
 	switch {
 	case t.Persistent() && t.buffer.Type != nil:
@@ -41,7 +41,7 @@ func (t *Transfer) Type() *datatype.Type {
 	return datatype.Byte
 }
 
-// Start is for package request.
+// Start implements request.Operation.
 func (t *Transfer) Start() error {
 	switch t.mode {
 	case receive:

@@ -8,13 +8,13 @@ import (
 const (
 	// burst is the most packets taken from one ring before the others get their turn.
 	burst = 64
-	// longPacket is where copying a packet starts to cost more than another poll.
+	// longPacket is the size above which copying a packet costs more than another poll.
 	longPacket = 4 << 10
-	// pollsPerReview is how long a ring stays watched without traffic.
+	// pollsPerReview is how many polls a ring stays watched without traffic.
 	pollsPerReview = 1 << 14
 )
 
-// Poll handles the packets that have come. It is for package progress.
+// Poll implements progress.Source.
 func (e *Endpoint) Poll() (moved bool) {
 	for _, r := range e.inbox.Watched {
 		if r.Peek() != nil {
@@ -37,7 +37,7 @@ func (e *Endpoint) Poll() (moved bool) {
 	return moved
 }
 
-// Unstall is for package progress.
+// Unstall implements progress.Source. It tries each remedy in turn, until one helps.
 func (e *Endpoint) Unstall() bool {
 	e.inbox.Sweep()
 	return e.answerDoorbells() || e.recall() || e.pullStalled() || e.MetOtherJobs() && e.noticeDepartures() || e.takeMore()
@@ -58,11 +58,11 @@ func (e *Endpoint) answerDoorbells() (moved bool) {
 	return moved
 }
 
-// drain handles the packet that waits in a ring, and those behind it up to a limit.
+// drain handles up to limit packets from a ring that has at least one.
 //
-// It stops when it has used the last posted receive. The caller is most likely waiting for just
-// that, a look at the next cell may miss the cache, and a message in it would be copied twice. It
-// also stops after a long message, to let the other rings end the wait before that happens.
+// It stops early when it has completed the last posted receive. The caller is probably waiting for
+// just that one, the next cell may be a cache miss, and a message in it would become unexpected and
+// be copied twice. For the last reason it also stops after completing a long receive.
 func (e *Endpoint) drain(r *shmem.Receiver, limit int) {
 	p := e.sender(r)
 	for cell := r.Peek(); cell != nil; cell = r.Peek() {
@@ -83,7 +83,8 @@ func (e *Endpoint) drain(r *shmem.Receiver, limit int) {
 	}
 }
 
-// tend looks after a peer's ring once packets have been taken from it.
+// serviceRing follows the reading of packets. It wakes a sender that waits for room, and widens a
+// busy ring.
 func (e *Endpoint) serviceRing(p *Peer) {
 	if p.in.SenderWaits() {
 		p.Wake()
@@ -93,8 +94,8 @@ func (e *Endpoint) serviceRing(p *Peer) {
 	}
 }
 
-// deliver is handle and Consume for the commonest packet: a whole message that the oldest receive names
-// exactly, and has room for in one piece. For any other it does nothing.
+// deliver is the fast path of handle and Consume. It takes a short message that matches the oldest
+// posted receive without wildcards, and fits its contiguous buffer. Otherwise it reports false.
 func (e *Endpoint) deliver(p *Peer, cell *shmem.Cell) bool {
 	t, size := e.posted.first, cell.Size()
 	if t == nil || cell.Kind != packetShort || t.envelope != envelopeIn(cell) ||
@@ -114,7 +115,7 @@ func (e *Endpoint) deliver(p *Peer, cell *shmem.Cell) bool {
 	return true
 }
 
-// handle acts on one packet, and reports whether it completed a receive.
+// handle acts on one packet from either transport, and reports whether that completed a receive.
 func (e *Endpoint) handle(p *Peer, kind uint8, a, b uint64, payload mem.Addr, size int) bool {
 	var t *Transfer
 	switch kind {
@@ -131,29 +132,22 @@ func (e *Endpoint) handle(p *Peer, kind uint8, a, b uint64, payload mem.Addr, si
 		p.confirm(&o)
 	case packetRTS:
 		e.onRTS(p, envelope{Context(a), b}, mem.At[rts](payload))
-		return false
 	case packetEagerData:
-		if t = p.eagerTo.receive; t == nil {
-			if p.eagerTo.message.fill(payload, size) {
-				p.eagerTo.message = nil
-			}
-			return false
+		if t = p.eagerTo.receive; t == nil && p.eagerTo.message.fill(payload, size) {
+			p.eagerTo.message = nil
 		}
 	case packetData:
-		if t = e.transfer(transferID(a)); t == nil {
-			return false // the kernel copied it
-		}
+		t = e.transfer(transferID(a)) // nil if the receiver has pulled the data itself
 	case packetRecall:
 		e.onRecall(p, uint32(a))
-		return false
 	case packetHelp:
 		e.transfer(transferID(a)).help(*mem.At[sharedCopy](payload))
-		return false
+	case packetCancel:
+		e.onCancel(p, transferID(a))
 	default:
-		e.onControl(p, kind, transferID(a), transferID(b))
-		return false
+		e.onAnswer(p, kind, transferID(a), transferID(b))
 	}
-	if !t.unpack(payload, size) {
+	if t == nil || !t.unpack(payload, size) {
 		return false
 	}
 	if t.stage == pullable {
@@ -163,7 +157,7 @@ func (e *Endpoint) handle(p *Peer, kind uint8, a, b uint64, payload mem.Addr, si
 	return true
 }
 
-// confirm tells a sender that waits for it that a receive has matched its message, which came whole.
+// confirm sends the FIN for a short synchronous message that a receive has matched.
 func (p *Peer) confirm(o *rts) {
 	if o.synchronous {
 		p.sendControl(packetFIN, o.send, 0)
@@ -180,6 +174,7 @@ func (e *Endpoint) matchPosted(p *Peer, v envelope, length int) *Transfer {
 	return t
 }
 
+// onRTS matches a request to send, or queues it as unexpected.
 func (e *Endpoint) onRTS(p *Peer, v envelope, o *rts) {
 	switch t := e.matchPosted(p, v, o.size); {
 	case t == nil && o.eager:
@@ -196,11 +191,8 @@ func (e *Endpoint) onRTS(p *Peer, v envelope, o *rts) {
 	}
 }
 
-func (e *Endpoint) onControl(p *Peer, kind uint8, send, receive transferID) {
-	if kind == packetCancel {
-		e.onCancel(p, send)
-		return
-	}
+// onAnswer handles a receiver's answer to one of this rank's sends.
+func (e *Endpoint) onAnswer(p *Peer, kind uint8, send, receive transferID) {
 	if kind == packetPulledFIN {
 		p.pulled++
 		kind = packetFIN
@@ -210,7 +202,7 @@ func (e *Endpoint) onControl(p *Peer, kind uint8, send, receive transferID) {
 		t.closeTicket()
 	}
 	switch {
-	case t == nil: // it had sent everything when the receiver turned to the kernel
+	case t == nil: // all its data had left before the receiver pulled them, so it is complete
 	case kind == packetCTS:
 		t.onCTS(receive)
 	case kind == packetBulkCTS:

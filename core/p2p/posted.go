@@ -3,8 +3,8 @@ package p2p
 // A postedQueue holds the receives that wait for a message.
 //
 // Most messages match the oldest receive, so receives start in a plain list and nothing is hashed.
-// One that a message passes over moves to the index, once. Every indexed receive is thus older than
-// every listed one, and matching takes constant time however long the queue is.
+// A receive that a message fails to match moves from the list to the index, once. Every indexed
+// receive is thus older than every listed one, and matching takes amortized constant time.
 type postedQueue struct {
 	transferList
 	index   index[Transfer]

@@ -10,8 +10,8 @@ import (
 // FromProcNull is what a probe of the null process finds.
 var FromProcNull = &Message{envelope: envelopeOf(0, ProcNull, AnyTag)}
 
-// Iprobe returns the message that a receive would match now, or nil. The message stays where it
-// is, and the result is valid until the next call of the engine.
+// Iprobe returns the message that a receive would match now, or nil. The message stays where it is,
+// and the result is valid until the next call on the endpoint.
 func (e *Endpoint) Iprobe(ch *Channel, source, tag int) *Message {
 	if e.Progress.Tick(progress.Light); source == ProcNull {
 		return FromProcNull
@@ -51,9 +51,9 @@ func (e *Endpoint) Probe(ch *Channel, source, tag int) *Message {
 	}
 }
 
-// peek looks for a whole message at the head of a ring and leaves it there, so that its receive copies it
-// only once. With both queues empty, nothing could match before it. If there is none, peek reports whether
-// a poll has anything to do.
+// peek is the fast path of a probe. It looks for a matching short message at the head of a ring and
+// leaves it there, so that its receive copies it only once. That is right only while both matching
+// queues are empty. If it finds none, more says whether a full poll might.
 func (e *Endpoint) peek(v envelope) (m *Message, more bool) {
 	if !e.mayBypassQueues() {
 		return nil, true
@@ -75,7 +75,7 @@ func (e *Endpoint) peek(v envelope) (m *Message, more bool) {
 	return nil, e.inbox.Rung() || e.network != nil || e.recallable.first != nil || !e.Progress.Idle()
 }
 
-// Claim takes a message that a probe has just returned out of the queue, and returns it. Only
+// Claim makes a probe a matched probe: it takes the message just found out of the queue. Only
 // IrecvMessage can then receive it, with a request that has this owner.
 func (e *Endpoint) Claim(m *Message, owner any) *Message {
 	if m == &e.peeked {

@@ -123,7 +123,7 @@ func TestRunAheadIsBounded(t *testing.T) {
 	})
 }
 
-// The sender stays outside the engine until the receiver has all of the message.
+// The sender stays outside MPI until the receiver has all of the message.
 func TestReceiveCompletesWhileTheSenderComputes(t *testing.T) {
 	data, received := content(1, 1<<20), make(chan struct{})
 	p2ptest.Job{Ranks: 2}.Run(t, func(e *p2p.Endpoint, world *p2p.Channel) {

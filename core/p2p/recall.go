@@ -2,30 +2,34 @@ package p2p
 
 import "gompi/shmem"
 
-// An eager send must complete without its receive, so it would have to go through the ring. But that is
-// two copies, and a full ring holds it up until the sender's next call. So it may be offered like a
-// rendezvous, with a ticket. A receive claims the ticket before it accepts the offer. A sender that has
-// waited for about as long as a copy takes claims the ticket itself, and then pushes the data after all.
+// A recall turns a rendezvous back into an eager send.
+//
+// A send of eager size must complete without its receive. Sending it eagerly takes two copies,
+// however, and if the ring is full the rest waits until the sender's next MPI call. So such a send
+// may start as a rendezvous whose RTS has a ticket: a word of shared memory that only one side can
+// claim. A receive claims the ticket before it acts on the RTS. A sender that has waited about as
+// long as a copy takes claims the ticket itself, and sends the data eagerly after all.
 
-// A sender recalls its offers after so many polls. One in which nothing moves counts for several: the
-// sender then has nothing better to do than to copy.
+// A sender recalls after pollsPerRecall polls. A poll that moves nothing counts for idleWeight
+// more, since the sender then has nothing better to do than copy.
 const pollsPerRecall, idleWeight = 4096, 16
 
-// tickets is the state of the offers with tickets between this rank and a peer.
+// tickets is the state of the tickets between this rank and one peer.
 type tickets struct {
-	issued uint32
-	open   uint32 // a bit for each of our tickets that the peer may still think of
-	// awaiting is where the data of each of the peer's offers go, if it recalls them.
+	issued uint32 // the last ticket that we issued
+	open   uint32 // a bit for each of our tickets that the peer may still use
+	// awaiting says, for each of the peer's tickets, where the data go if the peer recalls it.
 	awaiting [shmem.Tickets]destination
 }
 
-// A destination is a receive or, failing that, an unexpected message.
+// A destination is where eager data go: a receive or, if none has matched, an unexpected message.
 type destination struct {
 	receive *Transfer
 	message *Message
 }
 
-// wantsTicket reports whether an eager send had better be offered than pushed, and can be.
+// wantsTicket reports whether a send of eager size should start as a rendezvous, and a ticket is
+// free.
 func (t *Transfer) wantsTicket() bool {
 	p := t.peer
 	return t.size > longPacket && !t.scattered && p.Local && p != t.endpoint.self &&
@@ -33,7 +37,7 @@ func (t *Transfer) wantsTicket() bool {
 		p.tickets.open&ticketBit(nextTicket(p.tickets.issued)) == 0
 }
 
-// nextTicket passes over 0, which stands for no ticket.
+// nextTicket skips 0, which stands for no ticket.
 func nextTicket(ticket uint32) uint32 { return max(ticket+1, 1) }
 
 func ticketBit(ticket uint32) uint32 { return 1 << (ticket % shmem.Tickets) }
@@ -46,7 +50,7 @@ func (t *Transfer) issueTicket() uint32 {
 	return t.ticket
 }
 
-// closeTicket is called when the receiver has answered the offer, or is told of its recall.
+// closeTicket frees a ticket once the receiver has answered the RTS, or the recall has been sent.
 func (t *Transfer) closeTicket() {
 	if t.stage == recallable {
 		t.endpoint.recallable.unlist(t)
@@ -55,7 +59,7 @@ func (t *Transfer) closeTicket() {
 	t.ticket = 0
 }
 
-// addRecallable is for a send whose offer has just left with a ticket.
+// addRecallable lists a send whose RTS has just left with a ticket.
 func (e *Endpoint) addRecallable(t *Transfer) {
 	if e.recallable.first == nil {
 		e.pollsWaited = 0
@@ -63,7 +67,7 @@ func (e *Endpoint) addRecallable(t *Transfer) {
 	e.recallable.add(t)
 }
 
-// countPoll follows a poll while offers can be recalled. It reports whether anything has moved.
+// countPoll ends each poll while some send is recallable. It reports whether anything has moved.
 func (e *Endpoint) countPoll(moved bool) bool {
 	if e.pollsWaited++; !moved {
 		e.pollsWaited += idleWeight
@@ -71,7 +75,8 @@ func (e *Endpoint) countPoll(moved bool) bool {
 	return e.pollsWaited >= pollsPerRecall && e.recall() || moved
 }
 
-// recall takes back the offers that no receive has claimed, and reports whether there were any.
+// recall turns eager every send whose ticket is still unclaimed, and reports whether there were
+// any.
 func (e *Endpoint) recall() (some bool) {
 	for t := e.recallable.first; t != nil; t = e.recallable.first {
 		e.recallable.unlist(t)
@@ -85,7 +90,8 @@ func (e *Endpoint) recall() (some bool) {
 	return some
 }
 
-// claim reports whether a receive may accept an offer. Otherwise the data are about to be pushed.
+// claim reports whether a receive may act on an RTS. If not, the sender has recalled it, and the
+// receive waits for eager data.
 func (t *Transfer) claim(o *rts) bool {
 	p := t.peer
 	if o.ticket == 0 || p.in.Claims().ClaimTicket(o.ticket) {
@@ -95,7 +101,7 @@ func (t *Transfer) claim(o *rts) bool {
 	return false
 }
 
-// onRecall prepares for the pushed data of an offer.
+// onRecall prepares for the eager data of a recalled RTS.
 func (e *Endpoint) onRecall(p *Peer, ticket uint32) {
 	p.eagerTo = p.tickets.awaiting[ticket%shmem.Tickets]
 	if m := p.eagerTo.message; m != nil {

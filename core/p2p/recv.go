@@ -35,7 +35,7 @@ func (e *Endpoint) Irecv(ch *Channel, b datatype.Buffer, source, tag int) *Trans
 	return t
 }
 
-// IrecvFold starts a receive that leaves the fold of its message in the buffer, or with no fold the message.
+// IrecvFold is Irecv that combines the message with a vector as it arrives. f may be nil.
 func (e *Endpoint) IrecvFold(ch *Channel, b datatype.Buffer, source, tag int, f *Fold) *Transfer {
 	t := e.newRecv(envelopeOf(ch.Context, source, tag), b)
 	if f != nil {
@@ -45,8 +45,8 @@ func (e *Endpoint) IrecvFold(ch *Channel, b datatype.Buffer, source, tag int, f 
 	return t
 }
 
-// IrecvFromBusy starts a receive whose sender is probably at work on something else, so that a
-// rendezvous had better not wait for it.
+// IrecvFromBusy is Irecv from a sender that is probably busy with other work. A rendezvous then
+// prefers the ways that need no help from the sender.
 func (e *Endpoint) IrecvFromBusy(ch *Channel, b datatype.Buffer, source, tag int) *Transfer {
 	t := e.newRecv(envelopeOf(ch.Context, source, tag), b)
 	t.senderBusy = true
@@ -61,7 +61,8 @@ func (e *Endpoint) newRecv(v envelope, b datatype.Buffer) *Transfer {
 	return t
 }
 
-// post starts a receive that is aimed at its buffer.
+// post starts a receive whose buffer is set. It matches an unexpected message, or joins the posted
+// queue.
 func (t *Transfer) post() {
 	e := t.endpoint
 	if t.envelope.source() == ProcNull {
@@ -83,7 +84,7 @@ func (e *Endpoint) enqueue(t *Transfer) {
 	e.Counters.Posted++
 }
 
-// takeOver receives a claimed message, however much of it has come.
+// takeOver receives a message that has left the unexpected queue, and may not have arrived in full.
 func (t *Transfer) takeOver(m *Message) {
 	p := m.from
 	t.match(p, m.envelope, m.rts.size)
@@ -109,7 +110,7 @@ func (t *Transfer) takeOver(m *Message) {
 	p.endpoint.discard(m)
 }
 
-// match ties a receive to its message.
+// match binds a receive to a message of length bytes, and sets its status.
 func (t *Transfer) match(from *Peer, v envelope, length int) {
 	t.stage, t.peer, t.length = receiving, from, length
 	if length > t.size {

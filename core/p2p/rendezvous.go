@@ -2,7 +2,8 @@ package p2p
 
 import "gompi/shmem"
 
-// accept answers the offer that a receive has matched.
+// accept carries out the receiver's side of a rendezvous that t has matched. It either copies the
+// data now and sends a FIN, or sends a CTS and leaves the receive to complete when they have come.
 func (t *Transfer) accept(o *rts) {
 	if !t.claim(o) {
 		return
@@ -17,7 +18,7 @@ func (t *Transfer) accept(o *rts) {
 	case t.size == 0:
 	case t.location != 0 && t.copyMapped():
 	case p == e.self && t.fold.Kernel == nil && t.copyFromSelf(e.transfer(o.send)):
-	case p.link != nil && t.acceptInBulk():
+	case p.transport.acceptInBulk(t): //door:calls p2p.transport.acceptInBulk
 		return
 	case canPull && t.prefersKernel() && t.pull():
 	default:
@@ -31,10 +32,10 @@ func (t *Transfer) accept(o *rts) {
 	t.complete()
 }
 
-// plain reports whether a receive is a mere copy to one piece of memory.
+// plain reports whether a receive is a plain copy into contiguous memory.
 func (t *Transfer) plain() bool { return !t.scattered && t.fold.Kernel == nil }
 
-// copyFromSelf copies straight from a send of this rank, if one of the two is in one piece.
+// copyFromSelf copies straight from a send of this same rank, if either buffer is contiguous.
 func (t *Transfer) copyFromSelf(send *Transfer) bool {
 	switch {
 	case !send.scattered:
@@ -64,13 +65,14 @@ func (t *Transfer) pull() bool {
 	return true
 }
 
-// pullStalled finishes the accepted receives whose senders have stopped sending, because they
-// compute outside MPI or have lost their CPU.
+// pullStalled finishes the receives that have sent a CTS, but whose senders have stopped sending
+// because they compute outside MPI or have lost their CPU. It copies the rest of each message
+// itself.
 //
-// A sender may wake, finish its send and reuse the buffer while the kernel still copies from it.
-// But then all its packets are in the ring by the time that the copy ends, and emptying the ring
-// overwrites whatever the copy got wrong. If that does not complete the receive, the send had not
-// completed either, and the copy is good.
+// This races with the sender, which may resume, complete its send and reuse the buffer during our
+// copy. But then all its packets are in the ring when the copy ends, and draining the ring
+// overwrites whatever the copy got wrong. If draining does not complete the receive, the send had
+// not completed either, so the copy is good.
 func (e *Endpoint) pullStalled() (moved bool) {
 	for t := e.accepted.first; t != nil; t = e.accepted.first {
 		e.removePullable(t)
@@ -105,14 +107,14 @@ func (e *Endpoint) removePullable(t *Transfer) {
 	t.peer.streaming--
 }
 
-// onCTS starts the data of a send.
+// onCTS queues the data of a rendezvous send.
 func (t *Transfer) onCTS(receive transferID) {
 	t.stage, t.remote = streaming, receive
 	t.peer.backlog.streams.add(t)
 	t.endpoint.Progress.Schedule(&t.peer.job)
 }
 
-// onFIN ends a send whose receiver has all that it wants.
+// onFIN completes a send whose receiver needs nothing more from it.
 func (t *Transfer) onFIN() {
 	if t.stage == streaming {
 		t.peer.backlog.streams.unlist(t)

@@ -13,20 +13,20 @@ type Mode uint8
 const (
 	Standard    Mode = iota
 	Synchronous      // not before a receive has matched it
-	buffered         // at once, leaving a copy to be sent
-	copied           // the copy of a buffered send
+	buffered         // completes at once, and sends a copy
+	copied           // the send of that copy
 	unbounded        // eager whatever its size
-	receive
+	receive          // the transfer is no send
 )
 
-// TrySend sends a small message in standard mode if that takes no waiting, and reports whether it
-// did. It is how most sends complete without a Transfer.
+// TrySend is the fast path of a standard send. It puts a short message straight into the peer's
+// ring, with no Transfer. It reports false, having done nothing, if the send needs more than that.
 func (e *Endpoint) TrySend(ch *Channel, b datatype.Buffer, dest, tag int) bool {
 	if dest == ProcNull {
 		return true
 	}
 	p, size := e.peers[ch.Peers.Proc(dest)], b.Size()
-	if p == nil || p.link != nil || size > p.maxShort || p.backlog.envelopes.first != nil || p.out.Congested() {
+	if p == nil || size > p.maxFast || p.backlog.envelopes.first != nil || p.out.Congested() {
 		return false
 	}
 	context, label := uint64(ch.Context), envelopeOf(0, ch.Rank, tag).label
@@ -53,7 +53,7 @@ func (e *Endpoint) Send(ch *Channel, b datatype.Buffer, dest, tag int, mode Mode
 		if e.TrySend(ch, b, dest, tag) {
 			return nil
 		}
-		// To itself, a rank could wait for ever for a receive that it has yet to post.
+		// A rendezvous with itself would wait for ever for a receive that the rank has yet to post.
 		if ch.Peers.Proc(dest) == e.self.Proc {
 			mode = unbounded
 		}
@@ -70,7 +70,7 @@ func (e *Endpoint) Isend(ch *Channel, b datatype.Buffer, dest, tag int, mode Mod
 	return t
 }
 
-// newSend returns a transfer with no peer for a send to the null process.
+// newSend returns an idle send. Its peer is nil if dest is the null process.
 func (e *Endpoint) newSend(ch *Channel, dest, tag int, mode Mode) *Transfer {
 	var p *Peer
 	if dest != ProcNull {
@@ -79,7 +79,7 @@ func (e *Endpoint) newSend(ch *Channel, dest, tag int, mode Mode) *Transfer {
 	return e.newTransfer(mode, envelopeOf(ch.Context, ch.Rank, tag), p)
 }
 
-// send starts a send that is aimed at its data.
+// send starts a send whose buffer is set.
 func (t *Transfer) send() {
 	p := t.peer
 	switch {
@@ -100,16 +100,17 @@ func (t *Transfer) send() {
 	}
 }
 
-// eager is decided as late as it can be, when the envelope is about to leave.
+// eager reports whether the data go without waiting for a receive. It is asked only when the
+// envelope is about to leave, so that it sees the latest back-pressure.
 func (t *Transfer) eager() bool {
 	return t.mode == unbounded || t.small() && !t.peer.backPressured()
 }
 
-// small reports whether only back-pressure can make the send wait for its receive.
+// small reports whether the send is eager unless there is back-pressure.
 func (t *Transfer) small() bool { return t.mode != Synchronous && t.size <= t.endpoint.eagerLimit }
 
-// Handover returns the request that stands for a send which has just begun: Sent if it has
-// succeeded already, or else its own, with an owner.
+// Handover returns the request to give to the program for a send that has just started. If the send
+// has succeeded already, that is Sent, and the transfer is released.
 func (t *Transfer) Handover(owner any) *request.Request {
 	if t.Done() && t.Status.Err == nil {
 		t.Retire()
@@ -124,7 +125,7 @@ func (t *Transfer) pack(payload mem.Addr, n int) {
 	if t.scattered {
 		t.cursor.Pack(payload, n)
 	} else {
-		t.peer.fill(payload, t.data.Add(t.moved), n)
+		t.peer.transport.Fill(payload, t.data.Add(t.moved), n) //door:calls p2p.transport.Fill
 	}
 	t.moved += n
 }

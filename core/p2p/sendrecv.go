@@ -90,7 +90,7 @@ func (e *Endpoint) exchange(ch *Channel, out, in Half, snapshot mem.Addr) *reque
 	return &x.Request
 }
 
-// Advance is for package progress.
+// Advance implements progress.Task.
 func (x *exchange) Advance() bool {
 	if x.send == nil || x.send.Pending() || x.recv.Pending() {
 		return false
@@ -110,7 +110,8 @@ func (x *exchange) Advance() bool {
 // Start is never called: an exchange is not persistent.
 func (*exchange) Start() error { return nil }
 
-// Cancel does nothing: to cancel one half and not the other would leave no status to tell of it.
+// Cancel does nothing. One half might be cancelled and not the other, which a status cannot
+// express.
 func (*exchange) Cancel() error { return nil }
 
 // Release returns the exchange to its pool.

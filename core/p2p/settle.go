@@ -7,11 +7,12 @@ import (
 	"gompi/internal/door"
 )
 
-// Settle returns when every send in a context has completed, and every receive that a message
-// already in a ring matches. That includes those whose requests the program has freed. It is for the ordinary door.
+// Settle waits for the transfers of a context, even those whose requests were freed: every send,
+// and every receive whose message has already reached a ring. It needs the ordinary door.
 func (e *Endpoint) Settle(context Context) {
 	e.inbox.Sweep()
-	// A poll takes a packet or more from each ring that has one, and other traffic may never pause.
+	// Other traffic may never pause, so the loop is bounded. Each poll takes at least one packet
+	// from every ring, so this many polls take all that was there at the start.
 	for left := e.self.out.Geometry().Capacity(); left > 0 && e.Progress.Poll(); {
 		left--
 	}
@@ -25,11 +26,12 @@ func (e *Endpoint) Settle(context Context) {
 	}
 }
 
-// A contextIndex finds the transfers of a context. It is brought up to date only when it is asked, so a
-// program that never asks pays nothing, and one that does pays once for each use of a transfer.
+// A contextIndex finds the transfers of a context. It is updated only when it is searched, so a
+// program that never calls Settle pays nothing, and one that does pays once for each use of a
+// transfer.
 type contextIndex struct {
 	sets  map[Context]map[*Transfer]bool
-	stale []*Transfer // those that may belong to another set than the one that they are in
+	stale []*Transfer // transfers whose context may have changed since they were filed
 }
 
 // invalidate is called for a transfer that is about to get a new context.

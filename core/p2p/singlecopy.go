@@ -5,22 +5,23 @@ import (
 	"gompi/shmem"
 )
 
-// A message is copied once if its receiver can map the sender's buffer: the offer says where that is,
-// and the receiver copies, unpacks or folds straight out of it.
+// A message is copied only once if its receiver can map the sender's buffer. The RTS says where the
+// buffer is, and the receiver copies, unpacks or folds straight out of it.
 //
-// One core copies no faster than two do through a ring. So if the sender seems to have nothing else to
-// do, and can map the receiver's buffer too, the receiver asks it to help, and both take blocks of the
-// message until none is left. A sender that is away computing simply takes none.
+// One core alone copies no faster than two do through a ring. So if the sender seems idle and can
+// map the receiver's buffer too, the receiver asks it to help. Both then claim blocks of the
+// message, from opposite ends, until none is left. A sender that is away computing simply claims
+// none.
 
 const (
-	// A message is cut into so many blocks, if those are within these sizes.
+	// A message is cut into blocksPerMessage blocks, within these limits on a block's size.
 	blocksPerMessage      = 8
 	leastBlock, mostBlock = 16 << 10, 256 << 10
-	// helperSpins is about as long as the longest block takes.
+	// helperSpins is about how long the largest block takes to copy.
 	helperSpins = 2000
 )
 
-// beginLong is called as a send that takes several packets starts.
+// beginLong counts a send that takes several packets, and shares its buffer if that may help.
 func (t *Transfer) beginLong() {
 	t.long, t.location = true, 0
 	t.endpoint.longSends++
@@ -39,7 +40,8 @@ func (t *Transfer) endLong() {
 	}
 }
 
-// copyMapped receives the message from the sender's own buffer, if that is the best way and can be mapped.
+// copyMapped receives the message from a mapping of the sender's buffer. It reports false if
+// another way is better, or the buffer cannot be mapped.
 func (t *Transfer) copyMapped() bool {
 	helped, alone := t.wantsHelp(), t.prefersMapping()
 	if !helped && !alone {
@@ -57,7 +59,8 @@ func (t *Transfer) copyMapped() bool {
 	return true
 }
 
-// A sharedCopy is the payload of a request for help.
+// A sharedCopy is the payload of a packetHelp. It names the receiver's buffer, and the copy's
+// number in the ring's shmem.Claims.
 type sharedCopy struct {
 	to     shmem.Location
 	size   int
@@ -80,10 +83,11 @@ func (c sharedCopy) block(i int, front bool) (offset, size int) {
 }
 
 // fromFront reports whether this rank takes blocks from the front. That does not depend on which of
-// the two sends, so that data which goes back and forth stays with one core.
+// the two is sending, so each half of data that go back and forth stays in one core's cache.
 func (p *Peer) fromFront() bool { return p.endpoint.self.Proc < p.Proc }
 
-// copyWithHelp reports false, having done nothing, if it cannot ask for help.
+// copyWithHelp is the receiver's side of a shared copy. It reports false, having done nothing, if
+// it cannot ask for help.
 func (t *Transfer) copyWithHelp(source mem.Addr) bool {
 	p, space := t.peer, t.endpoint.Space
 	to, shared := space.Share(t.data, t.size, shmem.Write)
@@ -119,7 +123,7 @@ func (t *Transfer) copyWithHelp(source mem.Addr) bool {
 	return payload != 0
 }
 
-// help copies blocks of a send into its receiver's buffer, for as long as some are left.
+// help is the sender's side of a shared copy.
 func (t *Transfer) help(c sharedCopy) {
 	p := t.peer
 	to, mapped := t.endpoint.Space.Attach(c.to, c.size)

@@ -18,7 +18,7 @@ import (
 	"gompi/shmem/topology"
 )
 
-// apart gives each rank a CPU of its own, as far as the engine can tell.
+// apart gives each rank a CPU of its own, as far as the endpoint can tell.
 func apart(int) topology.Place { return topology.Here() }
 
 // mappable returns zeroed memory that the other ranks can map.
@@ -70,7 +70,7 @@ func (s end) make(t *testing.T, e *p2p.Endpoint, data []byte) (datatype.Buffer, 
 }
 
 // Both ranks send bursts of messages with sizes round each threshold. A sender wipes its buffer as
-// soon as it may, and a receiver may come late, so that offers are recalled.
+// soon as it may, and a receiver may come late, so that RTSs are recalled.
 func TestSingleCopiesAgainstAnOracle(t *testing.T) {
 	thresholds := []int{4 << 10, 16 << 10, 48 << 10, 64 << 10, 128 << 10, 512 << 10, 768 << 10}
 	for i, job := range []p2ptest.Job{
@@ -137,7 +137,7 @@ func startReceive(t *testing.T, e *p2p.Endpoint, world *p2p.Channel, s end, data
 	}
 }
 
-// The receiver stays outside the engine until the sender has returned and wiped its buffer.
+// The receiver stays outside MPI until the sender has returned and wiped its buffer.
 func TestAnEagerSendOfMappableMemoryNeedsNoReceive(t *testing.T) {
 	data, sent := content(1, 40_000), make(chan struct{})
 	p2ptest.Job{Ranks: 2, Place: apart}.Run(t, func(e *p2p.Endpoint, world *p2p.Channel) {
@@ -153,7 +153,7 @@ func TestAnEagerSendOfMappableMemoryNeedsNoReceive(t *testing.T) {
 	})
 }
 
-// The sender stays outside the engine until the receiver has more than the ring holds.
+// The sender stays outside MPI until the receiver has more than the ring holds.
 func TestEagerSendsArriveWhileTheSenderComputes(t *testing.T) {
 	for _, s := range []end{{mappable: true}, {}} {
 		s.step, s.size = 1, 40_000

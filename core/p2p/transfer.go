@@ -11,26 +11,28 @@ import (
 // slabLength is how many transfers or messages a pool grows by.
 const slabLength = 32
 
-// A transferID is a transfer's index in the low half, and in the high half a count of its uses, so
-// that a late packet for an earlier use is recognised.
+// A transferID names a transfer in packets. The low half is its index in Endpoint.transfers. The
+// high half counts its uses, so that a late packet for an earlier use is recognised.
 type transferID uint64
 
 const nextUse transferID = 1 << 32
 
+// A stage says what a transfer waits for. The order matters: those after posted involve a peer, and
+// those from queued on are sends.
 type stage uint8
 
 const (
 	idle         stage = iota
 	posted             // a receive that no message has matched
-	receiving          // one that waits for data
-	pullable           // the same, and in Endpoint.accepted
-	queued             // a send whose envelope waits for room
-	sendingEager       // one whose offer is out and whose data follow
-	announced          // one that waits for its receive
-	recallable         // an eager one that was offered with a ticket, and is in Endpoint.recallable
-	claimed            // the same, once its receive is known to have claimed the ticket
-	recalled           // one that has claimed its own ticket, and waits for room to say so
-	streaming          // one that was accepted
+	receiving          // a matched receive that waits for data
+	pullable           // the same, but it could pull them, and is in Endpoint.accepted
+	queued             // a send whose envelope waits in the backlog
+	sendingEager       // a send whose eager data are leaving
+	announced          // a send whose RTS has left, and that waits for a CTS or FIN
+	recallable         // the same with a ticket (recall.go), in Endpoint.recallable
+	claimed            // the same, once the receiver is known to have claimed the ticket
+	recalled           // a send that claimed its own ticket, and waits for room to say so
+	streaming          // a send that has had its CTS, and whose data are leaving
 )
 
 // A Transfer is one send or receive.
@@ -39,36 +41,36 @@ type Transfer struct {
 
 	stage      stage
 	mode       Mode
-	scattered  bool     // the data are not in one piece, so the cursor walks them
+	scattered  bool     // the data are not contiguous, so cursor walks them
 	long       bool     // a send that is counted in Endpoint.longSends
 	filed      bool     // see contextIndex
-	data       mem.Addr // if they are in one piece
-	size       int      // of the buffer; once a receive is matched, what it will keep
-	moved      int
-	length     int // of a receive's message
+	data       mem.Addr // the buffer, if it is contiguous
+	size       int      // bytes in the buffer; for a matched receive, the bytes that it keeps
+	moved      int      // bytes sent or received so far
+	length     int      // bytes in the message that a receive has matched
 	envelope   envelope
 	peer       *Peer
 	endpoint   *Endpoint
 	id         transferID
-	remote     transferID // the other end of a rendezvous
-	remoteData mem.Addr
-	location   shmem.Location // at which a long send's data can be mapped, or 0
-	ticket     uint32
-	staging    mem.Addr  // of a bulk receive that cannot go straight to its buffer
-	prev, next *Transfer // in a transferList, or next in the pool
+	remote     transferID     // the other end of a rendezvous
+	remoteData mem.Addr       // the address of that end's data in the sender, or 0
+	location   shmem.Location // where a long send's data can be mapped, or 0
+	ticket     uint32         // see recall.go
+	staging    mem.Addr       // scratch memory of a bulk receive, or 0
+	prev, next *Transfer      // in a transferList, or next in the pool
 	fold       Fold
 	senderBusy bool // see IrecvFromBusy
 
-	node       node[Transfer]
-	age        uint64
-	filedUnder Context
+	node       node[Transfer] // in the posted queue's index
+	age        uint64         // orders the receives in that index
+	filedUnder Context        // see contextIndex
 
 	buffer  datatype.Buffer // of a persistent transfer
 	channel Channel         // of a persistent send
 	dest    int
 	buffers *SendBuffer // of a persistent buffered send
-	room    *attachment // that a copy takes up
-	flush   *flush      // the first that a copy holds up
+	room    *attachment // the attached buffer that a copy counts against
+	flush   *flush      // the oldest flush that waits for a copy
 	cursor  datatype.Cursor
 }
 
@@ -104,7 +106,7 @@ func (e *Endpoint) transfer(id transferID) *Transfer {
 	return nil
 }
 
-// aim points the transfer at the start of a buffer.
+// setBuffer points the transfer at the start of a buffer.
 func (t *Transfer) setBuffer(b datatype.Buffer) {
 	data, contiguous := b.Contiguous()
 	t.data, t.scattered, t.size, t.moved = data, !contiguous, b.Size(), 0
@@ -113,7 +115,7 @@ func (t *Transfer) setBuffer(b datatype.Buffer) {
 	}
 }
 
-// narrow confines a transfer that was just aimed to size bytes of its data, from offset on.
+// narrow follows setBuffer, and confines the transfer to size bytes of the data from offset on.
 func (t *Transfer) narrow(offset, size int) {
 	t.data, t.size = t.data.Add(offset), size
 	if t.scattered {
@@ -129,7 +131,7 @@ func (t *Transfer) complete() {
 	t.Complete()
 }
 
-// Release returns the transfer to its pool. It is for package request.
+// Release implements request.Operation. It returns the transfer to its pool.
 func (t *Transfer) Release() {
 	if t.mode == copied {
 		t.room.vacate(t)

@@ -2,10 +2,10 @@ package p2p
 
 // An unexpectedQueue holds the messages that came before their receives, in order of arrival.
 //
-// It is indexed lazily, for each pattern of wildcards on its own. A search looks in the index, and
-// then goes on through the messages that no search of its pattern has seen, adding those that it
-// passes over. A program that receives in order hashes nothing, and no message is hashed more than
-// once for a pattern.
+// It is indexed lazily, and separately for each pattern of wildcards. A search first looks in the
+// index. It then walks the messages that no search with its pattern has seen, and indexes those
+// that do not match. So a program that receives in order hashes nothing, and no message is hashed
+// twice for one pattern.
 type unexpectedQueue struct {
 	first, last *Message
 	unseen      [patterns]*Message // the oldest message not indexed for each pattern

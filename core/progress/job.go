@@ -1,14 +1,14 @@
 package progress
 
-// A Task is work that goes on in the background of whatever call is waiting.
+// A Task is work that goes on in the background, during whichever call happens to poll.
 type Task interface {
-	// Advance does what can be done without waiting, and reports whether that was anything. It
-	// runs behind either door, and never on two threads at once. A task that watches a word of
-	// shared memory schedules itself again; the word's writer must then wake this rank.
+	// Advance does what it can without waiting, and reports whether it did anything. It must keep
+	// the direct door's rules. It never runs on two threads at once. A task that waits for a word
+	// of shared memory schedules itself again, and the word's writer must wake this rank.
 	Advance() bool
 }
 
-// A Job is a task's place in the engine's queue. Its owner embeds it and sets Task.
+// A Job is a task's entry in the loop's queue. Its owner embeds it and sets Task.
 type Job struct {
 	Task Task
 
@@ -38,8 +38,8 @@ func (l *Loop) enqueue(j *Job) {
 	l.jobs++
 }
 
-// runJobs runs each queued job once. A job may call the user, and so let in other threads that
-// run jobs too; that is why it takes one at a time.
+// runJobs runs each queued job once. It takes them off the queue one at a time, because a job may
+// call back into the program, and other threads then run jobs too.
 func (l *Loop) runJobs() (moved bool) {
 	for n := l.jobs; n > 0 && l.first != nil; n-- {
 		j := l.first

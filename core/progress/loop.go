@@ -7,55 +7,58 @@ import (
 	"gompi/shmem"
 )
 
-// A Source is where work comes from: the messages of other ranks.
+// A Source handles the packets that other ranks send.
 type Source interface {
 	// Poll handles what has arrived, and reports whether anything had.
 	Poll() bool
-	// Unstall tries what is too costly for every poll, once nothing has moved for a while. It
-	// reports whether that helped.
+	// Unstall tries the remedies that are too costly for every poll. It is called once nothing has
+	// moved for a while, and reports whether it helped.
 	Unstall() bool
 }
 
-// WaitPolicy says how a rank waits.
+// A WaitPolicy says how long each stage of a wait lasts.
 type WaitPolicy struct {
-	// Spins is the number of idle polls before the first yield. It is 0 where ranks outnumber CPUs.
+	// Spins is the number of idle polls before the first yield. It is 0 if the host is
+	// oversubscribed.
 	Spins int
-	// Yielding is for how long it then yields, before it sleeps.
+	// Yielding is how long the rank then yields its CPU between polls, before it sleeps.
 	Yielding time.Duration
-	// Sleep is for how long it then sleeps at a time.
+	// Sleep is the longest that it sleeps without polling.
 	Sleep time.Duration
 }
 
-// An Loop is a rank's progress engine.
+// A Loop is one rank's progress loop.
 type Loop struct {
 	Source Source
 	Policy WaitPolicy
 	Home   shmem.Home
-	// NoSleep keeps waiters from sleeping, while data move only for as long as they poll.
+	// NoSleep keeps waiters from sleeping. It is set while a network transfer needs polling to go
+	// on.
 	NoSleep bool
-	// Completions counts completed requests, so that a wait for any of many need not look at them
-	// after every step.
+	// Completions counts completed requests. A wait for any of many requests looks at them again
+	// only when this has changed.
 	Completions int
 
 	wakeWord *shmem.WakeWord
 	first    *Job
 	last     *Job
-	jobs     int
+	jobs     int // in the queue from first to last
 	polls    uint32
 	ticks    uint32 // the weight of the calls since Tick last polled
-	sleepers int    // threads
-	misses   uint   // calls of Test since anything moved
-	yieldAt  uint   // the miss at which the rank next gives way
+	sleepers int    // threads asleep on the wake-up word
+	misses   uint   // calls of Miss since anything moved
+	yieldAt  uint   // the value of misses at which the rank next yields
 	yielder
 	watch
 }
 
-// New returns the engine of the rank that owns the bell. It needs a Source before it is polled.
+// New returns the loop of the rank that owns the wake-up word. Set its Source before polling it.
 func New(wakeWord *shmem.WakeWord, policy WaitPolicy) *Loop {
 	return &Loop{wakeWord: wakeWord, Policy: policy}
 }
 
-// Oversubscribed reports whether ranks outnumber CPUs, so that waiting for a peer costs a context switch.
+// Oversubscribed reports whether ranks outnumber CPUs, so that waiting for a peer costs a context
+// switch.
 func (l *Loop) Oversubscribed() bool { return l.Policy.Spins == 0 }
 
 // Poll advances everything once, and reports whether anything moved.
@@ -85,7 +88,8 @@ func (l *Loop) Signal() {
 //go:noinline
 func (l *Loop) signalSlow() { l.wakeWord.Wake() }
 
-// A Weight is a call's share of a poll. It keeps the polls of Tick a small part of the calls' own cost.
+// A Weight says how much a call counts towards the next poll of Tick. Cheap calls count less, so
+// that polling stays a small part of their cost.
 type Weight uint32
 
 // The weights.
@@ -96,8 +100,8 @@ const (
 	ticksPerPoll = 256
 )
 
-// Tick tells the engine of a call that has not polled. The program may be waiting in a loop of such
-// calls for a peer that first needs this rank's answer, so every so often one of them polls.
+// Tick records a call that returned without polling. The program may be repeating such a call while
+// it waits for a peer, which in turn needs an answer from this rank. So one call in many polls.
 func (l *Loop) Tick(w Weight) {
 	if l.ticks += uint32(w); l.ticks >= ticksPerPoll {
 		l.tickSlow()
@@ -110,17 +114,17 @@ func (l *Loop) tickSlow() {
 	}
 }
 
-// These bound how long a loop of tests keeps a CPU that a peer may need. Even where one surely does,
-// a yield takes as long as a hundred tests, and the program may be working between them. So there
-// the yields start frequent, and grow rarer the longer they have brought nothing.
+// These bound how long a loop of MPI_Test keeps a CPU that a peer may need. A yield takes as long
+// as a hundred tests, and the program may be computing between them. So even on an oversubscribed
+// host, yields start frequent and grow rarer for as long as nothing arrives.
 const (
 	missesPerYield               = 1024
 	missesPerOversubscribedYield = 16
 	missesPerUnstall             = 64
 )
 
-// Miss tells the engine that a call which does not block, such as MPI_Test, found nothing. The
-// program may be waiting in a loop of such calls, so the rank gives way as a Waiter would.
+// Miss records that a nonblocking call, such as MPI_Test, found nothing. The program may be waiting
+// in a loop of such calls, so now and then the rank yields as a Waiter would.
 func (l *Loop) Miss() {
 	if l.misses++; l.misses >= l.yieldAt || door.Wanted() {
 		l.missSlow()
@@ -155,7 +159,7 @@ func (l *Loop) missSlow() {
 	}
 }
 
-// Unstall has the source try what is too costly for every poll, and reports whether that helped.
+// Unstall calls the source's Unstall, and answers any question from the hang detector.
 func (l *Loop) Unstall() bool {
 	l.answerQuestion()
 	moved := l.Source.Unstall() //door:calls p2p\.\(\*Endpoint\)\.Unstall$

@@ -2,14 +2,14 @@ package progress
 
 import "time"
 
-// A Meter measures the time that is spent in polls and sleeps which move nothing. It takes the
-// source's place, so an engine without one pays nothing; it reads the clock, so the direct door
-// must be closed.
+// A Meter measures how long a rank waits: the time spent in polls and sleeps that move nothing. It
+// wraps the loop's source, so a loop without a meter pays nothing. It reads Go's clock, so the
+// direct door must be closed while it is in use.
 type Meter struct {
 	Source
 	loop  *Loop
 	idle  time.Duration
-	since time.Time // the last poll, if that was in vain
+	since time.Time // when the last poll began, if that moved nothing
 }
 
 // NewMeter starts measuring.
@@ -19,7 +19,7 @@ func (l *Loop) NewMeter() *Meter {
 	return m
 }
 
-// Poll runs the jobs too, in order to know whether they moved.
+// Poll implements Source. It runs the jobs too, in order to know whether they moved.
 func (m *Meter) Poll() bool {
 	return m.measure(func() bool {
 		moved := m.Source.Poll()
@@ -27,10 +27,10 @@ func (m *Meter) Poll() bool {
 	})
 }
 
-// Unstall is for the engine.
+// Unstall implements Source.
 func (m *Meter) Unstall() bool { return m.measure(m.Source.Unstall) }
 
-// measure counts a try that moves nothing as waiting, with the time until the next.
+// measure runs try. If that moves nothing, the time until the next try counts as waiting.
 func (m *Meter) measure(try func() bool) bool {
 	now := time.Now()
 	m.pauseAt(now)
@@ -41,7 +41,7 @@ func (m *Meter) measure(try func() bool) bool {
 	return moved
 }
 
-// Pause ends a stretch of waiting, and returns the sum of them all.
+// Pause ends the current stretch of waiting, and returns the total so far.
 func (m *Meter) Pause() time.Duration {
 	if !m.since.IsZero() {
 		m.pauseAt(time.Now())

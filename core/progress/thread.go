@@ -7,20 +7,20 @@ import (
 	"gompi/shmem"
 )
 
-// backOff is how long a stand-in leaves the engine to the program before it looks again.
+// backOff is how long the progress thread sleeps between checks of whether the program polls.
 const backOff = time.Millisecond
 
-// A Thread drives progress while the program's own threads are outside MPI.
+// A Thread is the body of a progress thread, which polls while the program is outside MPI.
 //
-// It sleeps on the rank's bell only once nobody else has polled for a while. An armed bell costs
-// every sender a system call, which a rank that is busy exchanging messages must not pay.
+// It sleeps on the rank's wake-up word only once no other thread has polled for a while. While that
+// word is armed, a sender pays a system call, which would slow a rank that is exchanging messages.
 type Thread struct {
 	loop    *Loop
 	alarm   shmem.WakeWord
 	stopped bool
 }
 
-// NewThread returns a stand-in that needs a thread to run on.
+// NewThread returns a progress thread. The caller gives its Run to door.Spawn.
 func (l *Loop) NewThread() *Thread { return &Thread{loop: l} }
 
 // Run returns after Stop.
@@ -37,7 +37,7 @@ func (s *Thread) Run() {
 	}
 }
 
-// Stop has Run return.
+// Stop makes Run return.
 func (s *Thread) Stop() {
 	s.stopped = true
 	s.alarm.Wake()

@@ -11,37 +11,37 @@ import (
 const (
 	// yieldsPerClockRead is how many yields pass between two readings of the clock.
 	yieldsPerClockRead = 8
-	// stall is how long nothing must move before the source is asked to try harder.
+	// stall is how long nothing must move before Unstall is called.
 	stall = 50 * time.Microsecond
-	// nap is the first sleep after arming the bell. A peer that read the bell just before may have
-	// had its message still in its store buffer; see package shmem.
+	// firstSleep bounds the first sleep after the wake-up word is armed. Senders use no fence, so
+	// one may have missed the arming while we missed its message; see package shmem.
 	firstSleep = time.Millisecond
 )
 
-// A Waiter is one wait: it spins, then yields, then sleeps, and starts over when anything moves.
+// A Waiter is the state of one wait. It spins, then yields the CPU, then sleeps, and starts over
+// whenever anything moves.
 //
-//	for w := engine.Waiter(); !done(); {
+//	for w := loop.Waiter(); !done(); {
 //		w.Step()
 //	}
 //
-// The condition must change only through this rank's own progress, or by a peer that then wakes
-// this rank. Other threads may use the engine during a step.
+// The condition must change only through this rank's own progress, or through a peer that then
+// wakes this rank. Other threads may run during a step.
 type Waiter struct {
 	loop         *Loop
 	idle         int           // steps since anything moved
 	since        time.Duration // when we first read the clock, or 0
-	doneYielding bool          // done with yielding
-	sleptOnce    bool
-	// slumbered says that a long sleep has followed the nap.
-	sleptLong  bool
-	background bool
-	ticket     shmem.Ticket // or 0, with the bell not armed
+	doneYielding bool
+	sleptOnce    bool         // the short first sleep is over
+	sleptLong    bool         // a full sleep has followed it
+	background   bool         // this is the progress thread's wait
+	ticket       shmem.Ticket // 0 unless the wake-up word is armed
 }
 
 // Waiter starts a wait.
 func (l *Loop) Waiter() Waiter { return Waiter{loop: l} }
 
-// loadsPerPoll is how often Await looks at its word for each poll, while it spins.
+// loadsPerPoll is how often a spinning Await reads its word between polls.
 const loadsPerPoll = 32
 
 // Await returns when a word of shared memory has a value. Its writer must then wake this rank.
@@ -109,7 +109,7 @@ func (w *Waiter) pause() {
 	}
 }
 
-// look reads the clock, and moves on to the next stage of waiting when its time has come.
+// checkClock moves on to the next stage of the wait if its time has come.
 func (w *Waiter) checkClock() {
 	now := shmem.Now()
 	if w.since == 0 {

@@ -5,13 +5,13 @@ import (
 	"gompi/shmem"
 )
 
-// A Watcher follows the waits that have become long. Its methods run behind the ordinary door, on
-// the thread that waits.
+// A Watcher is told of long waits; it is the hang detector. Its methods run behind the ordinary
+// door, on the thread that waits.
 type Watcher interface {
-	// StillWaiting is called when a thread has slept long, has looked again in vain, and is about to
-	// sleep on. stirs changes whenever a thread of the program has had anything else to do.
+	// StillWaiting is called when a thread has slept long, has polled in vain, and is about to
+	// sleep again. activity changes whenever a thread of the program has had anything else to do.
 	StillWaiting(activity int)
-	// Asked is called while the vigil has a question without a complete answer.
+	// Asked is called while the rank's WaitState holds a question that is not fully answered.
 	Asked()
 }
 
@@ -19,19 +19,20 @@ type watch struct {
 	watcher      Watcher
 	waitState    *shmem.WaitState
 	activity     int
-	inBackground bool // the stand-in is awake
+	inBackground bool // the progress thread is awake
 }
 
-// Watch gives the engine its watcher. No wait that ends within a nap pays anything for that.
+// Watch installs the watcher. A wait that ends within its first sleep pays nothing for it.
 func (l *Loop) Watch(w Watcher, waitState *shmem.WaitState) { l.watcher, l.waitState = w, waitState }
 
-// InBackground reports whether the stand-in is at work, as in a system call for a file.
+// InBackground reports whether the progress thread is at work, for example in a system call for a
+// file.
 func (l *Loop) InBackground() bool { return l.inBackground }
 
-// Sleepers returns the number of threads that sleep on the rank's bell.
+// Sleepers returns the number of threads that sleep in a wait.
 func (l *Loop) Sleepers() int { return l.sleepers }
 
-// beforeSleep is called before each sleep of a wait; the first after any news is the nap.
+// beforeSleep tells the watcher of a wait that has had two sleeps with nothing in between.
 func (w *Waiter) beforeSleep() {
 	l := w.loop
 	switch {

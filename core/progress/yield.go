@@ -7,23 +7,25 @@ import (
 )
 
 const (
-	// yieldsPerHomeCheck keeps a move between CPUs, which costs about ten yields, rare.
+	// yieldsPerHomeCheck keeps moves to the rank's home CPU rare, since one costs about ten yields.
 	yieldsPerHomeCheck = 64
-	// slice is the least that a yield takes if it hands a whole time slice to another process.
+	// slice is the least that a yield takes if it gives another process a whole time slice.
 	slice = 500 * time.Microsecond
-	// The first pause in yielding is short, as one slow yield may be chance. They double up to the longest.
+	// A pause in yielding starts short, as one slow yield may be chance, and doubles up to the
+	// longest.
 	shortestPause, longestPause = 4 * time.Millisecond, 500 * time.Millisecond
 )
 
-// A yielder notices when a rank that should have a CPU to itself shares it with a busy stranger. A
-// yield then costs a time slice, whereas a sleeper gets the CPU back as soon as it is woken.
+// A yielder notices when a rank that should have a CPU to itself shares it with another busy
+// process, and then pauses yielding. A yield would cost a whole time slice there, whereas a sleeper
+// gets the CPU back as soon as it is woken.
 type yielder struct {
 	yields uint32
 	pause  time.Duration // the length of the last pause in yielding
 	resume time.Duration // when that ends
 }
 
-// yield offers the CPU to other processes, unless it reports that the rank had better not.
+// yield gives the CPU to other processes. It reports false, having done nothing, during a pause.
 func (l *Loop) yield() bool {
 	if l.yields++; l.yields%yieldsPerHomeCheck == 0 {
 		l.Home.Return()

@@ -8,13 +8,14 @@ import (
 )
 
 const (
-	// awaitSpins is how long a receive looks at one ring alone before it is posted like any other.
+	// awaitSpins is how long a receive spins on one ring before it is posted like any other.
 	awaitSpins = 64
-	// awaitsPerPoll keeps one busy sender from starving all other work.
+	// awaitsPerPoll sends one receive in so many the slow way, which polls, so that one busy sender
+	// cannot starve all other work.
 	awaitsPerPoll = 256
 )
 
-// A Receipt is what a receive from a known source learns. Unlike a status, it fits in registers.
+// A Receipt is the result of a receive from a known source. Unlike a status, it fits in registers.
 type Receipt struct{ Tag, Bytes int }
 
 // Status returns the status of the receive.
@@ -22,15 +23,17 @@ func (r Receipt) Status(source int) request.Status {
 	return request.Status{Source: source, Tag: r.Tag, Bytes: r.Bytes}
 }
 
-// mayBypassQueues reports whether both queues are empty, and no poll is overdue.
+// mayBypassQueues reports whether both matching queues are empty, and no poll is due.
 func (e *Endpoint) mayBypassQueues() bool {
 	return e.Counters.Posted|e.Counters.Unexpected == 0 && uint(e.Counters.MessagesReceived)%awaitsPerPoll != 0
 }
 
-// TryRecv is the short way of a blocking receive, whose fold may be nil. With both queues empty,
-// nothing could match before this receive or be matched by it before the next message from its source.
-// So it need not be posted: it watches that one ring for a moment, and takes the message if it is whole
-// and fits. Otherwise it reports false, having changed nothing.
+// TryRecv is the fast path of a blocking receive from a known source. It spins on that source's
+// ring for a moment, and takes the next message if it is short, matches and fits. Otherwise it
+// reports false, having changed nothing. f may be nil.
+//
+// The receive need not be posted, because both matching queues are empty: no earlier receive could
+// claim the message, and no earlier message could match the receive.
 func (e *Endpoint) TryRecv(ch *Channel, b datatype.Buffer, source, tag int, f *Fold) (Receipt, bool) {
 	if source < 0 || !e.mayBypassQueues() {
 		return Receipt{}, false
