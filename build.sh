@@ -35,7 +35,7 @@ fail() {
 }
 
 need() {
-    command -v "$1" >/dev/null || fail "$1 is not installed; gompi needs Go 1.26 and a C compiler"
+    command -v "$1" >/dev/null || fail "$1 is not installed; gompi needs Go 1.26 or 1.27 and a C compiler"
 }
 
 # link DIRECTORY TARGET NAME...
@@ -232,10 +232,18 @@ build_descriptions() {
     done
 }
 
+# The build constraints of package door decide which releases of Go have the direct door.
+check_go_release() {
+    [[ $(go env GOARCH) != amd64 || $(go list -f '{{.SFiles}}' ./internal/door) == *direct_amd64.s* ]] ||
+        echo "build.sh: warning: with $go_release the direct door is shut, and small calls take 3 to 4 times as long." \
+            "Use Go 1.26 or 1.27, as in: GOTOOLCHAIN=go1.27.3 ./build.sh" >&2
+}
+
 build() {
     need go
     need "${CC%% *}"
     go_release=$(go env GOVERSION)
+    check_go_release
     mkdir -p build/{bin,include,lib} "$objects"
     copy_headers
     fabric=yes

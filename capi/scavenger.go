@@ -1,4 +1,4 @@
-//go:build linkname && go1.26 && !go1.27
+//go:build linkname && go1.26 && !go1.28
 
 package main
 

@@ -3,7 +3,9 @@ package main
 import (
 	"fmt"
 	"os"
+	"runtime"
 
+	"gompi/internal/door"
 	"gompi/internal/goenv"
 	"gompi/internal/settings"
 	"gompi/internal/tree"
@@ -12,8 +14,9 @@ import (
 
 const usage = `Usage: gompi-info [--version]
 
-Prints gompi's version and ABIs, the CPUs that a job may use, the kernels and transports that
-would be chosen, and every GOMPI_* setting with its value. It fails if a setting is wrong.
+Prints gompi's version and ABIs, whether its direct door is open, the CPUs that a job may use, the
+kernels and transports that would be chosen, and every GOMPI_* setting with its value. It fails if
+a setting is wrong.
 `
 
 func main() {
@@ -46,6 +49,7 @@ func run(args []string) int {
 	} else {
 		r.installation(t)
 	}
+	r.row("Direct door", "%s", directDoor(door.HasDirect, runtime.GOARCH, s))
 	r.machine(topology.System, topology.Allowed())
 	r.choices()
 	if t != "" {

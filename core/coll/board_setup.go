@@ -38,7 +38,7 @@ func (t *Team) nextBoardSlow() *board.Board {
 		// The set-up's own collectives come through here too, and must find no board due.
 		t.boardless = -boardRetry
 		t.leaveBoard() // one that has run out of stamps
-		t.setUpBoard()
+		t.setUpBoard() //door:recurses 1
 	}
 	return t.board
 }

@@ -63,7 +63,7 @@ func (t *Type) digested() *digest {
 	if t.digest.weight == 0 {
 		sum := emptyDigest
 		for _, term := range t.terms {
-			sum = sum.then(term.t.digested().times(term.count))
+			sum = sum.then(term.t.digested().times(term.count)) //door:recurses 2
 		}
 		t.digest = sum
 	}

@@ -1,8 +1,12 @@
-//go:build go1.26 && !go1.27 && !race
+//go:build go1.26 && !go1.28 && !race
 
 package door
 
 import "gompi/internal/mem"
+
+// HasDirect says that this build has the direct door. Before the constraint above admits a new release
+// of Go, check the list in docs/doors.md against its source.
+const HasDirect = true
 
 // What C calls, kept here for the collector to see.
 var (

@@ -1,9 +1,12 @@
-//go:build !(amd64 && go1.26 && !go1.27 && !race)
+//go:build !(amd64 && go1.26 && !go1.28 && !race)
 
 package door
 
-// OpenDirect does nothing: the direct door rests on details of the runtime, and exists only for the
-// processors and releases of Go that it was tested on.
+// HasDirect says that this build lacks the direct door. The door rests on details of the runtime, and
+// exists only for the processors and releases of Go that it was tested on.
+const HasDirect = false
+
+// OpenDirect does nothing.
 func OpenDirect([]func(*Frame) error, func(*Frame) Outcome) {}
 
 // OpenToChildren does nothing either.

@@ -1,11 +1,16 @@
 package harness
 
 import (
+	"cmp"
 	"fmt"
+	"go/version"
 	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
 	"sync"
 	"syscall"
 	"testing"
@@ -76,9 +81,42 @@ func CompileTo(program, wrapper, source string, flags ...string) error {
 	return succeed(exec.Command(filepath.Join(Root, "build/bin", wrapper), append(usual, flags...)...))
 }
 
+// CompileFor builds a C program for the library of one ABI, with the header that the library was
+// built from, so that no other MPI need be installed. The source must not include mpi.h.
+func CompileFor(t *testing.T, abi, source string, flags ...string) string {
+	t.Helper()
+	header := "capi/c/" + abi + "_gen.h"
+	if abi == "standard" {
+		header = "include/mpi.h"
+	}
+	library, program := Libraries(t)[abi], filepath.Join(t.TempDir(), "program")
+	usual := []string{"-g", "-Wall", "-Wextra", "-Werror", "-D_GNU_SOURCE", "-pthread", "-include", filepath.Join(Root, header),
+		source, library, "-Wl,-rpath," + filepath.Dir(library), "-o", program}
+	if err := succeed(exec.Command("gcc", append(usual, flags...)...)); err != nil {
+		t.Fatal(err)
+	}
+	return program
+}
+
 func succeed(command *exec.Cmd) error {
 	if out, err := command.CombinedOutput(); err != nil {
 		return fmt.Errorf("%v: %w\n%s", command, err, out)
 	}
 	return nil
+}
+
+// Libraries returns the library of each ABI that Build makes, by the ABI's name.
+func Libraries(t *testing.T) map[string]string {
+	t.Helper()
+	libraries := map[string]string{}
+	for abi := range strings.FieldsSeq(cmp.Or(os.Getenv("ABIS"), "standard mpich openmpi")) {
+		libraries[abi] = Built(t, filepath.Join("lib", strings.TrimPrefix(abi, "standard"), "libgompi.so"))
+	}
+	return libraries
+}
+
+// HasDirectDoor reports whether the library should have the direct door when this Go builds it. The
+// list is kept apart from the build constraints in internal/door, so that a slip in those is noticed.
+func HasDirectDoor() bool {
+	return runtime.GOARCH == "amd64" && slices.Contains([]string{"go1.26", "go1.27"}, version.Lang(runtime.Version()))
 }
