@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"gompi/core/api"
 	"gompi/core/datatype"
 	"gompi/core/errs"
 	"gompi/core/info"
@@ -63,7 +64,7 @@ func logicals(size int, truth, falsehood mem.Addr) (theirs, ours [2][]byte, err 
 		return theirs, ours, errs.New(errs.Arg, "logical_size is %d; it must be 1, 2, 4, 8 or 16", size)
 	}
 	if truth == 0 || falsehood == 0 {
-		return theirs, ours, nullArg("logical_true or logical_false")
+		return theirs, ours, api.NullPointer("logical_true or logical_false")
 	}
 	ours = [2][]byte{make([]byte, size), make([]byte, size)}
 	ours[0][0] = 1

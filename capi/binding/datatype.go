@@ -2,10 +2,11 @@ package binding
 
 import (
 	"gompi/capi/abi"
+	"gompi/core/api"
+	"gompi/core/comm"
 	"gompi/core/datatype"
 	"gompi/core/errs"
 	"gompi/core/tolerance"
-	"gompi/internal/door"
 	"gompi/internal/mem"
 )
 
@@ -22,11 +23,7 @@ func mpiTypeCommit(handle handleRef) error {
 func mpiTypeDup(old *datatype.Type) (*datatype.Type, error) {
 	t := datatype.Dup(old)
 	t.AllowRecycling()
-	var err error
-	if len(attributes) > 0 {
-		door.Ordinary(func() { err = copyAttributes(&datatypes, old, t) })
-	}
-	if err != nil {
+	if err := process.Attributes.Copy(old, t); err != nil {
 		return nil, err
 	}
 	return t, nil
@@ -38,21 +35,18 @@ func mpiTypeFree(t *datatype.Type) error {
 		return errs.New(errs.Type, "the datatype of a Fortran kind is predefined, and cannot be freed")
 	}
 	t.Freed = markOf(&datatypes, t)
-	if err := deleteAttributes(t); err != nil {
+	if err := process.Attributes.Clear(t); err != nil {
 		return err
 	}
 	recycle(t)
 	return nil
 }
 
-func mpiTypeSize(t *datatype.Type) int  { return t.Size() }
-func mpiTypeSizeX(t *datatype.Type) int { return t.Size() }
+func mpiTypeSize(t *datatype.Type) int { return t.Size() }
 
-func mpiTypeGetExtent(t *datatype.Type) (lb, extent int)  { return t.LB(), t.Extent() }
-func mpiTypeGetExtentX(t *datatype.Type) (lb, extent int) { return mpiTypeGetExtent(t) }
+func mpiTypeGetExtent(t *datatype.Type) (lb, extent int) { return t.LB(), t.Extent() }
 
-func mpiTypeGetTrueExtent(t *datatype.Type) (lb, extent int)  { return t.TrueLB(), t.TrueExtent() }
-func mpiTypeGetTrueExtentX(t *datatype.Type) (lb, extent int) { return mpiTypeGetTrueExtent(t) }
+func mpiTypeGetTrueExtent(t *datatype.Type) (lb, extent int) { return t.TrueLB(), t.TrueExtent() }
 
 func mpiTypeGetName(handle word, into text) (int, error) {
 	return nameInto(into, &datatypes, handle, (*datatype.Type).Name)
@@ -62,8 +56,7 @@ func mpiTypeSetName(t *datatype.Type, name string) { t.SetName(objectName(name))
 
 func mpiGetCount(s *abi.Status, t *datatype.Type) int { return ifExact(t.Items(s.Bytes())) }
 
-func mpiGetElements(s *abi.Status, t *datatype.Type) int  { return ifExact(t.Elements(s.Bytes())) }
-func mpiGetElementsX(s *abi.Status, t *datatype.Type) int { return mpiGetElements(s, t) }
+func mpiGetElements(s *abi.Status, t *datatype.Type) int { return ifExact(t.Elements(s.Bytes())) }
 
 func ifExact(count int, exact bool) int {
 	if !exact {
@@ -74,7 +67,7 @@ func ifExact(count int, exact bool) int {
 
 func mpiStatusSetElements(s *abi.Status, t *datatype.Type, count int) error {
 	if count < 0 {
-		return negative(errs.Count, "count", count)
+		return api.Negative(errs.Count, "count", count)
 	}
 	size, ok := t.ElementsSize(count)
 	if !ok {
@@ -84,6 +77,18 @@ func mpiStatusSetElements(s *abi.Status, t *datatype.Type, count int) error {
 	return nil
 }
 
-func mpiStatusSetElementsX(s *abi.Status, t *datatype.Type, count int) error {
-	return mpiStatusSetElements(s, t, count)
+func mpiPack(data datatype.Buffer, packed mem.Addr, size int, position integer, _ *comm.Comm) error {
+	return position.update(api.Pack(data, packed, size, position.get()))
+}
+
+func mpiUnpack(packed mem.Addr, size int, position integer, data datatype.Buffer, _ *comm.Comm) error {
+	return position.update(api.Unpack(packed, size, position.get(), data))
+}
+
+func mpiPackExternal(representation string, data datatype.Buffer, packed mem.Addr, size int, position integer) error {
+	return position.update(api.PackExternal(representation, data, packed, size, position.get()))
+}
+
+func mpiUnpackExternal(representation string, packed mem.Addr, size int, position integer, data datatype.Buffer) error {
+	return position.update(api.UnpackExternal(representation, packed, size, position.get(), data))
 }

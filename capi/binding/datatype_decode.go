@@ -2,6 +2,7 @@ package binding
 
 import (
 	"gompi/capi/abi"
+	"gompi/core/api"
 	"gompi/core/datatype"
 	"gompi/core/errs"
 )
@@ -93,7 +94,7 @@ func mpiTypeGetContentsC(t *datatype.Type, ints, addresses, counts integers, han
 			return err
 		}
 	}
-	return firstError(ints.fill(i), firstError(addresses.fill(a), counts.fill(c)))
+	return api.FirstError(ints.fill(i), api.FirstError(addresses.fill(a), counts.fill(c)))
 }
 
 func mpiTypeGetContents(t *datatype.Type, ints, addresses integers, handles handleArray) error {

@@ -2,6 +2,7 @@ package binding
 
 import (
 	"gompi/capi/abi"
+	"gompi/core/api"
 	"gompi/core/comm"
 	"gompi/core/errs"
 	"gompi/core/info"
@@ -20,7 +21,7 @@ func endpoint(name text, hints word) session.Endpoint {
 	return func() (string, *info.Info, error) {
 		port, err := name.get("port_name")
 		in, hintsErr := hintsArg(hints)
-		return port, in, firstError(err, hintsErr)
+		return port, in, api.FirstError(err, hintsErr)
 	}
 }
 
@@ -33,13 +34,6 @@ func mpiCommConnect(name text, hints word, root int, c *comm.Comm) (*comm.Comm, 
 }
 
 func mpiCommJoin(fd int) (*comm.Comm, error) { return process.Join(fd) }
-
-func mpiCommDisconnect(c *comm.Comm) error {
-	if err := deleteAttributes(c); err != nil {
-		return err
-	}
-	return c.Disconnect()
-}
 
 func mpiPublishName(service string, _ *info.Info, name string) error {
 	if len(name) >= abi.MaxPortName {

@@ -1,6 +1,7 @@
 package binding
 
 import (
+	"gompi/core/api"
 	"gompi/core/comm"
 	"gompi/core/errs"
 	"gompi/core/session"
@@ -20,11 +21,11 @@ func mpiCommSpawnMultiple(count int, names, argvs mem.Addr, maxProcs, hints unsi
 			return nil, errs.New(errs.Arg, "count is %d; there must be at least one command", count)
 		}
 		if names == 0 {
-			return nil, nullArg("array_of_commands")
+			return nil, api.NullPointer("array_of_commands")
 		}
 		counts, countsErr := maxProcs.integers(count)
 		handles, handlesErr := hints.handles(count)
-		err = firstError(countsErr, handlesErr)
+		err = api.FirstError(countsErr, handlesErr)
 		for i := 0; i < count && err == nil; i++ {
 			var argv mem.Addr
 			if argvs != 0 { // MPI_ARGVS_NULL
@@ -47,16 +48,16 @@ func commandOf(name text, argv mem.Addr, maxProcs int, hints word) (session.Comm
 		args = append(args, mem.String(pointerAt(argv, i)))
 	}
 	in, hintsErr := hintsArg(hints)
-	return session.Command{Args: args, MaxProcs: maxProcs, Hints: in}, firstError(err, hintsErr)
+	return session.Command{Args: args, MaxProcs: maxProcs, Hints: in}, api.FirstError(err, hintsErr)
 }
 
 func spawn(c *comm.Comm, root int, codes unsized, describe func() ([]session.Command, error)) (*comm.Comm, error) {
 	children, started, err := process.Spawn(c, root, describe)
-	if codes.addr != 0 { // MPI_ERRCODES_IGNORE
+	if codes.Addr != 0 { // MPI_ERRCODES_IGNORE
 		into, _ := codes.integers(len(started))
 		for i, ok := range started {
 			if into.at(i).store(0); !ok {
-				into.at(i).store(codeOf(errs.New(errs.Spawn, "the process was not started")))
+				into.at(i).store(process.Codes.Of(errs.New(errs.Spawn, "the process was not started")))
 			}
 		}
 	}

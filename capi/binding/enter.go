@@ -3,6 +3,7 @@ package binding
 import (
 	"slices"
 
+	"gompi/core/api"
 	"gompi/core/progress"
 	"gompi/internal/door"
 )
@@ -24,7 +25,7 @@ func numberOf(name string) int {
 func Enter(f *door.Frame) door.Outcome {
 	prepareOnce()
 	door.Collect()
-	if phase == running && layouts[f.Function()].seesOutside {
+	if process.Phase == api.Running && layouts[f.Function()].seesOutside {
 		tick(progress.Heavy)
 	}
 	if err := stubs[f.Function()](f); err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"gompi/capi/abi"
+	"gompi/core/api"
 	"gompi/core/comm"
 	"gompi/core/errs"
 	"gompi/core/file"
@@ -30,11 +31,11 @@ var whences = enum[file.Whence]{"origin of a seek", errs.Arg, []choice[file.When
 
 func filesArg(handle word) (*file.File, error) {
 	f, err := files.arg(handle)
-	return f, raise(&nullFile, err)
+	return f, api.Raise(&nullFile, err)
 }
 
 // anyFileArg is for the functions that also take MPI_FILE_NULL.
-func anyFileArg(handle word) (scoped, error) {
+func anyFileArg(handle word) (errs.Scoped, error) {
 	if handle == files.null() {
 		return &nullFile, nil
 	}
@@ -51,7 +52,7 @@ func mpiFileOpen(c *comm.Comm, name text, amode int, infoHandle word, missing nu
 	hints, hintsErr := hintsArg(infoHandle)
 	f, err := process.Files.Open(c, path, mode, hints, cmp.Or[error](nameErr, modeErr, hintsErr, missing))
 	if err != nil {
-		return nil, raise(&nullFile, err)
+		return nil, api.Raise(&nullFile, err)
 	}
 	f.Scope = nullFile
 	return f, nil
@@ -64,7 +65,7 @@ func mpiFileClose(handle handleRef) error {
 	}
 	err = f.Close()
 	files.free(word(handle))
-	return raise(f, err)
+	return api.Raise(f, err)
 }
 
 func mpiFileDelete(name text, _ *info.Info) error {
@@ -72,7 +73,7 @@ func mpiFileDelete(name text, _ *info.Info) error {
 	if err == nil {
 		err = file.Delete(path)
 	}
-	return raise(&nullFile, err)
+	return api.Raise(&nullFile, err)
 }
 
 func mpiFileSync(f *file.File) error                      { return f.Sync() }
@@ -95,11 +96,4 @@ func mpiFileSeek(f *file.File, offset int, whence file.Whence) error {
 func mpiFileSeekShared(f *file.File, offset int, origin word) error {
 	whence, invalid := whences.arg(origin)
 	return f.SeekShared(offset, whence, invalid)
-}
-
-func mpiFileGetErrhandler(f scoped) *errs.Handler    { return handlerOf(f) }
-func mpiFileCallErrhandler(f scoped, code int) error { return callErrhandler(f, code) }
-
-func mpiFileSetErrhandler(f scoped, handler *errs.Handler) error {
-	return setErrhandler(f, fileFamily, handler)
 }

@@ -1,6 +1,7 @@
 package binding
 
 import (
+	"gompi/core/api"
 	"gompi/core/datatype"
 	"gompi/core/file"
 	"gompi/core/request"
@@ -28,8 +29,8 @@ func (a accessForm) alone(offset int, b datatype.Buffer) file.Access {
 }
 
 // together makes a collective access, in which a rank takes part even if its buffer is bad.
-func (a accessForm) together(offset int, lazy lazyBuffer) file.Access {
-	b, err := lazy.check()
+func (a accessForm) together(offset int, lazy api.Buffer) file.Access {
+	b, err := lazy.Check()
 	access := a.alone(offset, b)
 	access.Collective, access.Invalid = true, err
 	return access
@@ -41,7 +42,7 @@ type nullOut error
 
 // startTogether starts a collective access, in which a rank takes part even if it has no place for the request.
 func startTogether(f *file.File, access file.Access, missing nullOut) (*request.Request, error) {
-	access.Invalid = firstError(access.Invalid, missing)
+	access.Invalid = api.FirstError(access.Invalid, missing)
 	return f.Start(access)
 }
 
@@ -75,15 +76,15 @@ func mpiFileIreadShared(f *file.File, b datatype.Buffer) (*request.Request, erro
 	return f.Start(fileReadShared.alone(0, b))
 }
 
-func mpiFileReadAll(f *file.File, b lazyBuffer, s status) error {
+func mpiFileReadAll(f *file.File, b api.Buffer, s status) error {
 	return s.takeFrom(f.Do(fileRead.together(0, b)))
 }
 
-func mpiFileIreadAll(f *file.File, b lazyBuffer, missing nullOut) (*request.Request, error) {
+func mpiFileIreadAll(f *file.File, b api.Buffer, missing nullOut) (*request.Request, error) {
 	return startTogether(f, fileRead.together(0, b), missing)
 }
 
-func mpiFileReadAllBegin(f *file.File, b lazyBuffer) error {
+func mpiFileReadAllBegin(f *file.File, b api.Buffer) error {
 	return f.Begin(fileRead.together(0, b))
 }
 
@@ -91,15 +92,15 @@ func mpiFileReadAllEnd(f *file.File, _ mem.Addr, s status) error {
 	return s.takeFrom(f.End(file.Read, file.Individual))
 }
 
-func mpiFileReadAtAll(f *file.File, offset int, b lazyBuffer, s status) error {
+func mpiFileReadAtAll(f *file.File, offset int, b api.Buffer, s status) error {
 	return s.takeFrom(f.Do(fileReadAt.together(offset, b)))
 }
 
-func mpiFileIreadAtAll(f *file.File, offset int, b lazyBuffer, missing nullOut) (*request.Request, error) {
+func mpiFileIreadAtAll(f *file.File, offset int, b api.Buffer, missing nullOut) (*request.Request, error) {
 	return startTogether(f, fileReadAt.together(offset, b), missing)
 }
 
-func mpiFileReadAtAllBegin(f *file.File, offset int, b lazyBuffer) error {
+func mpiFileReadAtAllBegin(f *file.File, offset int, b api.Buffer) error {
 	return f.Begin(fileReadAt.together(offset, b))
 }
 
@@ -107,11 +108,11 @@ func mpiFileReadAtAllEnd(f *file.File, _ mem.Addr, s status) error {
 	return s.takeFrom(f.End(file.Read, file.Explicit))
 }
 
-func mpiFileReadOrdered(f *file.File, b lazyBuffer, s status) error {
+func mpiFileReadOrdered(f *file.File, b api.Buffer, s status) error {
 	return s.takeFrom(f.Do(fileReadShared.together(0, b)))
 }
 
-func mpiFileReadOrderedBegin(f *file.File, b lazyBuffer) error {
+func mpiFileReadOrderedBegin(f *file.File, b api.Buffer) error {
 	return f.Begin(fileReadShared.together(0, b))
 }
 
@@ -143,15 +144,15 @@ func mpiFileIwriteShared(f *file.File, b datatype.Buffer) (*request.Request, err
 	return f.Start(fileWriteShared.alone(0, b))
 }
 
-func mpiFileWriteAll(f *file.File, b lazyBuffer, s status) error {
+func mpiFileWriteAll(f *file.File, b api.Buffer, s status) error {
 	return s.takeFrom(f.Do(fileWrite.together(0, b)))
 }
 
-func mpiFileIwriteAll(f *file.File, b lazyBuffer, missing nullOut) (*request.Request, error) {
+func mpiFileIwriteAll(f *file.File, b api.Buffer, missing nullOut) (*request.Request, error) {
 	return startTogether(f, fileWrite.together(0, b), missing)
 }
 
-func mpiFileWriteAllBegin(f *file.File, b lazyBuffer) error {
+func mpiFileWriteAllBegin(f *file.File, b api.Buffer) error {
 	return f.Begin(fileWrite.together(0, b))
 }
 
@@ -159,15 +160,15 @@ func mpiFileWriteAllEnd(f *file.File, _ mem.Addr, s status) error {
 	return s.takeFrom(f.End(file.Write, file.Individual))
 }
 
-func mpiFileWriteAtAll(f *file.File, offset int, b lazyBuffer, s status) error {
+func mpiFileWriteAtAll(f *file.File, offset int, b api.Buffer, s status) error {
 	return s.takeFrom(f.Do(fileWriteAt.together(offset, b)))
 }
 
-func mpiFileIwriteAtAll(f *file.File, offset int, b lazyBuffer, missing nullOut) (*request.Request, error) {
+func mpiFileIwriteAtAll(f *file.File, offset int, b api.Buffer, missing nullOut) (*request.Request, error) {
 	return startTogether(f, fileWriteAt.together(offset, b), missing)
 }
 
-func mpiFileWriteAtAllBegin(f *file.File, offset int, b lazyBuffer) error {
+func mpiFileWriteAtAllBegin(f *file.File, offset int, b api.Buffer) error {
 	return f.Begin(fileWriteAt.together(offset, b))
 }
 
@@ -175,11 +176,11 @@ func mpiFileWriteAtAllEnd(f *file.File, _ mem.Addr, s status) error {
 	return s.takeFrom(f.End(file.Write, file.Explicit))
 }
 
-func mpiFileWriteOrdered(f *file.File, b lazyBuffer, s status) error {
+func mpiFileWriteOrdered(f *file.File, b api.Buffer, s status) error {
 	return s.takeFrom(f.Do(fileWriteShared.together(0, b)))
 }
 
-func mpiFileWriteOrderedBegin(f *file.File, b lazyBuffer) error {
+func mpiFileWriteOrderedBegin(f *file.File, b api.Buffer) error {
 	return f.Begin(fileWriteShared.together(0, b))
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"gompi/capi/abi"
+	"gompi/core/api"
 	"gompi/core/datatype"
 	"gompi/core/errs"
 	"gompi/core/file"
@@ -52,12 +53,12 @@ func mpiRegisterDatarep(datarep text, read, write, extent callback, state mem.Ad
 	case name == "" || len(name) >= abi.MaxDatarepString:
 		err = errs.New(errs.Arg, "the name has %d characters; it must have from 1 to %d", len(name), abi.MaxDatarepString-1)
 	case extent == 0:
-		err = nullArg("dtype_file_extent_fn")
+		err = api.NullPointer("dtype_file_extent_fn")
 	default:
 		r := userRepresentation{name, state}
 		err = process.Files.Register(name, r.conversion(read), r.conversion(write), r.extentOf(extent))
 	}
-	return raise(&nullFile, err)
+	return api.Raise(&nullFile, err)
 }
 
 // A userRepresentation wraps the callbacks of one that the program registered.
@@ -71,12 +72,9 @@ func (r userRepresentation) conversion(function callback) file.Conversion {
 		return nil
 	}
 	return func(b datatype.Buffer, first, count int, stage mem.Addr) error {
-		handle, err := datatypes.acquire(b.Type) // the program may have freed it since a nonblocking call
-		if err != nil {
-			return err
-		}
-		defer datatypes.release(handle)
-		return r.check("conversion", function.run(word(b.Addr), handle, count, word(stage), first, word(r.state)))
+		return datatypes.lend(b.Type, func(handle word) error { // the program may have freed it since a nonblocking call
+			return r.check("conversion", function.run(word(b.Addr), handle, count, word(stage), first, word(r.state)))
+		})
 	}
 }
 

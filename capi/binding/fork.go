@@ -1,6 +1,7 @@
 package binding
 
 import (
+	"gompi/core/api"
 	"gompi/core/session"
 	"gompi/internal/door"
 )
@@ -70,9 +71,9 @@ func queryStub(name string) func(*frame) error {
 
 // stubFinalizeChild is for the exit handlers that a child inherits. The job is the parent's, and goes on.
 func stubFinalizeChild(*frame) error {
-	if phase != running {
-		return notRunning()
+	if process.Phase != api.Running {
+		return process.NotRunning()
 	}
-	process.Stage, phase = session.Finalized, finalized
+	process.Stage, process.Phase = session.Finalized, api.Finished
 	return nil
 }

@@ -2,6 +2,7 @@ package binding
 
 import (
 	"gompi/capi/abi"
+	"gompi/core/api"
 	"gompi/core/attr"
 	"gompi/core/comm"
 	"gompi/core/datatype"
@@ -42,10 +43,6 @@ func mpiWinGetAttrFortran(w *rma.Window, keyval word, into integer) (bool, error
 	return storeInteger(into, value, err)
 }
 
-func mpiAttrGetFortran(c *comm.Comm, keyval word, into integer) (bool, error) {
-	return mpiCommGetAttrFortran(c, keyval, into)
-}
-
 func mpiCommSetAttrFortran(c *comm.Comm, keyval, value word) error {
 	return setAttribute(c, attr.Comm, keyval, integerValue(value))
 }
@@ -56,10 +53,6 @@ func mpiTypeSetAttrFortran(t *datatype.Type, keyval, value word) error {
 
 func mpiWinSetAttrFortran(w *rma.Window, keyval, value word) error {
 	return setAttribute(w, attr.Window, keyval, integerValue(value))
-}
-
-func mpiAttrPutFortran(c *comm.Comm, keyval, value word) error {
-	return mpiCommSetAttrFortran(c, keyval, value)
 }
 
 func mpiCommCreateKeyvalFortran(copyFn, deleteFn callback, extra word) (word, error) {
@@ -82,7 +75,7 @@ func mpiKeyvalCreateFortran(copyFn, deleteFn callback, extra word) (word, error)
 // code as its last argument.
 func createFortranKeyval(kind attr.Kind, w width, copyFn, deleteFn callback, extra word) (word, error) {
 	if copyFn == 0 || deleteFn == 0 {
-		return abi.KeyvalInvalid, nullArg("a callback")
+		return abi.KeyvalInvalid, api.NullPointer("a callback")
 	}
 	key := &attr.Keyval{Kind: kind}
 	handle, err := addKeyval(key)
@@ -96,14 +89,14 @@ func createFortranKeyval(kind attr.Kind, w width, copyFn, deleteFn callback, ext
 		if copied.Word == old.Word {
 			copied = *old // so that MPI_COMM_DUP_FN leaves a pointer of C's what it was
 		}
-		return copied, c.get(flag) != 0, errorOf(int(int32(c.get(code))))
+		return copied, c.get(flag) != 0, process.Codes.Err(int(int32(c.get(code))))
 	}
 	key.Delete = func(owner attr.Owner, old *attr.Value) error {
 		const code = 4
 		c := borrowCells()
 		defer c.giveBack()
 		deleteFn.run(c.hold(0, abi.InFortran(word(owner))), c.hold(1, handle), c.hold(2, old.Word), c.hold(3, extra), c.address(code))
-		return errorOf(int(int32(c.get(code))))
+		return process.Codes.Err(int(int32(c.get(code))))
 	}
 	return handle, err
 }

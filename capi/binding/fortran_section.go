@@ -5,6 +5,7 @@ package binding
 import (
 	"bytes"
 
+	"gompi/core/api"
 	"gompi/core/datatype"
 	"gompi/core/errs"
 	"gompi/core/request"
@@ -24,13 +25,13 @@ func sectionOf(shape integers) datatype.Section {
 // raiseOnHandle is raise for the handle of a communicator, a window or a file.
 func raiseOnHandle(handle word, err error) error {
 	if c := comms.find(handle); c != nil {
-		return raise(c, err)
+		return api.Raise(c, err)
 	}
 	if w := windows.find(handle); w != nil {
-		return raise(w, err)
+		return api.Raise(w, err)
 	}
 	if f := files.find(handle); f != nil {
-		return raise(f, err)
+		return api.Raise(f, err)
 	}
 	return err
 }

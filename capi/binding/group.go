@@ -27,13 +27,9 @@ func mpiGroupIntersection(a, b *group.Group) *group.Group { return a.Intersectio
 
 func mpiGroupDifference(a, b *group.Group) *group.Group { return a.Difference(b) }
 
-func mpiGroupIncl(g *group.Group, ranks integers) (*group.Group, error) {
-	return g.Include(ranks.values())
-}
+func mpiGroupIncl(g *group.Group, ranks []int) (*group.Group, error) { return g.Include(ranks) }
 
-func mpiGroupExcl(g *group.Group, ranks integers) (*group.Group, error) {
-	return g.Exclude(ranks.values())
-}
+func mpiGroupExcl(g *group.Group, ranks []int) (*group.Group, error) { return g.Exclude(ranks) }
 
 func mpiGroupRangeIncl(g *group.Group, ranges [][3]int32) (*group.Group, error) {
 	return g.IncludeRanges(triplets(ranges))

@@ -93,8 +93,8 @@ func eachGroupInUse(visit func(*group.Group, int64)) {
 }
 
 func eachHandlerInUse(visit func(*errs.Handler, int64)) {
-	of := func(object scoped) { visit(handlerOf(object), handlerOf(object).Freed) }
-	if process == nil {
+	of := func(object errs.Scoped) { visit(errs.HandlerOf(object), errs.HandlerOf(object).Freed) }
+	if process.Rank == nil {
 		return
 	}
 	for c := range process.Comms.Live() {

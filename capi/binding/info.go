@@ -42,7 +42,7 @@ func mpiInfoCreateEnv(argc int, argv mem.Addr) *info.Info {
 		}
 	}
 	facts := environment(args)
-	session.DescribeLaunch(facts, peekSettings())
+	session.DescribeLaunch(facts, process.PeekSettings())
 	return facts
 }
 

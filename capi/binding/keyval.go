@@ -98,6 +98,5 @@ func mpiWinCreateKeyval(copyFn, deleteFn callback, extra mem.Addr) (word, error)
 }
 
 func mpiCommFreeKeyval(handle integer) error { return freeKeyval(handle, attr.Comm) }
-func mpiKeyvalFree(handle integer) error     { return freeKeyval(handle, attr.Comm) }
 func mpiTypeFreeKeyval(handle integer) error { return freeKeyval(handle, attr.Type) }
 func mpiWinFreeKeyval(handle integer) error  { return freeKeyval(handle, attr.Window) }

@@ -3,6 +3,8 @@ package binding
 import (
 	"slices"
 
+	"gompi/core/api"
+	"gompi/core/coll"
 	"gompi/core/datatype"
 	"gompi/core/errs"
 	"gompi/internal/mem"
@@ -34,6 +36,17 @@ func (a integers) values() []int {
 	return a.widen(make([]int, a.n))
 }
 
+// flags is values for an array of logical values.
+func (a integers) flags() []bool {
+	flags := make([]bool, a.n)
+	for i := range flags {
+		flags[i] = a.at(i).get() != 0
+	}
+	return flags
+}
+
+func (a integers) view() coll.Ints { return api.Array{Addr: a.addr, Wide: bool(a.width)}.View(a.n) }
+
 // widen copies a narrow array to values, which is as long.
 func (a integers) widen(values []int) []int {
 	datatype.Widen(values, mem.Slice[int32](a.addr, a.n))
@@ -53,20 +66,13 @@ func (a integers) fill(values []int) error {
 func tripletArray(at word, n length) [][3]int32 { return mem.Slice[[3]int32](mem.Addr(at), int(n)) }
 
 // An unsized is an array whose length only the binding knows. Nothing about it has been checked.
-type unsized struct {
-	addr  mem.Addr
-	width width
-	name  argName
+type unsized struct{ api.Array }
+
+func unsizedArg(at word, w width, name argName) unsized {
+	return unsized{api.Array{Addr: mem.Addr(at), Wide: bool(w), Name: string(name)}}
 }
 
-func unsizedArg(at word, w width, name argName) unsized { return unsized{mem.Addr(at), w, name} }
-
-func (u unsized) check(n int) error {
-	if u.addr == 0 && n > 0 {
-		return nullArg(string(u.name))
-	}
-	return nil
+func (u unsized) integers(n int) (integers, error) {
+	return integers{u.Addr, n, width(u.Wide)}, u.Check(n)
 }
-
-func (u unsized) integers(n int) (integers, error)   { return integers{u.addr, n, u.width}, u.check(n) }
-func (u unsized) handles(n int) (handleArray, error) { return handleArray{u.addr, n}, u.check(n) }
+func (u unsized) handles(n int) (handleArray, error) { return handleArray{u.Addr, n}, u.Check(n) }

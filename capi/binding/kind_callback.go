@@ -21,7 +21,10 @@ func (c callback) run(args ...word) int {
 }
 
 // call is run for a function that returns an error code.
-func (c callback) call(args ...word) error { return errorOf(c.run(args...)) }
+func (c callback) call(args ...word) error { return process.Codes.Err(c.run(args...)) }
+
+// scratch is memory that C may be given, as Go's stacks may not.
+var scratch mem.Arena
 
 // cells are eight zeroed words of scratch memory, for what a callback takes by reference. A narrower
 // value lies at the start of its word.

@@ -2,8 +2,9 @@ package binding
 
 import (
 	"gompi/capi/abi"
+	"gompi/core/api"
+	"gompi/core/comm"
 	"gompi/core/errs"
-	"gompi/core/tolerance"
 	"gompi/internal/mem"
 )
 
@@ -24,14 +25,6 @@ const (
 // undefined is MPI_UNDEFINED as the bindings see it.
 const undefined = -1
 
-//go:noinline
-func nullArg(name string) error { return errs.New(errs.Arg, "%s is a null pointer", name) }
-
-//go:noinline
-func negative(class errs.Class, name argName, value int) error {
-	return errs.New(class, "%s is %d; it must not be negative", string(name), value)
-}
-
 func intArg(w word) int { return w }
 
 func flagArg(w word) bool { return w != 0 }
@@ -40,28 +33,23 @@ func countFast(w word) (int, bool) { return w, w >= 0 }
 
 func countArg(w word, name argName) (int, error) {
 	if w < 0 {
-		return 0, negative(errs.Count, name, w)
+		return 0, api.Negative(errs.Count, string(name), w)
 	}
 	return w, nil
 }
 
 func lengthArg(w word, name argName) (int, error) {
 	if w < 0 {
-		return 0, negative(errs.Arg, name, w)
+		return 0, api.Negative(errs.Arg, string(name), w)
 	}
 	return w, nil
 }
 
 func colorArg(w word) (int, error) {
-	switch {
-	case w == abi.Undefined:
-		return undefined, nil
-	case w < 0 && tolerance.NegativeColor.Tolerated():
-		return int(uint32(w)), nil
-	case w < 0:
-		return 0, errs.New(errs.Arg, "color is %d; it must be MPI_UNDEFINED or not negative", w)
+	if w == abi.Undefined {
+		return comm.NoColor, nil
 	}
-	return w, nil
+	return api.Color(w)
 }
 
 func addressArg(w word) mem.Addr { return mem.Addr(w) }
@@ -121,6 +109,14 @@ func (i integer) store(value int) {
 	default:
 		*mem.At[int32](i.addr) = int32(value)
 	}
+}
+
+// update is store for the result of a call that may have failed.
+func (i integer) update(value int, err error) error {
+	if err == nil {
+		i.store(value)
+	}
+	return err
 }
 
 func (i integer) set(value int) error {

@@ -2,47 +2,47 @@ package binding
 
 import (
 	"gompi/capi/abi"
-	"gompi/core/errs"
+	"gompi/core/api"
+	"gompi/core/comm"
 	"gompi/core/request"
 )
 
 // destAmong converts the rank of one of size peers, or MPI_PROC_NULL.
 func destAmong(w word, size int) (int, error) {
-	if uint(w) < uint(size) {
-		return w, nil
-	}
-	return specialRank(w, size, false)
-}
-
-// sourceAmong is destAmong with MPI_ANY_SOURCE as well.
-func sourceAmong(w word, size int) (int, error) {
-	if uint(w) < uint(size) {
-		return w, nil
-	}
-	return specialRank(w, size, true)
-}
-
-func specialRank(w word, size int, wildcard bool) (int, error) {
-	switch {
-	case w == abi.ProcNull:
+	if w == abi.ProcNull {
 		return request.ProcNull, nil
-	case w == abi.AnySource && wildcard:
+	}
+	return w, api.CheckRank(w, size)
+}
+
+func destFast(w word, c *comm.Comm) (int, bool) { return w, uint(w) < uint(c.Peers.Size()) }
+func rootFast(w word, c *comm.Comm) (int, bool) { return destFast(w, c) }
+
+func sourceFast(w word, c *comm.Comm) (int, bool) {
+	if w == abi.AnySource {
+		return request.AnySource, true
+	}
+	return destFast(w, c)
+}
+
+func destArg(w word, c *comm.Comm) (int, error) { return destAmong(w, c.Peers.Size()) }
+
+func sourceArg(w word, c *comm.Comm) (int, error) {
+	if w == abi.AnySource {
 		return request.AnySource, nil
 	}
-	return 0, errs.New(errs.Rank, "there is no rank %d; the ranks are 0 to %d", w, size-1)
+	return destArg(w, c)
 }
 
-// rootAmong converts a root. On an intercommunicator it may be MPI_ROOT or MPI_PROC_NULL.
-func rootAmong(w word, size int, inter bool) (int, error) {
+// rootArg takes MPI_ROOT and MPI_PROC_NULL on an intercommunicator.
+func rootArg(w word, c *comm.Comm) (int, error) {
 	switch {
-	case uint(w) < uint(size):
-		return w, nil
-	case inter && w == abi.Root:
+	case w == abi.Root && c.Inter():
 		return request.Root, nil
-	case inter && w == abi.ProcNull:
+	case w == abi.ProcNull && c.Inter():
 		return request.ProcNull, nil
 	}
-	return 0, errs.New(errs.Root, "the root is %d; the ranks are 0 to %d", w, size-1)
+	return w, api.CheckRoot(w, c.Peers.Size())
 }
 
 // neighborOut stores MPI_PROC_NULL for a negative rank.
@@ -63,12 +63,7 @@ func anyTagFast(w word) (int, bool) {
 	return tagFast(w)
 }
 
-func tagArg(w word) (int, error) {
-	if w < 0 {
-		return 0, negative(errs.Tag, "the tag", w)
-	}
-	return w, nil
-}
+func tagArg(w word) (int, error) { return w, api.CheckTag(w) }
 
 func anyTagArg(w word) (int, error) {
 	if w == abi.AnyTag {

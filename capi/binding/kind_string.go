@@ -1,6 +1,7 @@
 package binding
 
 import (
+	"gompi/core/api"
 	"gompi/core/errs"
 	"gompi/internal/mem"
 )
@@ -18,7 +19,7 @@ func lazyStringRef(at word) text { return text(at) }
 
 func (t text) get(name string) (string, error) {
 	if t == 0 {
-		return "", nullArg(name)
+		return "", api.NullPointer(name)
 	}
 	return mem.String(mem.Addr(t)), nil
 }
@@ -40,9 +41,9 @@ func (t text) set(s string, room int) int {
 func (t text) setMeasured(name, s string, room integer) error {
 	switch n := room.get(); {
 	case n < 0:
-		return negative(errs.Arg, argName("the length of "+name), n)
+		return api.Negative(errs.Arg, "the length of "+name, n)
 	case n > 0 && t == 0:
-		return nullArg(name)
+		return api.NullPointer(name)
 	}
 	t.set(s, room.get())
 	return room.set(len(s) + 1)

@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"gompi/capi/abi"
+	"gompi/core/api"
 	"gompi/core/errs"
 	"gompi/internal/door"
 	"gompi/internal/mem"
@@ -103,6 +104,16 @@ func (t *objectTable[T]) release(handle word) {
 	}
 }
 
+// lend gives use a handle of an object that may have none, such as one that the program has freed.
+func (t *objectTable[T]) lend(object *T, use func(handle word) error) error {
+	handle, err := t.acquire(object)
+	if err != nil {
+		return err
+	}
+	defer t.release(handle)
+	return use(handle)
+}
+
 // The stubs call the methods below.
 
 func (t *objectTable[T]) arg(handle word) (*T, error) {
@@ -126,7 +137,7 @@ func (t *objectTable[T]) owned(at word) (*T, error) {
 	// Calls return MPI_GROUP_EMPTY and the predefined handlers like any other, to be freed.
 	if err == nil && t.isPredefined(handle) && t.family != groupFamily && t.family != errhandlerFamily {
 		about := &families[t.family]
-		return nil, raise(object, errs.New(about.class, "a predefined %s cannot be freed", about.noun))
+		return nil, api.Raise(object, errs.New(about.class, "a predefined %s cannot be freed", about.noun))
 	}
 	return object, err
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"gompi/capi/abi"
+	"gompi/core/api"
 	"gompi/core/call"
 	"gompi/core/observe"
 	"gompi/diag"
@@ -24,7 +25,7 @@ var (
 // startObservers is called before the direct door opens. It replaces the stubs if calls must be
 // recorded, so that a run without --check, --profile and --trace pays nothing for them.
 func startObservers() {
-	if observers = observe.Start(process, host{}); !observers.Active() {
+	if observers = observe.Start(process.Rank, host{}); !observers.Active() {
 		return
 	}
 	recycling.stopped = process.Settings.Check // the checker remembers datatypes
@@ -39,7 +40,7 @@ func startObservers() {
 
 func observedStub(f *frame) error {
 	stub, l := plainStubs[f.Function()], &layouts[f.Function()]
-	if phase != running {
+	if process.Phase != api.Running {
 		return stub(f) //door:calls hotStub\w+
 	}
 	c := observers.Begin(described[f.Function()])

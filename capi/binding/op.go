@@ -4,10 +4,9 @@ import (
 	"math"
 
 	"gompi/capi/abi"
+	"gompi/core/api"
 	"gompi/core/datatype"
-	"gompi/core/errs"
 	"gompi/core/op"
-	"gompi/core/tolerance"
 	"gompi/internal/door"
 	"gompi/internal/mem"
 )
@@ -28,9 +27,9 @@ type userFunction struct {
 
 func createOp(large largeCounts, function userFunction, commutative bool) (*op.Op, error) {
 	if function.callback == 0 {
-		return nil, nullArg("user_fn")
+		return nil, api.NullPointer("user_fn")
 	}
-	settings, _ := loadSettings()
+	settings, _ := process.LoadSettings()
 	user := op.User{Function: function.reduce, Commutative: commutative, Whole: !settings.OpChunks, Scratch: &scratch}
 	if !large {
 		user.MaxCount = math.MaxInt32
@@ -69,22 +68,3 @@ func (c *userFunction) reduceAs(handle word, in, inout mem.Addr, count int) {
 func mpiOpFree(*op.Op) {}
 
 func mpiOpCommutative(o *op.Op) bool { return o.Commutative() }
-
-func mpiReduceLocal(buffers operands, o *op.Op) error {
-	in, err := buffers.send().check()
-	if err != nil {
-		return err
-	}
-	inout, err := checkBuffer(buffers.to, in.Count, in.Type)
-	if err != nil {
-		return err
-	}
-	reducer, err := o.Bind(in.Type)
-	if err != nil {
-		return err
-	}
-	if in.Addr == inout.Addr && in.Size() > 0 && !tolerance.AliasedBuffers.Tolerated() {
-		return errs.New(errs.Buffer, "inbuf and inoutbuf are the same buffer, %#x", uintptr(in.Addr))
-	}
-	return reducer.Combine(inout.Addr, in.Addr, inout.Addr, in.Count)
-}

@@ -1,6 +1,8 @@
 package binding
 
 import (
+	"gompi/capi/abi"
+	"gompi/core/api"
 	"gompi/core/call"
 	"gompi/core/coll"
 	"gompi/core/comm"
@@ -162,10 +164,10 @@ func (l *layout) readBuffers(f *frame, at bufferLayout, into *call.Buffers, n in
 	if c.Kind == call.Partitioned {
 		count *= l.length.in(f)
 	}
-	if into.InPlace = inPlace(mem.Addr(addr)); into.InPlace {
+	if into.InPlace = addr == abi.InPlace; into.InPlace {
 		return true
 	}
-	lazy := *lazyBufferArg(addr, count, handle).equal()
+	lazy := api.Blocks{Buffer: lazyBufferArg(addr, count, handle)}
 	if at.displs != 0 {
 		counts, displs := unsizedArg(count, width(f.Large()), ""), unsizedArg(at.displs.in(f), width(f.Large() || at.typed && c.Kind == call.NeighborAlltoall), "")
 		if lazy = blocksArg(addr, counts, displs, handle); at.typed {
@@ -173,7 +175,7 @@ func (l *layout) readBuffers(f *frame, at bufferLayout, into *call.Buffers, n in
 		}
 	}
 	var types []*datatype.Type
-	if lazy.check(&into.Blocks, n, &types) != nil {
+	if lazy.Check(&into.Blocks, n, &types) != nil {
 		into.Blocks = coll.Blocks{}
 		return false
 	}
@@ -188,7 +190,7 @@ func (l *layout) readOperands(f *frame, c *call.Record, nSend, nRecv int) {
 	own := count
 	if c.Operation == "reduce_scatter" {
 		counts, countsErr := unsizedArg(count, width(f.Large()), "").integers(nSend)
-		count, nSend, err = 0, 1, firstError(err, countsErr)
+		count, nSend, err = 0, 1, api.FirstError(err, countsErr)
 		for i := 0; i < counts.len() && err == nil; i++ {
 			count, own = count+counts.at(i).get(), counts.at(c.Comm.Rank).get()
 		}
@@ -197,11 +199,11 @@ func (l *layout) readOperands(f *frame, c *call.Record, nSend, nRecv int) {
 		c.Refused = !c.Comm.Inter()
 		return
 	}
-	c.Operand, c.Send.InPlace = datatype.Buffer{Count: count, Type: t}, inPlace(mem.Addr(l.send.addr.in(f)))
-	if b, err := checkBuffer(mem.Addr(l.send.addr.in(f)), count*nSend, t); err == nil && nSend > 0 && !c.Send.InPlace {
+	c.Operand, c.Send.InPlace = datatype.Buffer{Count: count, Type: t}, l.send.addr.in(f) == abi.InPlace
+	if b, err := (api.Buffer{Addr: dataArg(l.send.addr.in(f)), Count: count * nSend, Type: t}).Check(); err == nil && nSend > 0 && !c.Send.InPlace {
 		c.Send.Set(b)
 	}
-	if b, err := checkBuffer(mem.Addr(l.recv.addr.in(f)), own, t); err == nil && nRecv > 0 {
+	if b, err := (api.Buffer{Addr: dataArg(l.recv.addr.in(f)), Count: own, Type: t}).Check(); err == nil && nRecv > 0 {
 		c.Recv.Set(b)
 	}
 }

@@ -1,43 +1,48 @@
 package binding
 
 import (
-	"errors"
-	"fmt"
 	"strings"
 
 	"gompi/capi/abi"
-	"gompi/core/comm"
 	"gompi/core/errs"
-	"gompi/core/rma"
-	"gompi/core/tolerance"
 	"gompi/internal/door"
 	"gompi/internal/mem"
 )
 
+func init() {
+	preparations = append(preparations, func() {
+		codes := map[string]int{errs.Errhandler.String(): abi.ErrArg} // in an ABI that predates the class
+		for _, constant := range abi.ErrorClasses() {
+			codes[constant.Name] = constant.Value
+		}
+		process.Codes.Define(func(class errs.Class) int {
+			if code, ok := codes[class.String()]; ok {
+				return code
+			}
+			return abi.ErrOther
+		}, abi.ErrLastcode, abi.MaxErrorString-1)
+	})
+}
+
+func mpiErrorString(code int, into text) (int, error) {
+	description, err := process.Codes.ErrorText(code)
+	return into.set(description, abi.MaxErrorString), err
+}
+
 // report ends the job, or returns what C must do about the error of a call.
 func report(f *frame, err error) door.Outcome {
-	name, code := functionName(f), codeOf(err)
 	if functions[f.Function()].quiet {
 		return door.Outcome(uint32(toolResult(err)))
 	}
-	remember(code, name, err)
-	result, on := code, ownerless()
-	if r, ok := errors.AsType[*raised](err); ok {
-		if _, ok := r.on.(scoped); ok {
-			on = r.on
-		}
-		if r.result != nil {
-			result = *r.result
-		}
-	}
-	on = orWorld(on)
+	process.Codes.Remember(functionName(f), err)
+	on, result := process.Handle(err)
 	outcome := door.Outcome(uint32(result))
-	switch handler := handlerOf(on); {
+	switch handler := errs.HandlerOf(on); {
 	case handler == errs.Return, handler == throwing && handler.Function == 0:
 	case handler.Function == 0:
-		door.Abort(exitStatus(code), fmt.Sprintf("%s: %s: %v", name, codeName(code), err))
+		door.Abort(process.Codes.Fatal(functionName(f), err))
 	default:
-		f.Handler, f.Object, f.Code = mem.Addr(handler.Function), handleForHandler(on, handler), int32(code)
+		f.Handler, f.Object, f.Code = mem.Addr(handler.Function), handleForHandler(on, handler), int32(process.Codes.Of(err))
 		if handler.Fortran {
 			f.Object = abi.InFortran(f.Object)
 		}
@@ -46,51 +51,12 @@ func report(f *frame, err error) door.Outcome {
 	return outcome
 }
 
-// ownerless returns the object that takes the errors of no object. Until MPI 4.0 that was
-// MPI_COMM_WORLD, where most programs still set their only handler.
-func ownerless() any {
-	if fallbackScope == nil {
-		return new(initialScope())
-	}
-	if self, ok := fallbackScope.(scoped); ok && self.ErrorScope().Handler == nil {
-		return comms.find(abi.CommWorld)
-	}
-	return fallbackScope
-}
-
-// orWorld returns the object whose handler hears of an error that is raised on another.
-func orWorld(on any) any {
-	world := comms.find(abi.CommWorld)
-	switch on.(type) {
-	case *comm.Comm, *rma.Window:
-		if world != nil && world.Handler != nil && on.(scoped).ErrorScope().Handler == nil && tolerance.WorldHandler.Tolerated() {
-			return world
-		}
-	}
-	return on
-}
-
 func functionName(f *frame) string {
 	name := strings.TrimSuffix(functions[f.Function()].name, "_fortran")
 	if f.Large() {
 		return name + "_c"
 	}
 	return name
-}
-
-// exitStatus is the error's class, as with other libraries, if a shell can tell that from a signal.
-func exitStatus(code int) int {
-	if class, _ := classOf(code); class > 0 && class < 126 {
-		return class
-	}
-	return 1
-}
-
-func handlerOf(on any) *errs.Handler {
-	if s, ok := on.(scoped); ok && s.ErrorScope().Handler != nil {
-		return s.ErrorScope().Handler
-	}
-	return errs.AreFatal
 }
 
 // handleForHandler returns the null handle for an object that was freed, or is not yet made.

@@ -2,31 +2,10 @@ package binding
 
 import (
 	"gompi/capi/abi"
+	"gompi/core/api"
 	"gompi/core/progress"
 	"gompi/core/request"
 )
-
-// raiseIf is raise at no cost when there is no error.
-func raiseIf(on any, err error) error {
-	if err == nil {
-		return nil
-	}
-	return raise(on, err)
-}
-
-// active reports whether a request has an operation that has not been collected.
-func active(r *request.Request) bool { return r != nil && !r.Inactive() }
-
-// settled gives a pending request one more chance, for the calls that do not wait.
-func settled(r *request.Request) bool {
-	if r.Pending() {
-		if process.Messages.Progress.Poll(); r.Pending() {
-			process.Messages.Progress.Miss()
-			return false
-		}
-	}
-	return true
-}
 
 // tick keeps a loop of calls that find nothing to wait for from starving the other requests.
 func tick(w progress.Weight) { process.Messages.Progress.Tick(w) }
@@ -34,36 +13,22 @@ func tick(w progress.Weight) { process.Messages.Progress.Tick(w) }
 func (s status) setEmpty() {
 	empty := request.Empty()
 	s.set(&empty)
-	s.setError(codeOf(nil))
+	s.setError(abi.Success)
 }
 
-// inspect stores the status of a request that is done, and returns its error.
-func inspect(r *request.Request, s status) error {
-	if g, ok := r.Operation().(*request.Generalized); ok {
-		g.Query()
-	}
-	s.set(&r.Status)
-	return r.Status.Err
-}
-
-// retire ends a request that was inspected. It returns the error, and the object to raise it on.
-func retire(r *request.Request) (owner any, err error) {
-	owner, err = r.Owner, r.Status.Err
-	g, generalized := r.Operation().(*request.Generalized)
-	r.Retire()
-	if generalized {
-		err = firstError(err, g.FreeErr())
-	}
-	return owner, err
-}
-
-// collect is inspect and retire for the request whose handle is at a place.
+// collect stores the status of a request that is done, and ends it and its handle.
 func collect(r *request.Request, at handleRef, s status) (owner any, err error) {
-	_ = inspect(r, s) // retire returns the same error
+	s.set(r.Inspect())
 	if !r.Persistent() {
 		requests.clear(at)
 	}
-	return retire(r)
+	return r.End()
+}
+
+// peek is collect for a call that leaves the request as it is.
+func peek(r *request.Request, s status) (owner any, err error) {
+	s.set(r.Inspect())
+	return r.Owner, r.Status.Err
 }
 
 // collectRoutine is collect for the common case.
@@ -78,7 +43,7 @@ func collectRoutine(r *request.Request, at handleRef, s status) {
 
 func mpiWait(at handleRef, s status) error {
 	r := requests.findFast(at.get())
-	if !active(r) {
+	if !r.Active() {
 		tick(progress.Heavy)
 		s.setEmpty()
 		_, err := requests.orNil(at.get())
@@ -89,13 +54,13 @@ func mpiWait(at handleRef, s status) error {
 		tick(progress.Light)
 		return nil
 	}
-	err := raiseIf(collect(r, at, s))
+	err := api.Raise(collect(r, at, s))
 	tick(progress.Light)
 	return err
 }
 
 func mpiTest(at handleRef, s status) (bool, error) {
-	if r := requests.findFast(at.get()); r != nil && !settled(r) {
+	if r := requests.findFast(at.get()); r != nil && !r.Test() {
 		return false, nil
 	}
 	return true, mpiWait(at, s)
@@ -104,13 +69,13 @@ func mpiTest(at handleRef, s status) (bool, error) {
 func mpiRequestGetStatus(r *request.Request, s status) (bool, error) {
 	tick(progress.Heavy)
 	switch {
-	case !active(r):
+	case !r.Active():
 		s.setEmpty()
 		return true, nil
-	case !settled(r):
+	case !r.Test():
 		return false, nil
 	}
-	return true, raiseIf(r.Owner, inspect(r, s))
+	return true, api.Raise(peek(r, s))
 }
 
 func mpiRequestFree(at handleRef) error {
@@ -134,10 +99,7 @@ func mpiCancel(at handleRef) error {
 	if err != nil {
 		return err
 	}
-	if g, ok := r.Operation().(*request.Generalized); ok {
-		return g.Cancel()
-	}
-	return raiseIf(r.Owner, r.Cancel())
+	return api.Raise(r.Owner, r.Cancel())
 }
 
 func mpiStart(at handleRef) error {
@@ -145,7 +107,7 @@ func mpiStart(at handleRef) error {
 	if err != nil {
 		return err
 	}
-	return raiseIf(r.Owner, r.Start())
+	return api.Raise(r.Owner, r.Start())
 }
 
 func mpiStartall(handles handleArray) error {
@@ -155,7 +117,7 @@ func mpiStartall(handles handleArray) error {
 			return err
 		}
 		if err := r.CanStart(); err != nil {
-			return raise(r.Owner, err)
+			return api.Raise(r.Owner, err)
 		}
 	}
 	for i := range handles.len() {

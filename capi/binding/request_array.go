@@ -2,6 +2,7 @@ package binding
 
 import (
 	"gompi/capi/abi"
+	"gompi/core/api"
 	"gompi/core/progress"
 	"gompi/core/request"
 	"gompi/core/tolerance"
@@ -22,49 +23,22 @@ func requestAt(handles handleArray, i int) *request.Request {
 	return requests.findFast(handles.at(i).get())
 }
 
-// A census says what state the requests of an array are in.
-type census struct {
-	firstDone int // or undefined
-	pending   bool
-}
-
-// blocked reports whether no request is done, though one will be.
-func (c census) blocked() bool { return c.firstDone == undefined && c.pending }
-
-func survey(handles handleArray) (census, error) {
-	c := census{firstDone: undefined}
-	for i := handles.len() - 1; i >= 0; i-- {
-		handle := handles.at(i).get()
-		switch r := requests.findFast(handle); {
-		case r == nil:
-			if handle != abi.RequestNull {
-				return census{}, requestFamily.reject(handle)
-			}
-		case r.Pending():
-			c.pending = true
-		case r.Done():
-			c.firstDone = i
+func (a handleArray) survey() (request.Census, error) {
+	c := request.Census{FirstDone: request.None}
+	for i := a.len() - 1; i >= 0; i-- {
+		handle := a.at(i).get()
+		if r := requests.findFast(handle); r != nil {
+			c.Count(i, r)
+		} else if handle != abi.RequestNull {
+			return request.Census{}, requestFamily.reject(handle)
 		}
 	}
 	return c, nil
 }
 
-func awaitOne(handles handleArray) (census, error) {
-	engine := process.Messages.Progress
-	w := engine.Waiter()
-	for {
-		for before := engine.Completions; engine.Completions == before; {
-			w.Step()
-		}
-		if c, err := survey(handles); !c.blocked() {
-			return c, err
-		}
-	}
-}
-
 func (m manner) finish(r *request.Request, at handleRef, s status) (owner any, err error) {
 	if m == peeking {
-		return r.Owner, inspect(r, s)
+		return peek(r, s)
 	}
 	return collect(r, at, s)
 }
@@ -80,11 +54,11 @@ func (t *tally) next() status { return t.statuses.at(t.filled) }
 
 func (t *tally) add(owner any, err error) {
 	if err != nil && t.err == nil {
-		t.err = raiseInStatus(owner, err)
+		t.err = api.RaiseInStatus(owner, err)
 		t.succeed()
 	}
 	if t.err != nil {
-		t.next().setError(codeOf(err))
+		t.next().setError(process.Codes.Of(err))
 	}
 	t.filled++
 }
@@ -105,7 +79,7 @@ func (t *tally) succeed() {
 
 func (m manner) all(handles handleArray, s statuses) (bool, error) {
 	tick(progress.Light)
-	if c, err := survey(handles); err != nil || c.pending && m != waiting && !allSettled(handles) {
+	if c, err := handles.survey(); err != nil || c.Pending && m != waiting && !allSettled(handles) {
 		return false, err
 	}
 	t := tally{statuses: s}
@@ -116,7 +90,7 @@ func (m manner) all(handles handleArray, s statuses) (bool, error) {
 			r.Wait()
 		}
 		switch {
-		case !active(r):
+		case !r.Active():
 			t.next().setEmpty()
 			t.filled++
 		case m != peeking && t.err == nil && r.Routine():
@@ -134,7 +108,7 @@ func (m manner) all(handles handleArray, s statuses) (bool, error) {
 
 func allSettled(handles handleArray) bool {
 	for i := range handles.len() {
-		if r := requestAt(handles, i); r != nil && !settled(r) {
+		if r := requestAt(handles, i); r != nil && !r.Test() {
 			return false
 		}
 	}
@@ -142,44 +116,28 @@ func allSettled(handles handleArray) bool {
 }
 
 func (m manner) any(handles handleArray, s status) (index int, flag bool, err error) {
-	tick(progress.Light)
-	c, err := survey(handles)
-	switch engine := process.Messages.Progress; {
-	case !c.blocked():
-	case m == waiting:
-		c, err = awaitOne(handles)
-	case engine.Poll():
-		c, err = survey(handles)
-	default:
-		engine.Miss()
-	}
+	c, err := request.Survey(handles.survey).Any(process.Messages.Progress, m == waiting)
 	switch {
-	case err != nil || c.blocked():
+	case err != nil || c.Blocked():
 		return undefined, false, err
-	case c.firstDone == undefined:
+	case c.FirstDone == request.None:
 		s.setEmpty()
 		return undefined, true, nil
 	}
-	i := c.firstDone
-	return i, true, raiseIf(m.finish(requestAt(handles, i), handles.at(i), s))
+	i := c.FirstDone
+	return i, true, api.Raise(m.finish(requestAt(handles, i), handles.at(i), s))
 }
 
 func (m manner) some(handles handleArray, indices integers, s statuses) (int, error) {
-	// Without this poll, a client that always has a request done could starve the others.
-	process.Messages.Progress.Poll()
-	c, err := survey(handles)
-	if c.blocked() && m == waiting {
-		c, err = awaitOne(handles)
-	}
+	c, err := request.Survey(handles.survey).Some(process.Messages.Progress, m == waiting)
 	switch {
-	case c.blocked():
-		process.Messages.Progress.Miss()
+	case c.Blocked():
 		return 0, nil
-	case err != nil || c.firstDone == undefined:
+	case err != nil || c.FirstDone == request.None:
 		return undefined, err
 	}
 	t := tally{statuses: s}
-	for i := c.firstDone; i < handles.len(); i++ {
+	for i := c.FirstDone; i < handles.len(); i++ {
 		if r := requestAt(handles, i); r != nil && r.Done() {
 			indices.at(t.filled).store(i)
 			t.add(m.finish(r, handles.at(i), t.next()))

@@ -2,6 +2,7 @@ package binding
 
 import (
 	"gompi/capi/abi"
+	"gompi/core/api"
 	"gompi/core/errs"
 	"gompi/core/request"
 	"gompi/internal/door"
@@ -14,7 +15,7 @@ var abandoned = map[*request.Generalized]word{}
 
 func mpiGrequestStart(query, free, cancel callback, state mem.Addr) (*request.Request, error) {
 	if query == 0 || free == 0 || cancel == 0 {
-		return nil, nullArg("a callback")
+		return nil, api.NullPointer("a callback")
 	}
 	g := request.NewGeneralized(process.Messages.Progress, request.Callbacks{
 		Query: func() request.Status { return queryStatus(query, state) },
@@ -52,7 +53,7 @@ func queryStatus(query callback, state mem.Addr) request.Status {
 func mpiGrequestComplete(r *request.Request) error {
 	g, ok := r.Operation().(*request.Generalized)
 	if !ok {
-		return raise(r.Owner, errs.New(errs.Request, "the request is not a generalized one"))
+		return api.Raise(r.Owner, errs.New(errs.Request, "the request is not a generalized one"))
 	}
 	if handle, freed := abandoned[g]; freed {
 		delete(abandoned, g)

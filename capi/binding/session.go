@@ -16,26 +16,6 @@ func firstHandlerArg(handle word) (*errs.Scope, error) {
 	return &errs.Scope{Handler: handler}, err
 }
 
-func mpiSessionInit(hints *info.Info, first *errs.Scope) (*session.Session, error) {
-	if err := setErrhandler(first, sessionFamily, first.Handler); err != nil {
-		return nil, err
-	}
-	if err := joinJob(); err != nil {
-		return nil, err
-	}
-	defer updatePhase()
-	s, err := process.Open(hints)
-	if err == nil {
-		s.Scope = *first
-	}
-	return s, err
-}
-
-func mpiSessionFinalize(s *session.Session) error {
-	defer updatePhase()
-	return s.Finalize()
-}
-
 func mpiSessionGetInfo(s *session.Session) *info.Info { return s.Hints() }
 
 func mpiSessionGetNumPsets(s *session.Session, _ *info.Info) int { return len(s.ProcessSets()) }

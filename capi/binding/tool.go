@@ -2,6 +2,7 @@ package binding
 
 import (
 	"gompi/capi/abi"
+	"gompi/core/api"
 	"gompi/core/errs"
 	"gompi/core/session"
 	"gompi/core/tool"
@@ -9,22 +10,13 @@ import (
 )
 
 var (
-	theTools *tool.Interface
-
 	// toolHandles holds the objects of every toolKind, and enumHandles finds those of enumerations,
 	// which the program never frees.
 	toolHandles = handleTable[any]{family: toolFamily}
 	enumHandles = map[*tool.Enum]word{}
 )
 
-// tools returns the process's tool interface, whether or not a tool has initialized it.
-func tools() *tool.Interface {
-	if theTools == nil {
-		s, _ := loadSettings() // MPI_Init reports bad values
-		theTools = tool.New(s)
-	}
-	return theTools
-}
+func tools() *tool.Interface { return process.Tools() }
 
 func mpiTInitThread(required session.ThreadLevel) session.ThreadLevel {
 	tools().Init()
@@ -90,14 +82,14 @@ func (toolKind[T]) free(at word) {
 
 func toolIndex[T tool.Named](list tool.List[T], name string) (int, error) {
 	index, err := list.Index(name)
-	return index, firstError(tools().Ready(), err)
+	return index, api.FirstError(tools().Ready(), err)
 }
 
 func toolCount[T tool.Named](list tool.List[T]) (int, error) { return len(list), tools().Ready() }
 
 func toolAt[T tool.Named](list tool.List[T], index int) (T, error) {
 	thing, err := list.At(index)
-	return thing, firstError(tools().Ready(), err)
+	return thing, api.FirstError(tools().Ready(), err)
 }
 
 // A toolText is where the program wants a string. Either of its parts may be null.
@@ -162,5 +154,5 @@ func toolResult(err error) int {
 	if errs.ClassOf(err) < errs.TCannotInit {
 		return abi.TErrInvalid
 	}
-	return codeOf(err)
+	return process.Codes.Of(err)
 }

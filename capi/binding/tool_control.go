@@ -2,6 +2,7 @@ package binding
 
 import (
 	"gompi/capi/abi"
+	"gompi/core/api"
 	"gompi/core/datatype"
 	"gompi/core/errs"
 	"gompi/core/tool"
@@ -13,7 +14,7 @@ var toolControls = toolKind[tool.Control]{"control variable", errs.TInvalidHandl
 // toolValueArg checks the address at which a tool reads or writes a value.
 func toolValueArg(at word, name argName) (mem.Addr, error) {
 	if at == 0 {
-		return 0, nullArg(string(name))
+		return 0, api.NullPointer(string(name))
 	}
 	return mem.Addr(at), nil
 }
@@ -34,7 +35,7 @@ func mpiTCvarGetInfo(index int, name toolText, verbosity integer, kind handleRef
 	bind.store(abi.TBindNoObject)
 	scope.store(abi.TScopeAllEq) // ranks that chose algorithms by different settings would not meet
 	types := [...]*datatype.Type{tool.Int: datatype.Int, tool.Count: datatype.Count, tool.Text: datatype.Char}
-	return firstError(storeHandle(kind, &datatypes, types[c.Kind]), storeEnum(values, c.Enum))
+	return api.FirstError(storeHandle(kind, &datatypes, types[c.Kind]), storeEnum(values, c.Enum))
 }
 
 func mpiTCvarHandleAlloc(index int, _ mem.Addr) (*tool.Control, int, error) {

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"gompi/capi/abi"
+	"gompi/core/api"
 	"gompi/core/datatype"
 	"gompi/core/errs"
 	"gompi/core/info"
@@ -79,7 +80,7 @@ func mpiTEventGetInfo(index int, name toolText, verbosity integer, types, places
 		}
 	}
 	fields.store(len(event.Fields.Items))
-	return firstError(storeEnum(fieldNames, event.Fields), storeHandle(hints, &infos, info.Of()))
+	return api.FirstError(storeEnum(fieldNames, event.Fields), storeHandle(hints, &infos, info.Of()))
 }
 
 func mpiTEventHandleAlloc(index int, _ mem.Addr, _ *info.Info) (handle word, err error) {

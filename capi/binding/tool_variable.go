@@ -2,6 +2,7 @@ package binding
 
 import (
 	"gompi/capi/abi"
+	"gompi/core/api"
 	"gompi/core/datatype"
 	"gompi/core/errs"
 	"gompi/core/tool"
@@ -46,7 +47,7 @@ func mpiTPvarGetInfo(index int, name toolText, verbosity, class integer, kind ha
 	readOnly.store(1 - sums)
 	continuous.store(1 - sums)
 	atomic.store(sums)
-	return firstError(storeHandle(kind, &datatypes, datatype.UnsignedLongLong), storeEnum(values, nil))
+	return api.FirstError(storeHandle(kind, &datatypes, datatype.UnsignedLongLong), storeEnum(values, nil))
 }
 
 func mpiTPvarSessionCreate() (*tool.Session, error) {

@@ -1,13 +1,11 @@
 package binding
 
 import (
-	"slices"
-
 	"gompi/capi/abi"
+	"gompi/core/api"
 	"gompi/core/comm"
 	"gompi/core/errs"
 	"gompi/core/info"
-	"gompi/core/tolerance"
 	"gompi/core/topo"
 )
 
@@ -37,15 +35,7 @@ func mpiGraphMap(c *comm.Comm, index integers, edges unsized) (int, error) {
 	if err != nil {
 		return undefined, err
 	}
-	return placeIn(c, graph)
-}
-
-func mpiGraphdimsGet(c *comm.Comm) (nodes, edges int, err error) {
-	graph, err := c.Graph()
-	if err != nil {
-		return 0, 0, err
-	}
-	return graph.Size(), len(graph.Edges), nil
+	return api.RankIn(c, graph)
 }
 
 func mpiGraphGet(c *comm.Comm, index, edges integers) error {
@@ -53,36 +43,23 @@ func mpiGraphGet(c *comm.Comm, index, edges integers) error {
 	if err != nil {
 		return err
 	}
-	return firstError(index.fill(graph.Index), edges.fill(graph.Edges))
-}
-
-func graphNeighbors(c *comm.Comm, rank int) ([]int, error) {
-	graph, err := c.Graph()
-	if err = firstError(err, c.Group.CheckRank(rank)); err != nil {
-		return nil, err
-	}
-	return graph.Around(rank), nil
-}
-
-func mpiGraphNeighborsCount(c *comm.Comm, rank int) (int, error) {
-	around, err := graphNeighbors(c, rank)
-	return len(around), err
+	return api.FirstError(index.fill(graph.Index), edges.fill(graph.Edges))
 }
 
 func mpiGraphNeighbors(c *comm.Comm, rank int, into integers) error {
-	around, err := graphNeighbors(c, rank)
-	return firstError(err, into.fill(around))
+	around, err := api.NeighborsOf(c, rank)
+	return api.FirstError(err, into.fill(around))
 }
 
-func weighted(weights unsized) bool { return word(weights.addr) != abi.Unweighted }
+func weighted(weights unsized) bool { return word(weights.Addr) != abi.Unweighted }
 
 // weightArray returns the weights of n edges, or none for MPI_UNWEIGHTED.
 func weightArray(weights unsized, n int) (integers, error) {
 	switch {
 	case !weighted(weights):
 		return integers{}, nil
-	case word(weights.addr) == abi.WeightsEmpty && n > 0:
-		return integers{}, errs.New(errs.Arg, "%s is MPI_WEIGHTS_EMPTY, and there are %d edges", string(weights.name), n)
+	case word(weights.Addr) == abi.WeightsEmpty && n > 0:
+		return integers{}, errs.New(errs.Arg, "%s is MPI_WEIGHTS_EMPTY, and there are %d edges", weights.Name, n)
 	}
 	return weights.integers(n)
 }
@@ -96,15 +73,7 @@ func weigh(edges []topo.Edge, weights unsized) error {
 	return err
 }
 
-// farEnd converts a neighbor that the program names, and reports whether it is none.
-func farEnd(rank word) (int, bool) {
-	if rank == abi.ProcNull && tolerance.NullNeighbor.Tolerated() {
-		return topo.None, true
-	}
-	return rank, false
-}
-
-// asNamed is the inverse of farEnd.
+// asNamed returns neighbors as the program names them.
 func asNamed(neighbors []int) []int {
 	named := make([]int, len(neighbors))
 	for i, rank := range neighbors {
@@ -118,18 +87,15 @@ func mpiDistGraphCreateAdjacent(c *comm.Comm, sources integers, inWeights unsize
 ) (*comm.Comm, error) {
 	var in, out []topo.Edge
 	for _, source := range sources.values() {
-		source, open := farEnd(source)
-		in = append(in, topo.Edge{Source: source, Destination: c.Rank, Open: open})
+		in = append(in, topo.Edge{Source: source, Destination: c.Rank})
 	}
 	for _, destination := range destinations.values() {
-		destination, open := farEnd(destination)
-		out = append(out, topo.Edge{Source: c.Rank, Destination: destination, Open: open})
+		out = append(out, topo.Edge{Source: c.Rank, Destination: destination})
 	}
-	if err := firstError(weigh(in, inWeights), weigh(out, outWeights)); err != nil {
+	if err := api.FirstError(weigh(in, inWeights), weigh(out, outWeights)); err != nil {
 		return nil, err
 	}
-	graph, err := c.WithOwnEdges(in, out, weighted(inWeights) || weighted(outWeights))
-	return hinted(graph, hints), err
+	return api.DistGraph{Weighted: weighted(inWeights) || weighted(outWeights), Hints: hints, ProcNull: abi.ProcNull}.Adjacent(c, in, out)
 }
 
 func mpiDistGraphCreate(c *comm.Comm, sources, degrees integers, destinations, weights unsized,
@@ -151,17 +117,7 @@ func mpiDistGraphCreate(c *comm.Comm, sources, degrees integers, destinations, w
 	if err := weigh(edges, weights); err != nil {
 		return nil, err
 	}
-	edges = slices.DeleteFunc(edges, func(e topo.Edge) bool { return e.Destination == abi.ProcNull && tolerance.NullEdge.Tolerated() })
-	graph, err := c.WithEdges(edges, weighted(weights))
-	return hinted(graph, hints), err
-}
-
-func mpiDistGraphNeighborsCount(c *comm.Comm) (in, out int, hasWeights bool, err error) {
-	graph, err := c.DistributedGraph()
-	if err != nil {
-		return 0, 0, false, err
-	}
-	return len(graph.Sources), len(graph.Destinations), graph.Weights.Given, nil
+	return api.DistGraph{Weighted: weighted(weights), Hints: hints, ProcNull: abi.ProcNull}.General(c, edges)
 }
 
 func mpiDistGraphNeighbors(c *comm.Comm, sources integers, inWeights unsized, destinations integers, outWeights unsized) error {
@@ -170,9 +126,9 @@ func mpiDistGraphNeighbors(c *comm.Comm, sources integers, inWeights unsized, de
 		return err
 	}
 	if w := graph.Weights; w.Given {
-		err = firstError(storeWeights(inWeights, sources.len(), w.In), storeWeights(outWeights, destinations.len(), w.Out))
+		err = api.FirstError(storeWeights(inWeights, sources.len(), w.In), storeWeights(outWeights, destinations.len(), w.Out))
 	}
-	return firstError(err, firstError(sources.fill(asNamed(graph.Sources)), destinations.fill(asNamed(graph.Destinations))))
+	return api.FirstError(err, api.FirstError(sources.fill(asNamed(graph.Sources)), destinations.fill(asNamed(graph.Destinations))))
 }
 
 func storeWeights(into unsized, room int, weights []int) error {

@@ -4,8 +4,9 @@ package binding
 // of these calls belongs to a communicator in which none has failed.
 
 import (
-	"gompi/capi/abi"
+	"gompi/core/api"
 	"gompi/core/comm"
+	"gompi/core/datatype"
 	"gompi/core/errs"
 	"gompi/core/group"
 	"gompi/core/info"
@@ -37,7 +38,7 @@ func mpixCommAgree(c *comm.Comm, flag integer) error {
 // An intercommunicator cannot reduce in place, so the rank's own flag waits in a cell.
 func mpixCommIagree(c *comm.Comm, flag integer) (*request.Request, error) {
 	own := borrowCells()
-	r, err := mpiIallreduce(operands{mem.Addr(own.hold(0, flag.get())), flag.addr, 1, abi.Int}, op.Band, c)
+	r, err := api.Allreduce(api.Nonblocking, mem.Addr(own.hold(0, flag.get())), api.Buffer{Addr: flag.addr, Count: 1, Type: datatype.Int}, op.Band, c)
 	if err != nil {
 		own.giveBack()
 		return nil, err

@@ -2,11 +2,9 @@ package binding
 
 import (
 	"gompi/core/comm"
-	"gompi/core/errs"
 	"gompi/core/group"
 	"gompi/core/info"
 	"gompi/core/rma"
-	"gompi/core/tolerance"
 	"gompi/internal/mem"
 )
 
@@ -14,13 +12,6 @@ var windows = objectsOf[rma.Window](windowFamily)
 
 func mpiAllocMem(size int, hints *info.Info) (mem.Addr, error) {
 	return process.Windows.AllocMem(size, hints)
-}
-
-func mpiFreeMem(base mem.Addr) error {
-	if phase == unborn || phase == finalized && !tolerance.LateFreeMem.Tolerated() {
-		return notRunning()
-	}
-	return process.Windows.FreeMem(base)
 }
 
 func mpiWinCreate(base mem.Addr, size, unit int, hints *info.Info, c *comm.Comm) (*rma.Window, error) {
@@ -51,15 +42,16 @@ func mpiWinAttach(w *rma.Window, base mem.Addr, size int) error { return w.Attac
 func mpiWinDetach(w *rma.Window, base mem.Addr) error           { return w.Detach(base) }
 
 func mpiWinFree(w *rma.Window) error {
-	if err := w.CheckIdle(); err != nil {
-		return err
+	err := process.WinFree(w)
+	if err == nil {
+		delete(windowAttributes, w)
 	}
-	if err := deleteAttributes(w); err != nil {
-		return err
-	}
-	delete(windowAttributes, w)
-	return w.Free()
+	return err
 }
+
+func targetFast(rank word, w *rma.Window) (int, bool) { return rank, uint(rank) < uint(w.Size()) }
+
+func targetArg(rank word, w *rma.Window) (int, error) { return destAmong(rank, w.Size()) }
 
 func mpiWinSharedQuery(w *rma.Window, rank int) (size, unit int, base mem.Addr, err error) {
 	base, size, unit, err = w.SharedQuery(rank)
@@ -74,10 +66,3 @@ func mpiWinSetName(w *rma.Window, name string)            { w.Name = objectName(
 func mpiWinGetName(handle word, into text) (int, error) {
 	return nameInto(into, &windows, handle, func(w *rma.Window) string { return w.Name })
 }
-
-func mpiWinSetErrhandler(w *rma.Window, h *errs.Handler) error {
-	return setErrhandler(w, windowFamily, h)
-}
-
-func mpiWinGetErrhandler(w *rma.Window) *errs.Handler    { return handlerOf(w) }
-func mpiWinCallErrhandler(w *rma.Window, code int) error { return callErrhandler(w, code) }

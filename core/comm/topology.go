@@ -105,10 +105,10 @@ func (c *Comm) WithEdges(edges []topo.Edge, weighted bool) (*Comm, error) {
 		return nil, err
 	}
 	byEnd := make([][]topo.Edge, c.Size())
-	for _, r := range edges {
-		byEnd[r.Source] = append(byEnd[r.Source], r)
-		if r.Destination != r.Source {
-			byEnd[r.Destination] = append(byEnd[r.Destination], r)
+	for _, e := range edges {
+		byEnd[e.Source] = append(byEnd[e.Source], e)
+		if e.Destination != e.Source {
+			byEnd[e.Destination] = append(byEnd[e.Destination], e)
 		}
 	}
 	mine, err := c.deliver(byEnd)
@@ -116,12 +116,12 @@ func (c *Comm) WithEdges(edges []topo.Edge, weighted bool) (*Comm, error) {
 		return nil, err
 	}
 	var in, out []topo.Edge
-	for _, r := range mine {
-		if r.Destination == c.Rank {
-			in = append(in, r)
+	for _, e := range mine {
+		if e.Destination == c.Rank {
+			in = append(in, e)
 		}
-		if r.Source == c.Rank {
-			out = append(out, r)
+		if e.Source == c.Rank {
+			out = append(out, e)
 		}
 	}
 	return c.WithOwnEdges(in, out, weighted)

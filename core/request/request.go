@@ -62,6 +62,9 @@ func (r *Request) Persistent() bool { return r.persistent }
 // Inactive reports whether the request is persistent and waits for Start.
 func (r *Request) Inactive() bool { return r.state == inactive }
 
+// Active reports whether the request, which may be nil, has an operation that has not been collected.
+func (r *Request) Active() bool { return r != nil && r.state != inactive }
+
 // Pending reports whether the operation has begun and is not complete.
 func (r *Request) Pending() bool { return r.state == active }
 
@@ -97,6 +100,35 @@ func (r *Request) Wait() {
 	for r.state == active {
 		w.Step()
 	}
+}
+
+// Test gives a pending request one more chance, and reports whether it is no longer pending.
+func (r *Request) Test() bool {
+	if r.Pending() {
+		if r.engine.Poll(); r.Pending() {
+			r.engine.Miss()
+			return false
+		}
+	}
+	return true
+}
+
+// Inspect returns the status of a request that is done.
+func (r *Request) Inspect() *Status {
+	if g, ok := r.op.(*Generalized); ok {
+		g.Query()
+	}
+	return &r.Status
+}
+
+// End retires a request that was inspected. It returns the error, and the object to raise it on.
+func (r *Request) End() (owner any, err error) {
+	owner, err = r.Owner, r.Status.Err
+	g, generalized := r.op.(*Generalized)
+	if r.Retire(); generalized && err == nil {
+		err = g.FreeErr()
+	}
+	return owner, err
 }
 
 // Retire ends a request that is done, after its status was read. A persistent one becomes
@@ -150,7 +182,7 @@ func (r *Request) Start() error {
 
 // Cancel tries to end the operation early.
 func (r *Request) Cancel() error {
-	if r.state != active {
+	if r.state != active && !r.users { // the user's function is told even of a request that is complete
 		return nil
 	}
 	return r.op.Cancel() //door:calls request.Operation.Cancel

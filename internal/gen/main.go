@@ -52,7 +52,7 @@ func generate(root string) (map[string]*text, error) {
 	if g.Table, err = table.Load(filepath.Join(root, "api")); err != nil {
 		return nil, err
 	}
-	if g.source, err = readSource(filepath.Join(root, bindingDir), g.Functions()); err != nil {
+	if g.source, err = readSource(root, g.Functions()); err != nil {
 		return nil, err
 	}
 	if err := g.headers(); err != nil {
@@ -67,7 +67,6 @@ func generate(root string) (map[string]*text, error) {
 	if err := g.cxx(); err != nil {
 		return nil, err
 	}
-	g.dispatch()
 	g.rows()
 	g.entries()
 	g.constants()

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -11,21 +12,17 @@ import (
 
 // stubs writes, for each binding, the function that checks and converts its arguments.
 func (g *generator) stubs() error {
-	for _, chapter := range g.Chapters {
-		file := g.create(bindingDir + "/" + chapter.Name + "_gen.go")
-		file.line("package binding")
-		for _, f := range chapter.Functions {
-			if g.source.binding(f) == nil {
-				continue
-			}
-			s := stub{text: file, Function: f, source: g.source}
-			err := s.write()
-			if err == nil && f.Hot {
-				err = s.writeHot()
-			}
-			if err != nil {
-				return fmt.Errorf("%s: %w", bindingName(f), err)
-			}
+	file := g.create(bindingDir + "/stubs_gen.go")
+	file.line("package binding\n\nimport \"gompi/core/api\"\n")
+	g.dispatch(file)
+	for _, f := range g.bound() {
+		s := stub{text: file, Function: f, source: g.source}
+		err := s.write()
+		if err == nil && f.Hot {
+			err = s.writeHot()
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", g.source.binding(f).callee, err)
 		}
 	}
 	return nil
@@ -42,9 +39,8 @@ func stubName(f *table.Function) string {
 func fullStubName(f *table.Function) string { return "stub" + camel(f.Name) }
 
 // dispatch writes the tables that a function's number indexes.
-func (g *generator) dispatch() {
-	file := g.create(bindingDir + "/dispatch_gen.go")
-	file.line("package binding\n\nvar functions = [...]function{")
+func (g *generator) dispatch(file *text) {
+	file.line("var functions = [...]function{")
 	for _, f := range g.bound() {
 		file.line("{%q, %t},", f.Name, f.Quiet)
 	}
@@ -66,7 +62,7 @@ type stub struct {
 func (s *stub) write() error {
 	s.line("\nfunc %s(f *frame) (err error) {", fullStubName(s.Function))
 	if !s.Anytime {
-		s.line("if phase != running {\nreturn notRunning()\n}")
+		s.line("if process.Phase != api.Running {\nreturn process.NotRunning()\n}")
 	}
 	for _, p := range s.inOrder() {
 		s.convert(p)
@@ -114,7 +110,7 @@ func (s *stub) raised(err string) string {
 	if s.scope == "" {
 		return err
 	}
-	return fmt.Sprintf("raise(%s, %s)", s.scope, err)
+	return fmt.Sprintf("api.Raise(%s, %s)", s.scope, err)
 }
 
 func (s *stub) check() { s.line("if err != nil {\nreturn %s\n}", s.raised("err")) }
@@ -131,10 +127,10 @@ func (s *stub) checkPointer(p *table.Param) {
 		return
 	}
 	if p.Mode == table.Out && s.takesNullOut() {
-		s.line("var missing nullOut\nif %s {\nmissing = nullArg(%q)\n}", condition, p.Name)
+		s.line("var missing nullOut\nif %s {\nmissing = api.NullPointer(%q)\n}", condition, p.Name)
 		return
 	}
-	s.line("if %s {\nreturn %s\n}", condition, s.raised(fmt.Sprintf("nullArg(%q)", p.Name)))
+	s.line("if %s {\nreturn %s\n}", condition, s.raised(fmt.Sprintf("api.NullPointer(%q)", p.Name)))
 }
 
 // takesNullOut reports whether the binding runs even if the pointer for its one result is null.
@@ -160,9 +156,18 @@ func (s *stub) convert(p *table.Param) {
 		s.line("%s, err := %s", variable(p), call)
 		s.check()
 	} else {
-		s.line("%s := %s", variable(p), call)
+		s.line("%s := %s", strings.Join(s.values(p), ", "), call)
 	}
 	s.noteScope(p)
+}
+
+// values names the results of a parameter's converter. The converter of a group may have several.
+func (s *stub) values(p *table.Param) []string {
+	names := []string{variable(p)}
+	for _, converter := s.source.converter(p.Kind.Go, argRole); len(names) < converter.results; {
+		names = append(names, variable(p.Members[len(names)]))
+	}
+	return names
 }
 
 func (s *stub) noteScope(p *table.Param) {
@@ -232,14 +237,23 @@ func (s *stub) width(p *table.Param) string {
 func (s *stub) call() error {
 	binding := s.source.binding(s.Function)
 	var args, results []string
-	if len(binding.params) > 0 && binding.params[0] == "largeCounts" {
+	form := s.form()
+	switch {
+	case slices.Contains(binding.params, "largeCounts"):
 		args = append(args, "largeCounts(f.Large())")
+	case slices.Contains(binding.params, "Form"):
+		if args = append(args, "api."+form); form == "Blocking" {
+			results = append(results, "_")
+		}
 	}
 	for _, p := range s.Arguments {
 		if p.Mode == table.Out {
 			results = append(results, variable(p))
+		} else if form == "Persistent" && p.Kind.Name == "hints" && binding.params[0] == "Form" {
+			s.line("_ = %s // a persistent collective ignores its hints", variable(p))
 		} else if !s.isLength(p) {
-			args = append(args, variable(p))
+			args = append(args, s.values(p)...)
+			args[len(args)-1] = adapt(p, args[len(args)-1], binding.params[min(len(args), len(binding.params))-1])
 		}
 	}
 	if s.takesNullOut() {
@@ -250,7 +264,7 @@ func (s *stub) call() error {
 			len(args), len(results), len(binding.params), binding.results)
 	}
 	assign := " = "
-	if len(results) > 0 {
+	if len(results) > 0 && results[0] != "_" {
 		assign = " := "
 	}
 	if binding.fails {
@@ -258,9 +272,29 @@ func (s *stub) call() error {
 	} else if len(results) == 0 {
 		assign = ""
 	}
-	s.line("%s%s%s(%s)", strings.Join(results, ", "), assign, bindingName(s.Function), strings.Join(args, ", "))
+	s.line("%s%s%s(%s)", strings.Join(results, ", "), assign, binding.callee, strings.Join(args, ", "))
 	s.deliver()
 	return nil
+}
+
+// form returns the name of the api.Form that a row has, if it is a collective's.
+func (s *stub) form() string {
+	switch {
+	case strings.HasSuffix(s.Name, "_init"):
+		return "Persistent"
+	case slices.ContainsFunc(s.Params, func(p *table.Param) bool { return p.Mode == table.Out }):
+		return "Nonblocking"
+	}
+	return "Blocking"
+}
+
+// adapt gives an array or a buffer in the shape that the callee's parameter asks for.
+func adapt(p *table.Param, value, wanted string) string {
+	if wanted == "*Blocks" && p.Kind.Name == "lazy" {
+		return "&api.Blocks{Buffer: " + value + "}"
+	}
+	shapes := map[string]string{"*Blocks": "&%s", "Array": "%s.Array", "[]int": "%s.values()", "[]bool": "%s.flags()", "coll.Ints": "%s.view()"}
+	return fmt.Sprintf(cmp.Or(shapes[wanted], "%s"), value)
 }
 
 // deliver stores results even beside an error: MPI_Waitany's index says which request failed.
@@ -273,17 +307,16 @@ func (s *stub) deliver() {
 			continue
 		}
 		if call, fails := s.invoke(p.Kind.Go, outRole, p, variable(p)); fails {
-			s.line("err = firstError(err, %s)", call)
+			s.line("err = api.FirstError(err, %s)", call)
 		} else {
 			s.line("%s", call)
 		}
 	}
-	s.check()
 	for _, p := range s.Arguments {
 		if p.Mode == table.Free {
 			call, _ := s.invoke(p.Kind.Go, freeRole, p, "")
-			s.line("%s", call)
+			s.line("if err == nil {\n%s\n}", call)
 		}
 	}
-	s.line("return nil")
+	s.line("return %s", s.raised("err"))
 }

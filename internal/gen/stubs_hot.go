@@ -13,7 +13,7 @@ func (s *stub) writeHot() error {
 	s.scope = ""
 	giveUp := "return " + fullStubName(s.Function) + "(f)"
 	s.line("\nfunc %s(f *frame) (err error) {", stubName(s.Function))
-	s.line("if phase != running {\n%s\n}", giveUp)
+	s.line("if process.Phase != api.Running {\n%s\n}", giveUp)
 	for _, p := range s.inOrder() {
 		if !s.convertFast(p, giveUp) {
 			s.convert(p)

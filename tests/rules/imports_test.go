@@ -9,6 +9,7 @@ import (
 // A package imports only from the layers below its own, and from within its own directory.
 var layers = [][]string{
 	{"capi", "cmd", "tests", "bench"},
+	{"core/api"},
 	{"core/observe"},
 	{"core/watch", "core/check", "core/profile"},
 	{"core/session", "core/call"},

@@ -24,6 +24,7 @@ type Function struct {
 	Quiet   bool     // it returns errors without calling a handler
 	Hidden  bool     // it serves the library of another language, and is in no public header
 	Only    []string // the ABIs that have it, if not all do
+	Like    string   // the function whose binding it shares, if it has none of its own
 }
 
 // A Mode says which way a parameter's value travels.
@@ -87,6 +88,8 @@ func (p parser) parseFlags(text string) error {
 			*flags[word] = true
 		case slices.Contains(ABIs, word):
 			p.Only = append(p.Only, word)
+		case strings.HasPrefix(word, "like="):
+			p.Like = strings.TrimPrefix(word, "like=")
 		default:
 			return fmt.Errorf("unknown flag %q", word)
 		}

@@ -1,4 +1,4 @@
-package binding
+package libfabric
 
 import (
 	"errors"
@@ -31,14 +31,17 @@ type facts struct {
 	text                 [376]byte
 }
 
-// libfabric is the provider behind the C half of the library.
-type libfabric struct {
+var arena mem.Arena
+
+// A provider is an open endpoint of libfabric.
+type provider struct {
 	about   fabric.Facts
 	scratch mem.Addr // a facts, which later serves for any arguments by reference
 }
 
-func openLibfabric(choose func([]fabric.Interface) (int, error)) (fabric.Provider, error) {
-	l := &libfabric{scratch: scratch.Alloc(mem.SizeOf[facts]())}
+// Open is a session.OpenProvider.
+func Open(choose func([]fabric.Interface) (int, error)) (fabric.Provider, error) {
+	l := &provider{scratch: arena.Alloc(mem.SizeOf[facts]())}
 	if l.scratch == 0 {
 		return nil, errors.New("there is no memory to open libfabric")
 	}
@@ -67,11 +70,11 @@ func openLibfabric(choose func([]fabric.Interface) (int, error)) (fabric.Provide
 	return l, nil
 }
 
-func (l *libfabric) text() string { return unix.ByteSliceToString(mem.At[facts](l.scratch).text[:]) }
+func (l *provider) text() string { return unix.ByteSliceToString(mem.At[facts](l.scratch).text[:]) }
 
-func (l *libfabric) Facts() fabric.Facts { return l.about }
+func (l *provider) Facts() fabric.Facts { return l.about }
 
-func (l *libfabric) Insert(address []byte) (destination, code int) {
+func (l *provider) Insert(address []byte) (destination, code int) {
 	room := &mem.At[facts](l.scratch).address
 	clear(room[:])
 	copy(room[:], address)
@@ -79,7 +82,7 @@ func (l *libfabric) Insert(address []byte) (destination, code int) {
 	return *mem.At[int](l.scratch), code
 }
 
-func (l *libfabric) Register(addr mem.Addr, size int, written bool) (fabric.Region, int) {
+func (l *provider) Register(addr mem.Addr, size int, written bool) (fabric.Region, int) {
 	args := door.Words{uintptr(addr), uintptr(size), uintptr(l.scratch)}
 	if written {
 		args[3] = 1
@@ -88,31 +91,31 @@ func (l *libfabric) Register(addr mem.Addr, size int, written bool) (fabric.Regi
 	return *mem.At[fabric.Region](l.scratch), code
 }
 
-func (*libfabric) Unregister(region fabric.Region) {
+func (*provider) Unregister(region fabric.Region) {
 	if region.Handle != 0 {
 		door.Fabric(fabricUnregister, door.Words{region.Handle})
 	}
 }
 
-func (*libfabric) Post(o fabric.Operation) int {
+func (*provider) Post(o fabric.Operation) int {
 	return door.Fabric(fabricPost, door.Words{
 		uintptr(o.Verb), uintptr(o.Addr), uintptr(o.Size), o.Region.Descriptor, uintptr(o.Destination), uintptr(o.Tag), uintptr(o.Context),
 	})
 }
 
-func (*libfabric) Reap(into mem.Addr, n int) int {
+func (*provider) Reap(into mem.Addr, n int) int {
 	return door.Fabric(fabricReap, door.Words{uintptr(into), uintptr(n)})
 }
 
-func (l *libfabric) Explain(code int) string {
+func (l *provider) Explain(code int) string {
 	door.Fabric(fabricExplain, door.Words{uintptr(code), uintptr(l.scratch)})
 	return l.text()
 }
 
-func (*libfabric) Munmap(a mem.Addr, size int) {
+func (*provider) Munmap(a mem.Addr, size int) {
 	door.Fabric(fabricMunmap, door.Words{uintptr(a), uintptr(size)})
 }
 
-func (*libfabric) DontNeed(a mem.Addr, size int) {
+func (*provider) DontNeed(a mem.Addr, size int) {
 	door.Fabric(fabricDontNeed, door.Words{uintptr(a), uintptr(size)})
 }

@@ -1,6 +1,7 @@
-package binding
+package api
 
 import (
+	"gompi/core/coll"
 	"gompi/core/comm"
 	"gompi/core/datatype"
 	"gompi/core/errs"
@@ -11,11 +12,11 @@ import (
 	"gompi/internal/mem"
 )
 
-func mpiPsendInit(addr mem.Addr, partitions, count int, t *datatype.Type, dest, tag int, c *comm.Comm, _ *info.Info) (*request.Request, error) {
+func PsendInit(addr mem.Addr, partitions, count int, t *datatype.Type, dest, tag int, c *comm.Comm, _ *info.Info) (*request.Request, error) {
 	return initPartitioned(c.Registry.P2P.PsendInit, addr, partitions, count, t, dest, tag, c)
 }
 
-func mpiPrecvInit(addr mem.Addr, partitions, count int, t *datatype.Type, source, tag int, c *comm.Comm, _ *info.Info) (*request.Request, error) {
+func PrecvInit(addr mem.Addr, partitions, count int, t *datatype.Type, source, tag int, c *comm.Comm, _ *info.Info) (*request.Request, error) {
 	return initPartitioned(c.Registry.P2P.PrecvInit, addr, partitions, count, t, source, tag, c)
 }
 
@@ -25,7 +26,7 @@ func initPartitioned(create partitionedInit, addr mem.Addr, partitions, count in
 	if partitions > 0 && count > t.MaxCount()/partitions {
 		return nil, errs.New(errs.Count, "%d partitions of %d items do not fit in memory", partitions, count)
 	}
-	buf, err := checkBuffer(addr, partitions*count, t)
+	buf, err := checkMemory(addr, partitions*count, t)
 	if err != nil {
 		return nil, err
 	}
@@ -40,14 +41,14 @@ func partitioned(r *request.Request) (*p2p.Partitioned, error) {
 	if x, ok := r.Operation().(*p2p.Partitioned); ok {
 		return x, nil
 	}
-	return nil, raise(r.Owner, errs.New(errs.Request, "the request is not a partitioned one"))
+	return nil, Raise(r.Owner, errs.New(errs.Request, "the request is not a partitioned one"))
 }
 
-func mpiPready(partition int, r *request.Request) error {
-	return mpiPreadyRange(partition, partition, r)
+func Pready(partition int, r *request.Request) error {
+	return PreadyRange(partition, partition, r)
 }
 
-func mpiPreadyRange(low, high int, r *request.Request) error {
+func PreadyRange(low, high int, r *request.Request) error {
 	x, err := partitioned(r)
 	if err != nil {
 		return err
@@ -61,26 +62,26 @@ func mpiPreadyRange(low, high int, r *request.Request) error {
 	for i := low; i <= high && err == nil; i++ {
 		err = x.Ready(i)
 	}
-	return raiseIf(r.Owner, err)
+	return Raise(r.Owner, err)
 }
 
-func mpiPreadyList(list integers, r *request.Request) error {
+func PreadyList(list coll.Ints, r *request.Request) error {
 	x, err := partitioned(r)
 	if err != nil {
 		return err
 	}
-	for i := 0; i < list.len() && err == nil; i++ {
-		err = x.Check(list.at(i).get())
+	for i := 0; i < list.Len() && err == nil; i++ {
+		err = x.Check(list.At(i))
 	}
-	for i := 0; i < list.len() && err == nil; i++ {
-		err = x.Ready(list.at(i).get())
+	for i := 0; i < list.Len() && err == nil; i++ {
+		err = x.Ready(list.At(i))
 	}
-	return raiseIf(r.Owner, err)
+	return Raise(r.Owner, err)
 }
 
-func mpiParrived(r *request.Request, partition int) (bool, error) {
+func (p *Process) Parrived(r *request.Request, partition int) (bool, error) {
 	if r == nil {
-		tick(progress.Heavy)
+		p.Messages.Progress.Tick(progress.Heavy)
 		return true, nil
 	}
 	x, err := partitioned(r)
@@ -88,5 +89,5 @@ func mpiParrived(r *request.Request, partition int) (bool, error) {
 		return false, err
 	}
 	arrived, err := x.Arrived(partition)
-	return arrived, raiseIf(r.Owner, err)
+	return arrived, Raise(r.Owner, err)
 }
