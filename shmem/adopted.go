@@ -11,8 +11,9 @@ import (
 
 type span = procmem.Span
 
-// A table lists the adopted pages of this process. It is struct table of capi/c/adoption.h, where
-// each field is described. Only C writes it, on any thread and at any time.
+// A table lists the adopted pages of this process. It mirrors struct table of capi/c/adoption.h,
+// which describes each field. Only C writes it, on any thread and at any time, under a sequence
+// lock.
 type table struct {
 	version          atomic.Uint32
 	count, markCount int32
@@ -32,7 +33,7 @@ type adoptedRange struct {
 	_          [2]bool
 }
 
-// intact reports whether the hooks that keep the table true are still in place.
+// intact reports whether the hooks in libc, which keep the table up to date, are still in place.
 func (t *table) intact() bool {
 	differences := uint64(0)
 	for _, m := range t.marks[:t.markCount] {
@@ -42,7 +43,7 @@ func (t *table) intact() bool {
 }
 
 // gap returns the first run of pages in s that are not adopted, which is empty if all are. plain is
-// false if the program has protected an adopted page before it.
+// false if an adopted page before the gap is not both readable and writable.
 func (t *table) gap(s span) (gap span, plain bool) {
 	for ; ; Yield() {
 		version := t.version.Load()

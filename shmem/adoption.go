@@ -12,45 +12,47 @@ import (
 	"gompi/shmem/topology"
 )
 
-// To adopt pages of the program's is to copy them into the segment's file and map them over the old
-// ones. The page at an address then lies at the member's base plus that address, far beyond the heap.
+// Adoption makes the program's own buffers mappable by its peers: it copies their pages into the
+// segment's file, and maps those over the old ones. The page at an address then lies in the file at
+// the member's base plus that address, far beyond the heap. This file decides what to adopt and
+// when, and mover.go does it. docs/single-copy.md explains the design and its hazards.
 
 const (
-	// baseShift spaces the members' bases, above any address that is adopted.
+	// baseShift spaces the members' bases by more than any address that is adopted.
 	baseShift = 48
 
-	// Pages are adopted when usesToAdopt times their bytes have been asked for. Looking at the process
-	// first costs as much as moving fixedCost bytes.
+	// A buffer is adopted once it has been used about usesToAdopt times. Inspecting the process
+	// first costs as much as moving fixedCost bytes, so a small buffer needs more uses.
 	usesToAdopt = 8
 	fixedCost   = 64 << 10
 
-	// Adoption may take firstBudget, and 1/timeShare of the time since.
+	// Adoption may take firstBudget, plus 1/timeShare of the time since it was enabled.
 	firstBudget = 100 * time.Millisecond
 	timeShare   = 8
 
-	// After an attempt in vain, a buffer is left alone for the time that this took, doubled for each
-	// such attempt up to a limit. Memory that was refused is unlikely to change; memory that was freed
-	// may be kept for longer next time.
+	// An attempt is wasted if it is refused, or if the program then frees the memory. The buffer is
+	// then left alone for as long as the attempt took, doubled for each wasted one up to these
+	// limits. A refusal is unlikely to change, so its limit is higher.
 	maxDoublingsFreed, maxDoublingsRefused = 7, 12
 
-	maxRanges  = 1024 // each splits a mapping in three
+	maxRanges  = 1024 // each splits one of the process's mappings in three
 	maxDemands = 16384
 )
 
 // A mover moves pages between private memory and the segment's file, and keeps the table.
 type mover interface {
-	// move adopts those pages of s that are not yet, if that is safe. With alone, others may own bytes
-	// in them, so it is not safe if the program has other threads.
+	// move adopts the pages of s that are not yet adopted, if that is safe. alone says that they
+	// hold bytes that the caller does not own, which is safe only if the program has one thread.
 	move(s span, alone bool) bool
 	// giveBack makes all adopted memory private, if that is safe.
 	giveBack()
 }
 
-// A demand is what has been asked of the buffers of about one size at about one address.
+// A demand is the history of the buffers of about one size at about one address.
 type demand struct {
-	bytes     int // since the last attempt
+	bytes     int // used since the last attempt
 	notBefore time.Duration
-	releases  uint32 // of the table, at the last attempt
+	releases  uint32 // the table's count of freed ranges, at the last attempt
 	doublings uint8
 	refused   bool
 }
@@ -68,10 +70,10 @@ type adoption struct {
 	began       time.Duration
 	spent       time.Duration
 
-	loans   int // the buffers that others may be using
+	loans   int // shared buffers that other members may be using
 	stopped bool
-	// awaited counts, by page, the loans whose writers may use its shadow. To adopt such a page would
-	// overwrite what they wrote.
+	// awaited counts, for each page, the shared buffers whose writers may use its shadow (see
+	// Space.Share). Adopting such a page would overwrite what they wrote.
 	awaited door.Map[mem.Addr, int]
 }
 
@@ -79,12 +81,12 @@ type adoption struct {
 type when uint8
 
 const (
-	onceUsed      when = iota // after usesToAdopt
-	atOnce                    // they belong to the caller
-	atOnceIfAlone             // others may write them
+	onceUsed      when = iota // after usesToAdopt uses
+	atOnce                    // the caller owns the whole pages
+	atOnceIfAlone             // other threads may write parts of them, so there must be none
 )
 
-// have reports whether whole pages are adopted, and adopts them if it is time to.
+// have reports whether a run of whole pages is adopted, and adopts it if it is time to.
 func (a *adoption) have(pages span, w when) bool {
 	if a.table == nil || a.stopped || pages.Start >= pages.End || pages.End >= 1<<(baseShift-1) {
 		return false
@@ -98,14 +100,14 @@ func (a *adoption) have(pages span, w when) bool {
 	return plain && (missing == 0 || a.demand(pages, missing, w))
 }
 
-// endLoan undoes loans++.
+// endLoan records that the other members have finished with one shared buffer.
 func (a *adoption) endLoan() {
 	if a.loans--; a.stopped {
 		a.settle()
 	}
 }
 
-// settle gives all back once adoption has stopped and nobody else uses the memory.
+// settle makes all memory private again after adoption has stopped, once no other member uses any.
 func (a *adoption) settle() {
 	if a.loans == 0 {
 		door.Ordinary(func() { a.mover.giveBack() })
@@ -123,7 +125,7 @@ func (a *adoption) demand(pages span, missing int, w when) (adopted bool) {
 	}
 	if d.bytes += pages.Size(); w != onceUsed || d.bytes >= usesToAdopt*(missing+fixedCost) {
 		adopted = a.attempt(&d, pages, w)
-		// Even to look at the clock is a system call, so vain attempts also put off the next look.
+		// Even reading the clock is a system call, so wasted attempts also put off the next check.
 		d.bytes = -pages.Size() * usesToAdopt * int(d.doublings)
 		if adopted {
 			d.bytes = 0
@@ -157,7 +159,8 @@ func (a *adoption) attempt(d *demand, pages span, w when) (adopted bool) {
 	return adopted
 }
 
-// exceedsMemory spares a window over a whole address space the tests that look at each page.
+// exceedsMemory reports whether pages are more than the machine has. It saves a window over the
+// whole address space from the checks that visit each page.
 func exceedsMemory(pages span) bool {
 	return pages.Size() > maxUnasked && pages.Size() > topology.Memory(topology.System)
 }

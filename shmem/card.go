@@ -9,13 +9,14 @@ import (
 	"gompi/shmem/topology"
 )
 
-// A Card is what a process tells the other members about itself. It never changes.
+// A Card is a process's business card: what it tells the other members about itself at start-up. It
+// never changes.
 type Card struct {
-	Secret   uint64 // a random number that the process also keeps at SecretAt
+	Secret   uint64 // a random number that the process also keeps at the address SecretAt; see Remote
 	SecretAt uint64
 	PID      int32
 	Rank     int32
-	Quota    float64 // the CPUs' worth of time that the host's ranks share, or 0; the first member's counts
+	Quota    float64 // the control group's CPU quota, in CPUs, or 0; only the first member's is used
 	Place    topology.Place
 	CPUs     cpuMask // the affinity, with CPUs past 1023 folded onto the first ones
 }
@@ -33,10 +34,10 @@ func NewCard(rank int, place topology.Place, cpus topology.Set) Card {
 	return c
 }
 
-// rationed reports whether the processes would exceed their quota if all of them ran.
+// throttled reports whether the processes would exceed their CPU quota if all of them ran.
 func throttled(cards []Card) bool { return cards[0].Quota > 0 && float64(len(cards)) > cards[0].Quota }
 
-// crowded reports whether the processes outnumber the CPUs that they may use between them.
+// oversubscribed reports whether the processes outnumber the CPUs that they may use between them.
 func oversubscribed(cards []Card) bool {
 	cpus := 0
 	for word := range len(Card{}.CPUs) {

@@ -9,13 +9,14 @@ import (
 // Tickets is how many tickets of one ring may be unclaimed at a time.
 const Tickets = 32
 
-// Claims are the words by which the two ends of a ring settle which of them does a piece of work, where
-// either may be away. Both ends change them, by atomic operations alone.
+// Claims are the words by which the two ends of a ring agree which of them does a piece of work,
+// without waiting for each other. A ticket is a single piece. A shared copy is many, called blocks.
+// Both ends change the words, by atomic operations alone.
 type Claims struct {
-	tickets [Tickets]atomic.Uint32 // the last that was claimed, for each remainder of their numbers
+	tickets [Tickets]atomic.Uint32 // the last ticket claimed, by its number modulo Tickets
 
-	// A shared copy is cut into blocks, which the ends take one by one. Both words have the copy's
-	// number in the high half, so that an end which comes too late cannot touch the next copy.
+	// Both words have the shared copy's number in the high half, so that an end which comes too
+	// late cannot disturb the next copy.
 	left   atomic.Uint64 // blocks that nobody has taken
 	_      [2*mem.CacheLine - 8]byte
 	helped atomic.Uint64 // blocks that the ring's sender has finished
@@ -23,7 +24,7 @@ type Claims struct {
 }
 
 // Claims returns the ring's claims.
-func (r *ring) Claims() *Claims { return &r.control.claims }
+func (r *ring) Claims() *Claims { return &r.header.claims }
 
 // ClaimTicket reports whether the caller is the first to claim a ticket. Tickets are issued in order
 // from 1, and each only when the one that came Tickets before it has been claimed.
@@ -33,7 +34,8 @@ func (c *Claims) ClaimTicket(ticket uint32) bool {
 	return int32(ticket-last) > 0 && word.CompareAndSwap(last, ticket)
 }
 
-// BeginCopy is called by the receiver once the last shared copy is over. It returns the new one's number.
+// BeginCopy starts a shared copy and returns its number. The receiver calls it, once the last copy
+// is over.
 func (c *Claims) BeginCopy(blocks int) uint32 {
 	number := uint32(c.left.Load()>>32) + 1
 	c.left.Store(uint64(number)<<32 | uint64(blocks))
@@ -53,7 +55,7 @@ func (c *Claims) ClaimBlock(number uint32) bool {
 	}
 }
 
-// SetHelped is how the sender says that it has finished so many blocks, at least one.
+// SetHelped publishes that the sender has finished so many blocks, which is at least one.
 func (c *Claims) SetHelped(number uint32, blocks int) {
 	c.helped.Store(uint64(number)<<32 | uint64(blocks))
 }

@@ -7,14 +7,17 @@ import (
 )
 
 const (
-	// vectorFrom is where a vector loop starts to beat Go's copy, whose string instruction is slow
-	// on lines that another core holds.
+	// vectorFrom is the size from which a vector loop beats Go's copy, whose rep movsb is slow on
+	// lines that another core holds.
 	vectorFrom = 512
-	// streamFrom is the least copy that pays for the fence after streaming stores.
+	// streamFrom is the shortest copy that repays the fence after streaming (non-temporal) stores.
 	streamFrom = 512
-	// longFrom divides the copies whose time is mostly that fence from those whose time is not.
+	// longFrom separates the copies whose time is mostly that fence from longer ones. Each kind is
+	// timed apart.
 	longFrom = 4 << 10
 
+	// One copy in copiesPerSample is timed, and one sample in samplesPerTrial tries the other kind
+	// of store.
 	copiesPerSample = 48
 	samplesPerTrial = 8
 )
@@ -22,8 +25,9 @@ const (
 // Copy moves n bytes that another core wrote. The ranges must not overlap.
 func Copy(dst, src mem.Addr, n int) { CopyPart(dst, src, n, 0, 0) }
 
-// CopyPart is Copy for a part of total bytes, after which the part at then will be copied, if that is
-// not 0. A total that would not stay in the cache goes past it, which spares reading the destination.
+// CopyPart is Copy for one part of a transfer of total bytes. then is the source of the next part,
+// to prefetch, or 0. If the total would not stay in the cache anyway, the stores bypass it, which
+// saves reading the destination.
 func CopyPart(dst, src mem.Addr, n, total int, then mem.Addr) {
 	if then == 0 {
 		then = src
@@ -38,10 +42,11 @@ func CopyPart(dst, src mem.Addr, n, total int, then mem.Addr) {
 	}
 }
 
-// passFrom is a quarter of the last cache: two ranks each hold the data, and have other things there.
+// passFrom is the total from which stores bypass the cache. It is a quarter of the L3 cache, since
+// two ranks each hold the data and have other things there too.
 var passFrom = max(cpuid.CPU.Cache.L3, 16<<20) / 4
 
-// Prefetch brings n bytes that another core wrote into this one's cache, for code that would
+// Prefetch brings n bytes that another core wrote into this core's cache, for code that would
 // otherwise wait for them a few lines at a time.
 func Prefetch(at mem.Addr, n int) {
 	if n >= vectorFrom {
@@ -49,7 +54,7 @@ func Prefetch(at mem.Addr, n int) {
 	}
 }
 
-// CopyOwned moves n bytes to lines that this core read last. The ranges must not overlap.
+// CopyOwned moves n bytes to lines that this core already owns. The ranges must not overlap.
 func CopyOwned(dst, src mem.Addr, n int) {
 	if n >= vectorFrom && haveVectorCopy {
 		copyCached(dst, src, n)
@@ -73,7 +78,7 @@ type chooser struct {
 	cost      [2]int // cycles for a KiB: of ordinary stores, of streaming ones
 }
 
-// Copy moves n bytes to dst, which is on a cache line if n is more than a few.
+// Copy moves n bytes to dst, which must start a cache line if n is streamFrom or more.
 func (w *Writer) Copy(dst, src mem.Addr, n int) {
 	if n < streamFrom || !haveVectorCopy {
 		mem.Copy(dst, src, n)
@@ -104,8 +109,9 @@ func copyAs(streaming bool, dst, src mem.Addr, n int) {
 	}
 }
 
-// learn believes a fast sample at once. A slow one may be an interrupt or a page fault, so it takes
-// several to raise the estimate far. Streaming must win clearly, since it slows the reader too.
+// learn updates the cost of one kind of store. A fast sample is believed at once. A slow one may be
+// an interrupt or a page fault, so it raises the cost by at most half. Streaming must win clearly,
+// since it slows the reader too.
 func (w *chooser) learn(streaming bool, sample int) {
 	cost := &w.cost[0]
 	if streaming {

@@ -1,27 +1,38 @@
-// Package shmem moves bytes between the processes of one host. It knows nothing of MPI: package
-// p2p builds messages on its rings, and collectives and windows take memory from its heap.
+// Package shmem moves bytes between the processes of one host. It knows nothing of MPI: package p2p
+// builds messages on its rings, and collectives and windows take memory from its heap. The
+// processes of one job on the host are its members, numbered from 0.
 //
 // # Layout
 //
 // A job has one memfd on each host, called the segment. The file is sparse, so only what is used
-// costs memory, and it vanishes with the last process that holds it.
+// costs memory, and it vanishes with the last process that holds it. In order, it has:
 //
-//	header | a Card for each member | a porch for each | where each pair's rings are | heap
+//	the header       the job's number, the size of its rings, the end of the heap
+//	cards            one for each member: its PID, CPUs and place in the machine (card.go)
+//	control blocks   one for each member: its wake-up word, doorbells and wait state (inbox.go)
+//	the pair table   where the two rings between each pair of members are (pairs.go)
+//	the heap         rings, and memory for windows and collectives (heap.go)
+//	adopted pages    far beyond the heap: the program's own buffers (adoption.go)
 //
-// A porch has a member's bell, doorbells, guest table and vigil. It is placed on the member's NUMA node,
-// and so are the rings in which the member receives; pairs.go says where those are.
+// A member's control block, and the rings in which it receives, are on its NUMA node.
 //
-// # Rules
+// # Who may write
 //
-// Each word has one writer at a time, apart from bells, doorbells, the guest table, the places of rings,
-// a vigil's questions and the heap's end, which change by atomic operations alone. A writer fills its data and
-// then publishes one word with StoreRelease; a reader loads that word before it looks at the data.
+// Each word has one writer at a time. A writer fills its data and then publishes one word with
+// StoreRelease; a reader loads that word before it looks at the data.
 //
-// A sender publishes and then reads whether the receiver sleeps or has stopped watching the ring,
-// with no fence in between: a fence would stall each message until its cache line arrives. So the
-// receiver may miss a cell that is still in the sender's store buffer while the sender misses the
-// receiver's flag. The receiver pays for that instead. Its first sleep is a short nap, and it
-// sweeps the rings that it does not watch before it sleeps and at every review.
+// The exceptions change by atomic operations alone: wake-up words, doorbells, the guest table, the
+// pair table, a ring's Claims, a wait state's questions and the end of the heap.
+//
+// # Missed wake-ups
+//
+// A sender publishes a packet, and then reads whether the receiver is asleep or has stopped polling
+// the ring. There is no fence between the two, because a fence would stall every message until its
+// cache line arrives. So both sides can miss each other: the packet is still in the sender's store
+// buffer when the receiver looks, and the sender has read the receiver's flag too early.
+//
+// The receiver covers that race. Its first sleep is short, and it checks the rings that it does not
+// poll (Inbox.Sweep) before it sleeps and at every Inbox.Review.
 //
 // Like every Go package of gompi, it is internal and may change in any release.
 package shmem

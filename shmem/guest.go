@@ -12,8 +12,8 @@ import (
 // AddressSize is the size of an Address in bytes.
 const AddressSize = 24
 
-// An Address names a process among all jobs, and tells the user's other processes on its host how
-// to reach it. Job and Rank are its identity.
+// An Address names a process among all jobs, and tells the same user's other processes on its host
+// how to map its segment. Job and Rank identify it.
 type Address struct {
 	Job    uint64
 	Rank   int32
@@ -24,8 +24,8 @@ type Address struct {
 
 func (a Address) path() string { return fmt.Sprintf("/proc/%d/fd/%d", a.PID, a.FD) }
 
-// FDOf returns a member's own descriptor of the segment. A member that is still starting has been
-// handed the segment already, so the wait for it is short.
+// FDOf returns a member's own descriptor of the segment. It waits for a member that is still
+// starting, which is brief, since that member already has the segment.
 func (s *Segment) FDOf(member int) int32 {
 	for {
 		if fd := s.controlBlock(member).fd.Load(); fd != 0 {
@@ -56,14 +56,15 @@ func Visit(a Address) (*Segment, error) {
 	return s, nil
 }
 
-// GuestSender makes a ring from a process of another job to a member, and returns its writing end.
+// GuestSender makes a ring to a member from a guest, which is a process of another job. The guest
+// calls it on the segment that Visit returned, and gets the writing end.
 func (s *Segment) GuestSender(from Address, to int) (Sender, error) {
 	block, errno := s.Alloc(s.header.geometry.size(), int(s.cards[to].Place.Memory))
 	if errno != 0 {
 		return Sender{}, fmt.Errorf("allocating a ring: %w", errno)
 	}
 	r := ringAt(block.Addr, s.header.geometry)
-	r.control.guest = from
+	r.header.guest = from
 	p := s.controlBlock(to)
 	for i := range p.guests {
 		if p.guests[i].CompareAndSwap(0, int64(block.Offset)) {

@@ -10,8 +10,9 @@ import (
 	"gompi/internal/descriptor"
 )
 
-// A Handover gives a segment to the other members, under a launcher that cannot. It is a Unix socket in the
-// abstract namespace, which leaves no file behind; since anyone on the host can reach that, both ends check the user.
+// A Handover passes the segment's descriptor to the other members, under a launcher that cannot. It
+// is a Unix socket in the abstract namespace, which leaves no file behind. Anyone on the host can
+// reach such a socket, so each end checks that the other belongs to the same user.
 type Handover struct{ fd int }
 
 func handoverAddress(job uint64) *unix.SockaddrUnix {

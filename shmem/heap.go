@@ -10,22 +10,23 @@ import (
 const maxBlock = 1 << 47
 
 // A Block is a piece of the segment's heap, mapped into this process. Any member can map it too,
-// given Offset and Size, so sharing memory takes no descriptor and no help from the owner.
+// given Offset and Size, so sharing memory needs no descriptor and no help from the owner.
 type Block struct {
 	Addr   mem.Addr
 	Offset int
 	Size   int
 }
 
-// Alloc returns a zeroed block of whole pages, placed on a NUMA node unless that is negative.
-// Its offsets are never used again, so memory that comes and goes belongs in a Space.
+// Alloc returns a zeroed block of whole pages, placed on a NUMA node unless node is negative.
+// Offsets are never reused, so memory that is often allocated and freed should come from
+// Space.Alloc.
 func (s *Segment) Alloc(size, node int) (Block, unix.Errno) {
 	if size < 0 || size > maxBlock {
 		return Block{}, unix.ENOMEM
 	}
 	size = mem.RoundUp(max(size, 1), mem.PageSize)
-	// The kernel charges shared pages when they are touched, too late for an error. Whether it
-	// would grant as much private memory is its answer to whether the block can be had.
+	// The kernel accounts for shared pages only when they are touched, which is too late to return
+	// an error. So ask whether it would grant as much private memory.
 	trial, errno := mem.Map(size)
 	if errno != 0 {
 		return Block{}, errno
@@ -76,7 +77,7 @@ func (s *Segment) extend(size int) unix.Errno {
 	if errno := s.fallocate(0, size-mem.PageSize, mem.PageSize); errno != 0 {
 		return errno
 	}
-	// The page that this made would escape the block's placement.
+	// That allocated the last page, which would not get the block's NUMA policy. Free it again.
 	return s.fallocate(unix.FALLOC_FL_PUNCH_HOLE|unix.FALLOC_FL_KEEP_SIZE, size-mem.PageSize, mem.PageSize)
 }
 

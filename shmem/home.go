@@ -1,10 +1,14 @@
 package shmem
 
-import "math/bits"
+import (
+	"math/bits"
+	"slices"
+)
 
-// A Home spreads members that outnumber their CPUs evenly over them, neighbours together, without
-// binding them. The kernel is slow to balance processes that only yield, and knows nothing of who
-// talks to whom. It stays free to move a member when others sleep.
+// A Home is the CPU on which a member of an oversubscribed host should run. Homes spread the
+// members evenly over the CPUs, with neighbouring ranks together. The kernel does that badly: it is
+// slow to balance processes that only yield, and does not know who talks to whom. A member is not
+// bound to its home, so the kernel can still move it when others sleep.
 //
 // The zero Home does nothing.
 type Home struct {
@@ -14,7 +18,8 @@ type Home struct {
 	first, end int
 }
 
-// HomeOf returns a member's homing. There is none unless all members have the same CPUs, and too few.
+// HomeOf returns a member's home. There is none unless all members have the same CPUs, and
+// outnumber them.
 func (s *Segment) HomeOf(member int) Home {
 	allowed := s.cards[member].CPUs
 	var cpus []int
@@ -23,24 +28,21 @@ func (s *Segment) HomeOf(member int) Home {
 			cpus = append(cpus, 64*i+bits.TrailingZeros64(word))
 		}
 	}
-	if len(cpus) < 2 || len(cpus) >= s.Members() || s.Throttled() {
+	differs := func(c Card) bool { return c.CPUs != allowed }
+	if len(cpus) < 2 || len(cpus) >= s.Members() || s.Throttled() || slices.ContainsFunc(s.cards, differs) {
 		return Home{}
-	}
-	for i := range s.cards {
-		if s.cards[i].CPUs != allowed {
-			return Home{}
-		}
 	}
 	n, share := s.Members(), member*len(cpus)/s.Members()
 	firstOf := func(share int) int { return (share*n + len(cpus) - 1) / len(cpus) }
 	return Home{s, allowed, cpus[share], firstOf(share), firstOf(share + 1)}
 }
 
-// Sharers returns the members that have this home, its owner among them: first, and those below end.
+// Sharers returns the members that have this home, including its owner: those from first up to
+// end-1.
 func (h *Home) Sharers() (first, end int) { return h.first, h.end }
 
-// Return moves the calling thread to the member's CPU, if all members want to run. It leaves alone a
-// thread whose affinity the program has changed.
+// Return moves the calling thread to its home CPU, unless some member sleeps or has finished. It
+// leaves alone a thread whose affinity the program has changed.
 func (h *Home) Return() {
 	if h.segment == nil || currentCPU() == h.cpu {
 		return

@@ -17,18 +17,19 @@ const (
 	maxWatched = 16
 )
 
-// A porch is where other processes get a member's attention.
+// A controlBlock is the shared memory through which other processes get one member's attention.
 type controlBlock struct {
 	wakeWord WakeWord
 	_        [2*mem.CacheLine - 4]byte
 
-	// A sender whose ring is not watched sets its bit of doorbells, and then that word's bit of rung.
+	// A sender whose ring is not watched sets its own bit in doorbells, and then that word's bit in
+	// rung.
 	rung      atomic.Uint64
 	doorbells [64]atomic.Uint64
 
 	fd     atomic.Int32            // the member's own descriptor of the segment, plus 1
 	done   atomic.Bool             // the member has finished with MPI, and may exit
-	guests [MaxGuests]atomic.Int64 // where in the heap each guest's ring is; 0 for a free slot
+	guests [MaxGuests]atomic.Int64 // the offset of each guest's ring in the heap; 0 for a free slot
 
 	waitState WaitState
 }
@@ -38,53 +39,54 @@ func (p *controlBlock) ringDoorbell(slot int) {
 	p.rung.Or(1 << (slot / 64))
 }
 
-// An Inbox finds the rings that have packets for a member, at a cost that does not grow with the
-// number of senders. The few rings in recent use are watched: the member polls their next cells.
-// The other senders ring a doorbell, which costs them two atomic operations.
+// An Inbox is a member's receiving side. It finds the rings that have packets, at a cost that does
+// not grow with the number of senders. The few rings in recent use are watched, which means that
+// the member polls their next cells. Every other sender rings a doorbell, which costs it two atomic
+// operations.
 type Inbox struct {
 	// Watched lists the rings to poll.
 	Watched []*Receiver
 
-	segment      *Segment
-	member       int
-	controlBlock *controlBlock
-	rings        []*Receiver // by slot; nil until first needed
-	known        []*Receiver // those that have rung
-	wide         int         // areas
-	ringing      [64]uint64  // doorbells taken from the porch and not yet answered
-	words        uint64      // the words of ringing that may have a bit set
+	segment *Segment
+	member  int
+	control *controlBlock
+	rings   []*Receiver // by slot; nil until first needed
+	known   []*Receiver // the rings whose doorbells have ever rung
+	wide    int         // how many rings have wide areas
+	ringing [64]uint64  // doorbells that Collect has taken and Answer has not yet returned
+	words   uint64      // the words of ringing that may have a bit set
 }
 
 // Inbox returns the receiving side of a member. Only that member may use it.
 func (s *Segment) Inbox(member int) *Inbox {
 	s.controlBlock(member).fd.Store(int32(s.FD()) + 1)
 	return &Inbox{
-		Watched:      make([]*Receiver, 0, maxWatched),
-		segment:      s,
-		member:       member,
-		controlBlock: s.controlBlock(member),
-		rings:        make([]*Receiver, s.Members()+MaxGuests),
+		Watched: make([]*Receiver, 0, maxWatched),
+		segment: s,
+		member:  member,
+		control: s.controlBlock(member),
+		rings:   make([]*Receiver, s.Members()+MaxGuests),
 	}
 }
 
-// WakeWord returns the member's own bell.
-func (in *Inbox) WakeWord() *WakeWord { return &in.controlBlock.wakeWord }
+// WakeWord returns the member's own wake-up word.
+func (in *Inbox) WakeWord() *WakeWord { return &in.control.wakeWord }
 
 // Rung reports whether a ring that is not watched may have packets.
-func (in *Inbox) Rung() bool { return in.controlBlock.rung.Load()|in.words != 0 }
+func (in *Inbox) Rung() bool { return in.control.rung.Load()|in.words != 0 }
 
-// Collect takes the doorbells that have been rung so far, for Answer to hand out.
+// Collect takes the doorbells that have been rung so far. Answer then returns their rings.
 func (in *Inbox) Collect() {
-	words := in.controlBlock.rung.Swap(0)
+	words := in.control.rung.Swap(0)
 	in.words |= words
 	for ; words != 0; words &= words - 1 {
 		i := bits.TrailingZeros64(words)
-		in.ringing[i] |= in.controlBlock.doorbells[i].Swap(0)
+		in.ringing[i] |= in.control.doorbells[i].Swap(0)
 	}
 }
 
-// Answer returns the next collected ring, or nil. If the caller leaves packets in it, it must call
-// Remind.
+// Answer returns the next collected ring, or nil, and starts watching it if there is room. If the
+// caller leaves packets in the ring, it must call Remind.
 func (in *Inbox) Answer() *Receiver {
 	for in.words != 0 {
 		i := bits.TrailingZeros64(in.words)
@@ -96,7 +98,7 @@ func (in *Inbox) Answer() *Receiver {
 		in.ringing[i] &= in.ringing[i] - 1
 		r := in.ring(slot)
 		if r == nil {
-			in.controlBlock.ringDoorbell(slot) // no address space just now; try at the next poll
+			in.control.ringDoorbell(slot) // no address space just now; try at the next poll
 			continue
 		}
 		if !r.known {
@@ -111,19 +113,21 @@ func (in *Inbox) Answer() *Receiver {
 // Remind makes sure that packets left in r will be found again.
 func (in *Inbox) Remind(r *Receiver) {
 	if !r.watched && r.Peek() != nil {
-		in.controlBlock.ringDoorbell(r.Slot)
+		in.control.ringDoorbell(r.Slot)
 	}
 }
 
-// Sender returns the writing end of the ring to another member, or to this one. Ask only once.
+// Sender returns the writing end of the ring to a member, which may be this one. Call it once for
+// each.
 func (in *Inbox) Sender(to int) Sender {
 	s := in.segment
 	r := ringAt(s.ringBase(to, in.member), s.header.geometry)
 	r.stamp = firstStamp(in.member, to)
-	return s.newSender(r, &in.ring(to).replyPool, to, in.member)
+	return s.newSender(r, &in.ring(to).replies, to, in.member)
 }
 
-// ring returns the ring in a slot, without touching its memory. A guest's may fail to be mapped.
+// ring returns the ring in a slot, without touching its memory. It returns nil if a guest's ring
+// cannot be mapped.
 func (in *Inbox) ring(slot int) *Receiver {
 	if r := in.rings[slot]; r != nil {
 		return r
@@ -134,14 +138,14 @@ func (in *Inbox) ring(slot int) *Receiver {
 	if guest := slot - s.Members(); guest < 0 {
 		base, shared = s.ringBase(in.member, slot), s.replyPoolOf(in.member, slot)
 	} else {
-		block, errno := s.Map(int(in.controlBlock.guests[guest].Load()), s.header.geometry.size())
+		block, errno := s.Map(int(in.control.guests[guest].Load()), s.header.geometry.size())
 		if errno != 0 {
 			return nil
 		}
 		base = block.Addr
 	}
 	r := door.New[Receiver]()
-	r.ring, r.replyPool, r.Slot = ringAt(base, s.header.geometry), shared, slot
+	r.ring, r.replies, r.Slot = ringAt(base, s.header.geometry), shared, slot
 	r.stamp = firstStamp(slot, in.member)
 	in.rings[slot] = r
 	return r
@@ -151,17 +155,17 @@ func (in *Inbox) watch(r *Receiver) {
 	if !r.watched && len(in.Watched) < maxWatched {
 		in.Watched = door.Append(in.Watched, r)
 		r.watched = true
-		r.control.watched.Store(true)
+		r.header.watched.Store(true)
 	}
 }
 
-// Review stops watching the rings that were idle since the last review, and sweeps.
+// Review stops watching the rings that have been idle since the last review, and calls Sweep.
 func (in *Inbox) Review() {
 	kept := 0
 	for _, r := range in.Watched {
 		if r.stamp == r.reviewed {
 			r.watched = false
-			r.control.watched.Store(false)
+			r.header.watched.Store(false)
 			continue
 		}
 		r.reviewed = r.stamp
@@ -172,7 +176,8 @@ func (in *Inbox) Review() {
 	in.Sweep()
 }
 
-// Sweep rings the doorbell for any sender that took its ring for watched when it no longer was.
+// Sweep finds the packets whose senders rang no doorbell, because they saw their ring as watched
+// just as we stopped watching it. It rings the doorbell for them.
 func (in *Inbox) Sweep() {
 	for _, r := range in.known {
 		in.Remind(r)

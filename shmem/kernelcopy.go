@@ -6,8 +6,9 @@ import (
 	"gompi/internal/mem"
 )
 
-// A Remote is another process's private memory, which the kernel copies from and to in one step.
-// Containers and hardened kernels refuse that, so every user needs another way too.
+// A Remote is another process's private memory, reached by cross-memory attach (process_vm_readv
+// and process_vm_writev). Containers and hardened kernels refuse that, so every user needs another
+// way too.
 type Remote struct {
 	card    *Card
 	checked bool
@@ -17,7 +18,7 @@ type Remote struct {
 // RemoteOf returns the memory of the process that wrote the card. The zero Remote refuses all.
 func RemoteOf(card *Card) Remote { return Remote{card: card} }
 
-// Allowed reports whether the kernel lets us at the process's memory.
+// Allowed reports whether the kernel lets this process reach that memory.
 func (r *Remote) Allowed() bool {
 	if !r.checked && r.card != nil {
 		r.checked, r.allowed = true, r.card.answers()
@@ -44,8 +45,8 @@ func (r *Remote) copy(trap uintptr, local, remote mem.Addr, size int) bool {
 	return errno == 0
 }
 
-// answers reads the process's secret. In another PID namespace the card's number names a stranger,
-// whose memory we might otherwise copy without any error.
+// answers reports whether the card's secret can be read from its PID. In another PID namespace that
+// number names some other process, whose memory we might otherwise copy without any error.
 func (c *Card) answers() bool {
 	scratch, errno := mem.Map(mem.PageSize)
 	if errno != 0 {

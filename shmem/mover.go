@@ -32,23 +32,24 @@ const (
 )
 
 const (
-	// hugePage is also the most that is moved at a time, so it is all that memory grows by meanwhile.
+	// hugePage is also the most that is moved at a time, which bounds the extra memory that
+	// adoption needs.
 	hugePage = 2 << 20
-	// maxUnasked is the most data that is copied for a window, which may never repay it.
+	// maxUnasked is the most data that is copied to adopt a window, which may never repay the copy.
 	maxUnasked = 256 << 20
 )
 
-// A libcMover is the mover in a C program. It adopts only memory that the program changes by way of
-// libc, whose calls C has hooked.
+// A libcMover is the mover in a C program. It adopts only memory whose mappings the program changes
+// through libc, since C has hooked those calls.
 type libcMover struct {
 	space            *Space
 	started, hooked  bool
 	gaveBack         bool
-	variables        span // the program's own
-	room             int  // for adopted memory, which a fork must copy
-	hugePages, nodes bool // the machine has them
-	advised          []span
-	advice           uint32 // of the table, when advised was read
+	variables        span   // the main program's static data
+	room             int    // the most memory to adopt, since a fork must copy it all
+	hugePages, nodes bool   // the machine has huge pages; it has several NUMA nodes
+	advised          []span // memory to which the program has given advice that adoption would lose
+	advice           uint32 // the table's count of madvise calls, when advised was read
 }
 
 // EnableAdoption lets Share and Lend adopt memory of the program's, where the process allows it.
@@ -61,8 +62,8 @@ func (s *Space) EnableAdoption() {
 	}
 }
 
-// Malloc returns memory from the program's malloc, or 0. A block of some size gets pages of its own,
-// which can be adopted whatever other threads do.
+// Malloc returns memory from the program's malloc, or 0. A block of half a page or more gets whole
+// pages to itself, which can be adopted whatever other threads do.
 func (s *Space) Malloc(size, alignment int) mem.Addr {
 	paged := s.table != nil && size >= mem.PageSize/2 && size <= maxBlock
 	if paged {
@@ -97,13 +98,13 @@ func (m *libcMover) start() {
 	m.advice, m.advised = s.table.advice.Load(), procmem.Advised()
 }
 
-// Munmap has the library's own memory pass the hooks too, in case its data looked like a header of
-// malloc's.
+// Munmap sends the library's own unmappings through the hooks too, in case some of its data looked
+// like a header of malloc's and was adopted.
 func (*libcMover) Munmap(a mem.Addr, size int) {
 	door.Adoption(serviceUnmap, door.Words{uintptr(a), uintptr(size)})
 }
 
-// DontNeed has nobody to tell.
+// DontNeed does nothing; it completes the interface of mem.Monitor.
 func (*libcMover) DontNeed(mem.Addr, int) {}
 
 func (m *libcMover) move(pages span, alone bool) bool {
@@ -136,7 +137,8 @@ func (m *libcMover) move(pages span, alone bool) bool {
 	return true
 }
 
-// isOrdinary reports whether the pages are the program's variables or malloc's, as they were mapped.
+// isOrdinary reports whether the pages are the program's static data or malloc's, with their
+// original protection and policy.
 func (m *libcMover) isOrdinary(pages span, maps procmem.Maps) bool {
 	if advice := m.space.table.advice.Load(); advice != m.advice {
 		m.advice, m.advised = advice, procmem.Advised()
@@ -179,7 +181,7 @@ func (m *libcMover) movePiece(piece span, cover procmem.Maps, alone bool, pagema
 	return moved >= 0
 }
 
-// place has the file's pages come from the node that the piece is on, whoever touches them first.
+// place sets the NUMA policy of the file's pages to the node that the piece is on now.
 func (m *libcMover) place(piece span) {
 	if !m.nodes || procmem.HasPolicy(0) {
 		return
@@ -194,7 +196,7 @@ func (m *libcMover) place(piece span) {
 	}
 }
 
-// giveBack leaves the pages where they are if a device may have come to use them.
+// giveBack leaves the pages adopted if a device may have pinned them meanwhile.
 func (m *libcMover) giveBack() {
 	if !m.gaveBack && !procmem.ReadMaps().MayBeWatched() {
 		door.Adoption(serviceGiveBack, door.Words{})

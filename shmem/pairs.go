@@ -12,38 +12,37 @@ import (
 	"gompi/internal/mem"
 )
 
-// The two rings between two members lie side by side in the heap. Whichever of the two first needs
-// them takes the block, and each maps it when it first needs it. So the size of the file, a member's
-// address space and its page tables all follow the peers in use.
+// The two rings between a pair of members lie side by side in one block of the heap. The member
+// that first needs them allocates the block and enters it in the pair table, and each maps it at
+// first use. So the file, a member's address space and its page tables grow only with the peers
+// that it talks to.
 
-// mostPrepared is the size up to which a job gets all its rings at the start, in the segment's one
-// mapping. They are few, and its first messages then need no system call.
+// mostPrepared is the most members for which all rings are made at the start, within the segment's
+// first mapping. They are few, and the first messages then need no system call.
 const mostPrepared = 8
 
-// pairs is where the rings are.
+// pairs is a process's view of the pair table.
 type pairs struct {
-	offsets []atomic.Int64 // in the segment, by pairIndex; 0 until the block is taken
+	offsets []atomic.Int64 // the table, by pairIndex; 0 until the pair has a block
 
 	mutex  sync.Mutex // tests run members as goroutines
 	mapped map[int]Block
-	unused Block // taken for a pair whose other member was quicker
+	unused Block // allocated for a pair whose other member was quicker; kept for the next
 }
 
 func pairCount(members int) int { return members * (members + 1) / 2 }
 
 func pairIndex(a, b int) int { return pairCount(max(a, b)) + min(a, b) }
 
-// fitting returns smaller rings if limits would not let every member send to every other.
+// fitting shrinks the rings until `ulimit -f` and `ulimit -v` let every member send to every other.
 func (g Geometry) fitting(members int) Geometry {
-	const leastBytes, leastCells = 32 << 10, 64
-	for g.Bytes > leastBytes && (2*g.size()*pairCount(members) > limit(unix.RLIMIT_FSIZE)/3*2 || 2*g.size()*members > limit(unix.RLIMIT_AS)/8) {
-		g.Cells, g.Bytes = max(g.Cells/2, leastCells), g.Bytes/2
-	}
-	return g
+	return g.shrunk(func(g Geometry) bool {
+		return 2*g.size()*pairCount(members) > limit(unix.RLIMIT_FSIZE)/3*2 || 2*g.size()*members > limit(unix.RLIMIT_AS)/8
+	})
 }
 
-// AllocOptional is Alloc for a block that only makes the job faster. Under a limit, it leaves room for
-// the rings that are not yet taken, and for the program.
+// AllocOptional is Alloc for a block that only makes the job faster. Under a resource limit it
+// fails early, to leave room for the program and for rings that may yet be needed.
 func (s *Segment) AllocOptional(size, node int) (Block, unix.Errno) {
 	file := limit(unix.RLIMIT_FSIZE)
 	rings := min(2*s.header.geometry.size()*pairCount(s.Members()), file/3*2)
@@ -53,8 +52,8 @@ func (s *Segment) AllocOptional(size, node int) (Block, unix.Errno) {
 	return s.Alloc(size, node)
 }
 
-// ringBase returns the ring in which a member receives from another, or from itself. It works behind
-// either door. A message cannot do without its ring, so the job ends if the system refuses one.
+// ringBase returns the address of the ring in which member receives from another, or from itself. A
+// message cannot go without its ring, so the job ends if the system refuses the memory.
 func (s *Segment) ringBase(member, from int) (base mem.Addr) {
 	size := s.header.geometry.size()
 	if s.Members() <= mostPrepared {
@@ -81,7 +80,8 @@ func (s *Segment) needPair(a, b int) Block {
 		door.Abort(1, fmt.Sprintf("cannot get %d KiB of shared memory for the messages between ranks %d and %d: %v%s",
 			2*size>>10, s.cards[a].Rank, s.cards[b].Rank, errno, remedy(errno)))
 	}
-	// Both members say so, as either may be the first to touch a page. Within a node, that touch is enough.
+	// Both members set the policy, as either may be the first to touch a page. Within one NUMA
+	// node, first touch does the right thing.
 	if low, high := s.cards[min(a, b)].Place.Memory, s.cards[max(a, b)].Place.Memory; low != high {
 		block.Prefer(0, size, int(low))
 		block.Prefer(size, size, int(high))
@@ -115,7 +115,7 @@ func (p *pairs) unmap() {
 	}
 }
 
-// remedy returns the words to put after the reason for which shared memory was refused.
+// remedy returns advice to append to an error about shared memory, or "".
 func remedy(errno unix.Errno) string {
 	switch {
 	case errno == unix.EFBIG:

@@ -12,8 +12,8 @@ import (
 // An extent is a stretch of the segment's file.
 type extent struct{ start, end Location }
 
-// A pool is the part of the heap that one member has taken. The member uses its free extents again,
-// so the file grows with the most that is allocated at once.
+// A pool is the part of the heap that one member has taken for Space.Alloc. Free extents are
+// reused, so the file grows only with the peak of what is allocated at once.
 type pool struct {
 	free  []extent // sorted, and no two adjoin
 	taken int
@@ -50,8 +50,8 @@ func (s *Space) Free(addr mem.Addr, size int) {
 	s.put(extent{l, l.Add(size)})
 }
 
-// grow takes at least size more bytes of the heap. It takes them in growing steps, since the extents
-// of different steps lie apart and cannot serve one block.
+// grow takes at least size more bytes of the heap. Its steps get larger, since the extents of
+// different steps are not adjacent and cannot serve one block.
 func (s *Space) grow(size int) unix.Errno {
 	block, errno := s.segment.Alloc(max(size, s.taken/4), s.node)
 	if errno != 0 {

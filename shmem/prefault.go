@@ -15,9 +15,10 @@ const (
 	faultCycles = 1500
 )
 
-// Prefault is for a buffer that is about to be filled. If the program has only just allocated it, the
-// kernel provides all its pages in one call, at about half the cost of a fault for each. It tells such
-// a buffer by how long a load from its last page takes, and a wrong guess costs only a little time.
+// Prefault prepares a buffer that is about to be filled. If the program has only just allocated it,
+// the kernel is asked for all its pages in one call, at about half the cost of a fault for each.
+// Such a buffer is recognised by how long a load from its last page takes. A wrong guess costs only
+// a little time.
 func Prefault(addr mem.Addr, size int) {
 	start, end := pageUp(addr), pageDown(addr.Add(size))
 	before := cycles()

@@ -9,26 +9,27 @@ import (
 // A Receiver is the reading end of a ring.
 type Receiver struct {
 	ring
-	replyPool replyPool
-	streak    uint // cells read since the ring was last found empty
-	// Slot is the sender's index among the members; a higher one belongs to a guest.
+	replies replyPool
+	streak  uint // cells read since the ring was last found empty
+	// Slot is the sender's number among the members. A higher slot belongs to a guest.
 	Slot       int
 	watched    bool
-	reviewed   uint32 // the stamp at the last review
-	known      bool   // it has rung the doorbell
-	considered bool   // for widening
+	reviewed   uint32 // the value of stamp at the last Inbox.Review
+	known      bool   // it is in Inbox.known
+	considered bool   // Widen has been called for it
 	wideData   mem.Addr
 }
 
 // Peek returns the next packet's cell, or nil if none has come.
 func (r *Receiver) Peek() *Cell {
-	// In another order, a baton and the cell sent after it could both come between two loads.
+	// The ring's cell is read first. Otherwise a packet in a reply cell and a later one in the ring
+	// could both arrive between two loads, and the later would be taken first.
 	stamp := atomic.LoadUint32(&r.cell.stamp)
-	if atomic.LoadUint32(&r.replyPool.away[0].stamp) == r.stamp {
-		return r.replyPool.away[0]
+	if atomic.LoadUint32(&r.replies.away[0].stamp) == r.stamp {
+		return r.replies.away[0]
 	}
-	if atomic.LoadUint32(&r.replyPool.away[1].stamp) == r.stamp {
-		return r.replyPool.away[1]
+	if atomic.LoadUint32(&r.replies.away[1].stamp) == r.stamp {
+		return r.replies.away[1]
 	}
 	if stamp == r.packets+1 {
 		return r.cell
@@ -37,11 +38,12 @@ func (r *Receiver) Peek() *Cell {
 	return nil
 }
 
-// discretion is for how many turns of a spin Await does not look: about as long as a reply takes to
-// write. A look takes a baton's line from the core that is about to reply in it.
+// replyTurns is how many turns Await spins before its first look, which is about as long as the
+// peer takes to write a reply. A look would take the reply cell's line from the core that is about
+// to write it.
 const replyTurns = 3
 
-// Await is Peek, tried for up to so many turns.
+// Await spins for up to so many turns until Peek finds a packet.
 func (r *Receiver) Await(turns int) *Cell {
 	for turn := range turns {
 		if Relax(); turn < replyTurns {
@@ -54,14 +56,14 @@ func (r *Receiver) Await(turns int) *Cell {
 	return nil
 }
 
-// Payload returns the address of the payload of the cell that Peek returned. Consume relies on it
-// having been called.
+// Payload returns the address of the payload of the cell that Peek returned. It must be called
+// before Consume, because it follows the sender's move to a wide area.
 func (r *Receiver) Payload(cell *Cell) mem.Addr {
 	if cell.size <= InlineSize {
 		return mem.Of(&cell.inline)
 	}
 	if cell.area >= firstReplyBuffer {
-		return r.replyPool.buffer(cell.area, cell.Size())
+		return r.replies.buffer(cell.area, cell.Size())
 	}
 	if cell.area != r.area {
 		r.moveTo(r.wideData)
@@ -70,8 +72,8 @@ func (r *Receiver) Payload(cell *Cell) mem.Addr {
 	return r.dataAt(start)
 }
 
-// Following returns the payload after that of the cell that Peek returned, if both are long and it
-// has come. Otherwise it returns 0. It is a hint for CopyPart.
+// Following returns the payload of the packet after cell, as a prefetch hint for CopyPart. It
+// returns 0 unless that packet has arrived and both are long.
 func (r *Receiver) Following(cell *Cell) mem.Addr {
 	if cell.size <= MaxPayload/2 {
 		return 0
@@ -85,7 +87,7 @@ func (r *Receiver) Following(cell *Cell) mem.Addr {
 	switch {
 	case atomic.LoadUint32(&next.stamp) != packet+1 || next.size <= MaxPayload/2:
 	case next.area >= firstReplyBuffer:
-		return r.replyPool.buffer(next.area, next.Size())
+		return r.replies.buffer(next.area, next.Size())
 	case next.area == cell.area:
 		_, end := r.run(cell.Size())
 		return r.dataAt(end)
@@ -93,25 +95,27 @@ func (r *Receiver) Following(cell *Cell) mem.Addr {
 	return 0
 }
 
-// Consume is done with the cell that Peek returned.
+// Consume frees the packet that Peek returned.
 func (r *Receiver) Consume(cell *Cell) {
 	switch r.stamp += stampStep; {
 	case cell.size <= InlineSize:
 	case cell.area >= firstReplyBuffer:
-		r.replyPool.buffersFor(cell.Size()).push(cell.area)
+		r.replies.buffersFor(cell.Size()).push(cell.area)
 	default:
 		_, r.bytes = r.run(cell.Size())
-		StoreRelease(&r.control.bytesRead, r.bytes)
+		StoreRelease(&r.header.bytesRead, r.bytes)
 	}
 	if cell != r.cell {
-		r.replyPool.gainCell(cell)
+		r.replies.gainCell(cell)
 		return
 	}
-	// A sender that waits for room polls this word, and each store would have to take its line back.
+	// The position is published only eight times a lap. A sender that waits for room polls it, so
+	// each store would be a cache miss.
 	if r.step(); r.packets&((r.geometry.Cells-1)/8) == 0 {
-		StoreRelease(&r.control.cellsRead, r.packets)
+		StoreRelease(&r.header.cellsRead, r.packets)
 	}
-	// A receiver that is behind would wait for each line in turn. One that is not would take lines too soon.
+	// Prefetch only when we lag behind the sender. Otherwise we would take lines that it has yet to
+	// write.
 	if r.streak++; r.streak > 2 {
 		prefetch(r.cellAt(r.packets + cellsAhead/2))
 	}
@@ -127,17 +131,19 @@ func (r *Receiver) Take(cell *Cell, dst mem.Addr) {
 	r.Consume(cell)
 }
 
-// NeedsService reports whether SenderWaits or Outgrown.
+// NeedsService reports whether SenderWaits or Outgrown is true.
 func (r *Receiver) NeedsService() bool { return r.SenderWaits() || r.Outgrown() }
 
-// SenderWaits reports whether the sender found the ring full, and wants its bell rung.
-func (r *Receiver) SenderWaits() bool { return r.control.wantsRoom.Load() }
+// SenderWaits reports whether the sender found the ring full, and wants to be woken.
+func (r *Receiver) SenderWaits() bool { return r.header.wantsRoom.Load() }
 
-// SetCongested asks the sender to hold back, or withdraws that request. Packets still flow.
-func (r *Receiver) SetCongested(congested bool) { r.control.congested.Store(congested) }
+// SetCongested asks the sender for back-pressure, or withdraws that request. It is only a flag for
+// the layer above: packets still flow.
+func (r *Receiver) SetCongested(congested bool) { r.header.congested.Store(congested) }
 
-// Alert raises a count that the sender sees at once, where a packet to it would wait to be read.
-func (r *Receiver) Alert() { r.control.alerts.Add(1) }
+// Alert increments a counter that the sender can read at once, whereas a packet would wait its turn
+// in a ring.
+func (r *Receiver) Alert() { r.header.alerts.Add(1) }
 
 // Guest returns the address of a sender from another job.
-func (r *Receiver) Guest() Address { return r.control.guest }
+func (r *Receiver) Guest() Address { return r.header.guest }

@@ -6,40 +6,43 @@ import (
 	"gompi/internal/mem"
 )
 
-// A line of a ring crosses between the cores twice for each packet: the sender takes it from the
-// receiver, who read it last, and the receiver takes it back. But a core that has just read a line
-// still owns it, and can reply in it for nothing. So two members also trade memory that belongs to
-// whoever read it last:
+// Reply cells and reply buffers are memory that changes owner with each packet. They nearly halve
+// the round trip of a message of up to a few KiB.
 //
-//	a baton is a cell, which its holder may use in place of the next cell of its ring
-//	a parcel is room for one payload, which its holder may use in place of the data area
+// A line of a plain ring moves between the cores twice for each packet: the sender takes it from
+// the receiver, which read it last, and then the receiver takes it back. But a core that has just
+// read a line still has it, and can write a reply into it at no cost. So each pair of members also
+// shares a pool of memory in which every piece belongs to the member that read it last:
 //
-// Each ring brings one baton and some parcels into the trade, held at first by its sender. Nothing
-// is ever given back for its own sake: a member that only sends runs out, and uses its ring.
+//	a reply cell    may be used by its owner in place of the next cell of its ring
+//	a reply buffer  may be used by its owner in place of a run of its data area
 //
-// A parcel carries only payloads of one class, whose sizes are within a factor of two. Otherwise a
-// short reply would hand it over with most of its lines still in the other core.
+// Each of the two rings adds one cell and some buffers to the pool, owned at first by its sender.
+// They come back only in packets, so a member that only sends runs out of them and uses its ring.
 //
-// A baton's stamp is the number of packets that its writer has sent in all, which keeps it in order
-// with the ring, above two bits that tell the writer.
+// A reply buffer carries payloads of one class, whose sizes are within a factor of two. Otherwise a
+// short reply would hand over a buffer most of whose lines are still in the other core.
+//
+// The stamp of a reply cell is the number of packets that its writer has sent in all, which orders
+// it among the ring's packets. Two bits below that number tell which member wrote it.
 
 const (
-	maxReplyBuffers = 16 // of one ring in one class
+	maxReplyBuffers = 16 // that one ring adds to one class
 	leastClassBits  = 9  // the first class is of up to 512 bytes
 	classes         = 6  // the last is of up to MaxPayload bytes
 	stampStep       = 4  // from one packet's stamp to the next
 )
 
-// A trade is one member's account of what it trades with another. The lists are stacks, so that
-// what is used next is what is most likely still in this core's cache.
+// A replyPool is one member's private record of the pool that it shares with another. The lists are
+// stacks, so the piece used next is the one most likely to be in this core's cache.
 type replyPool struct {
-	held [2]*Cell // batons, or nil
-	away [2]*Cell // the other member's batons, or the unused cell
+	held [2]*Cell // the reply cells that we own, then nil
+	away [2]*Cell // those that the peer owns, which we poll; then unusedCell
 
-	buffers  [classes]bufferStack
-	homes    [2]mem.Addr // of the parcels with even and odd numbers
-	stride   int         // from one parcel to the next
-	perClass int         // parcels of a ring, in each class but its last
+	buffers  [classes]bufferStack // the reply buffers that we own
+	homes    [2]mem.Addr          // where the buffers with even and odd numbers are
+	stride   int                  // bytes from one buffer to the next
+	perClass int                  // buffers that one ring adds to each class but the last
 }
 
 type bufferStack struct {
@@ -49,7 +52,7 @@ type bufferStack struct {
 
 func classOf(size int) int { return bits.Len(uint(size-1) >> leastClassBits) }
 
-// parcels returns how many of a ring's parcels are in its last class, which carries the fragments
+// buffers returns how many reply buffers a ring has in its last class, which carries the fragments
 // of long messages, and how many in each of the others.
 func (g Geometry) buffers() (last, others int) {
 	last = min(int(g.Bytes)/g.MaxPayload(), maxReplyBuffers)
@@ -61,14 +64,15 @@ func (g Geometry) replyBufferBytes() int {
 	return (classOf(g.MaxPayload())*others + last) * g.MaxPayload()
 }
 
-// unusedCell stands in for a baton that cannot come.
+// unusedCell is polled in place of a reply cell that the peer does not own. Its stamp never
+// matches.
 var unusedCell Cell
 
-// noReplyPool is for a ring to oneself or from another job.
+// noReplyPool returns the empty pool of a ring to oneself or from another job.
 func noReplyPool() replyPool { return replyPool{away: [2]*Cell{&unusedCell, &unusedCell}} }
 
-// replyPoolOf returns a member's account before any packet. Parcels stay out of a trade between NUMA
-// nodes, where a payload belongs on its receiver's node.
+// replyPoolOf returns a member's pool before any packet. Members on different NUMA nodes share no
+// reply buffers, since a payload belongs on its receiver's node.
 func (s *Segment) replyPoolOf(member, other int) replyPool {
 	t, g := noReplyPool(), s.header.geometry
 	if member == other {
@@ -98,7 +102,8 @@ func sideOf(member, other int) int {
 	return 1
 }
 
-// firstStamp returns the stamp of a baton that is the first packet between two members. No stamp is 0.
+// firstStamp returns the stamp that the first packet between two members has in a reply cell. It is
+// never 0.
 func firstStamp(from, to int) uint32 { return uint32(1 + sideOf(from, to)) }
 
 func (t *replyPool) giveCell() {
@@ -126,7 +131,7 @@ func (s *bufferStack) push(a area) {
 
 func (t *replyPool) buffersFor(size int) *bufferStack { return &t.buffers[classOf(size)] }
 
-// parcel returns the address of a payload that is in a parcel.
+// buffer returns the address of a reply buffer for payloads of this size.
 func (t *replyPool) buffer(a area, size int) mem.Addr {
 	number := int(a - firstReplyBuffer)
 	return t.homes[number&1].Add((classOf(size)*t.perClass + number>>1) * t.stride)

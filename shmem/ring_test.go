@@ -56,8 +56,8 @@ func randomPayload(random *rand.Rand, g Geometry) []byte {
 func TestSharedLayouts(t *testing.T) {
 	for name, c := range map[string][2]int{
 		"Cell":    {mem.SizeOf[Cell](), mem.CacheLine},
-		"control": {mem.SizeOf[control](), 12 * mem.CacheLine},
-		"header":  {mem.SizeOf[header](), mem.CacheLine},
+		"control": {mem.SizeOf[ringHeader](), 12 * mem.CacheLine},
+		"header":  {mem.SizeOf[segmentHeader](), mem.CacheLine},
 		"Address": {mem.SizeOf[Address](), AddressSize},
 	} {
 		if c[0] != c[1] {
@@ -72,7 +72,7 @@ type end struct {
 	in    *Receiver
 	queue [][]byte
 
-	batons, buffers, cells, runs int // that it has read
+	replyCells, buffers, cells, runs int // that it has read
 }
 
 func (e *end) send(t *testing.T, to *end, payload []byte) {
@@ -99,7 +99,7 @@ func (e *end) receive(t *testing.T, from *end) {
 	if cell == e.in.cell {
 		e.cells++
 	} else {
-		e.batons++
+		e.replyCells++
 	}
 	if cell.Size() > InlineSize && cell.area >= firstReplyBuffer {
 		e.buffers++
@@ -124,7 +124,7 @@ func TestRingsAreQueues(t *testing.T) {
 			e := &ends[i]
 			e.out, e.in = inboxes[i].Sender(1-i), inboxes[i].ring(1-i)
 			for _, r := range []*ring{&e.out.ring, &e.in.ring} {
-				r.packets, r.bytes, r.control.cellsRead, r.control.bytesRead = c.start, c.start, c.start, c.start
+				r.packets, r.bytes, r.header.cellsRead, r.header.bytesRead = c.start, c.start, c.start, c.start
 				r.stamp += c.start
 			}
 			e.out.refresh()
@@ -135,7 +135,7 @@ func TestRingsAreQueues(t *testing.T) {
 				inboxes[0].Widen(ends[0].in)
 				inboxes[1].Widen(ends[1].in)
 			}
-			from := step / 1000 % 2 // sends the most, so that it runs out of what is traded
+			from := step / 1000 % 2 // sends the most, so that it runs out of reply cells and buffers
 			if random.IntN(4) == 0 {
 				from = 1 - from
 			}
@@ -146,8 +146,8 @@ func TestRingsAreQueues(t *testing.T) {
 			}
 		}
 		for _, e := range ends {
-			if e.in.area != wideArea || min(e.batons, e.buffers, e.cells, e.runs) < 1000 {
-				t.Errorf("area %d; read %d batons, %d parcels, %d cells and %d runs", e.in.area, e.batons, e.buffers, e.cells, e.runs)
+			if e.in.area != wideArea || min(e.replyCells, e.buffers, e.cells, e.runs) < 1000 {
+				t.Errorf("area %d; read %d reply cells, %d reply buffers, %d cells and %d runs", e.in.area, e.replyCells, e.buffers, e.cells, e.runs)
 			}
 		}
 	}
@@ -169,8 +169,8 @@ func TestUnusedRingsTakeNoMemory(t *testing.T) {
 	if pages := int(file.Blocks) * 512 / mem.PageSize; pages > 4*members {
 		t.Errorf("%d members that have sent nothing hold %d pages", members, pages)
 	}
-	if r := ringAt(s.ringBase(0, 1), s.header.geometry); r.replyCell() != &r.control.replyCell {
-		t.Error("the baton is not where the control has it")
+	if r := ringAt(s.ringBase(0, 1), s.header.geometry); r.replyCell() != &r.header.replyCell {
+		t.Error("the reply cell is not where the header has it")
 	}
 }
 
@@ -178,7 +178,7 @@ func TestReplyBuffersStayWithinANode(t *testing.T) {
 	s := newSegment(t, 3, tiny)
 	s.cards[2].Place.Memory = s.cards[0].Place.Memory + 1
 	if near, far := s.replyPoolOf(0, 1).buffers[0].height, s.replyPoolOf(0, 2).buffers[0].height; near == 0 || far != 0 {
-		t.Errorf("%d parcels within a node and %d between two", near, far)
+		t.Errorf("%d reply buffers within a node and %d between two", near, far)
 	}
 }
 

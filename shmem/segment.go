@@ -15,7 +15,7 @@ import (
 // magic changes with the layout, so that jobs of different releases refuse each other.
 const magic = 0x676f6d7069_000004
 
-type header struct {
+type segmentHeader struct {
 	magic          uint64
 	job            uint64
 	members        int64
@@ -29,8 +29,8 @@ type header struct {
 type Segment struct {
 	file          *descriptor.Held
 	base          mem.Addr
-	size          int // up to the heap
-	header        *header
+	size          int // of the first mapping, which ends where the heap begins
+	header        *segmentHeader
 	cards         []Card
 	controlBlocks int // the offset of the first
 	prepared      int // the offset of a small job's rings
@@ -83,7 +83,7 @@ func Open(fd int) (*Segment, error) {
 		return nil, errors.Join(fmt.Errorf("mapping shared memory: %w%s", errno, remedy(errno)), unix.Close(fd))
 	}
 	defer mem.Unmap(page, mem.PageSize)
-	h := mem.At[header](page)
+	h := mem.At[segmentHeader](page)
 	if h.magic != magic {
 		return nil, errors.Join(errors.New("the peer runs another release of gompi"), unix.Close(fd))
 	}
@@ -98,7 +98,7 @@ var controlBlockSize = mem.RoundUp(mem.SizeOf[controlBlock](), mem.PageSize)
 
 func layOut(fd, members int, g Geometry) *Segment {
 	s := &Segment{file: descriptor.Hold(fd), pairs: pairs{mapped: map[int]Block{}}}
-	s.controlBlocks = mem.RoundUp(mem.SizeOf[header]()+members*mem.SizeOf[Card](), mem.PageSize)
+	s.controlBlocks = mem.RoundUp(mem.SizeOf[segmentHeader]()+members*mem.SizeOf[Card](), mem.PageSize)
 	s.prepared = s.controlBlocks + members*controlBlockSize + mem.RoundUp(pairCount(members)*mem.SizeOf[atomic.Int64](), mem.PageSize)
 	if s.size = s.prepared; members <= mostPrepared {
 		s.size += pairCount(members) * 2 * g.size()
@@ -113,18 +113,17 @@ func (s *Segment) mapAll(members int) error {
 		return errors.Join(err, s.file.Close())
 	}
 	leaveOutOfDumps(base, s.size)
-	s.base, s.header = base, mem.At[header](base)
-	s.cards = mem.Slice[Card](base.Add(mem.SizeOf[header]()), members)
+	s.base, s.header = base, mem.At[segmentHeader](base)
+	s.cards = mem.Slice[Card](base.Add(mem.SizeOf[segmentHeader]()), members)
 	s.pairs.offsets = mem.Slice[atomic.Int64](base.Add(s.controlBlocks+members*controlBlockSize), pairCount(members))
 	return nil
 }
 
-// leaveOutOfDumps keeps a core dump from touching every page of every ring. Without the advice it is only larger.
-func leaveOutOfDumps(addr mem.Addr, size int) {
-	_ = unix.Madvise(mem.Bytes(addr, size), unix.MADV_DONTDUMP)
-}
+// leaveOutOfDumps keeps a core dump from touching, and so allocating, every page of a sparse
+// mapping.
+func leaveOutOfDumps(addr mem.Addr, size int) { _ = advise(addr, size, unix.MADV_DONTDUMP) }
 
-// Close unmaps the segment. Blocks of its heap stay mapped until they are released.
+// Close unmaps the segment. Blocks of its heap stay mapped until they are unmapped or freed.
 func (s *Segment) Close() error {
 	s.pairs.unmap()
 	mem.Unmap(s.base, s.size)
@@ -143,13 +142,14 @@ func (s *Segment) Members() int { return len(s.cards) }
 // Oversubscribed reports whether the members outnumber the CPUs that they may use between them.
 func (s *Segment) Oversubscribed() bool { return s.header.oversubscribed }
 
-// Throttled reports whether a CPU quota is too small for all members to run. They are then crowded too.
+// Throttled reports whether a CPU quota is too small for all members to run at once. They then
+// count as oversubscribed too.
 func (s *Segment) Throttled() bool { return throttled(s.cards) }
 
-// Card returns what a member said of itself.
+// Card returns a member's card.
 func (s *Segment) Card(member int) *Card { return &s.cards[member] }
 
-// WakeWord returns a member's.
+// WakeWord returns a member's wake-up word.
 func (s *Segment) WakeWord(member int) *WakeWord { return &s.controlBlock(member).wakeWord }
 
 func (s *Segment) controlBlock(member int) *controlBlock {

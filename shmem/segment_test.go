@@ -143,7 +143,7 @@ func TestAQuotaBelowTheMembersOversubscribesThem(t *testing.T) {
 		cards := []Card{NewCard(0, topology.Here(), topology.Set{0}), NewCard(1, topology.Here(), topology.Set{1})}
 		cards[0].Quota = quota
 		if oversubscribed(cards) != want || throttled(cards) != want {
-			t.Errorf("two members with a quota of %v: crowded %v, rationed %v", quota, oversubscribed(cards), throttled(cards))
+			t.Errorf("two members with a quota of %v: oversubscribed %v, throttled %v", quota, oversubscribed(cards), throttled(cards))
 		}
 	}
 }

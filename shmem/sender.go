@@ -9,46 +9,46 @@ import (
 // A Sender is the writing end of a ring.
 type Sender struct {
 	ring
-	replyPool    *replyPool
-	reserved     area   // by the last Reserve that was not inline
-	packetLimit  uint32 // how far the receiver had made room when we last looked
-	byteLimit    uint32
-	congested    bool
-	wantsRoom    bool
-	slot         int
-	controlBlock *controlBlock
-	segment      *Segment
-	writer       Writer
+	replies     *replyPool
+	reserved    area   // where the last Reserve put a payload that was not inline
+	packetLimit uint32 // how far the receiver had made room when we last read its position
+	byteLimit   uint32 // the same, in the data area
+	congested   bool   // our copy of the header's
+	wantsRoom   bool
+	slot        int           // our number in the receiver's inbox
+	control     *controlBlock // the receiver's
+	segment     *Segment
+	writer      Writer
 }
 
 func (s *Segment) newSender(r ring, t *replyPool, to, slot int) Sender {
-	return Sender{ring: r, replyPool: t, packetLimit: r.geometry.Cells, byteLimit: r.dataSize, controlBlock: s.controlBlock(to), slot: slot, segment: s}
+	return Sender{ring: r, replies: t, packetLimit: r.geometry.Cells, byteLimit: r.dataSize, control: s.controlBlock(to), slot: slot, segment: s}
 }
 
 // Closed returns the writing end of a ring that nobody reads, and that never has room.
 func Closed() Sender {
-	return Sender{ring: ring{control: new(control)}, replyPool: new(noReplyPool()), controlBlock: new(controlBlock)}
+	return Sender{ring: ring{header: new(ringHeader)}, replies: new(noReplyPool()), control: new(controlBlock)}
 }
 
 // Geometry returns the size of the ring.
 func (s *Sender) Geometry() Geometry { return s.geometry }
 
-// Packets is a count that changes with each packet sent.
+// Packets returns a count that changes with each packet sent.
 func (s *Sender) Packets() uint32 { return s.stamp }
 
-// WakeWord returns the receiver's bell.
-func (s *Sender) WakeWord() *WakeWord { return &s.controlBlock.wakeWord }
+// WakeWord returns the receiver's wake-up word.
+func (s *Sender) WakeWord() *WakeWord { return &s.control.wakeWord }
 
 // next returns the cell of the next packet.
 func (s *Sender) next() *Cell {
-	if replyCell := s.replyPool.held[0]; replyCell != nil {
+	if replyCell := s.replies.held[0]; replyCell != nil {
 		return replyCell
 	}
 	return s.cell
 }
 
 // Reserve returns where to write the next packet's payload, which Publish must then send. If the
-// ring is full it returns 0, and the receiver will ring our bell when it has read.
+// ring is full it returns 0, and the receiver will wake this process when it has made room.
 func (s *Sender) Reserve(size int) mem.Addr {
 	if size <= InlineSize && s.packets != s.packetLimit {
 		return mem.Of(&s.next().inline)
@@ -61,7 +61,7 @@ func (s *Sender) reserveSlow(size int) mem.Addr {
 		s.refresh()
 		if full := !s.fits(size); full != s.wantsRoom {
 			s.wantsRoom = full
-			s.control.wantsRoom.Store(full)
+			s.header.wantsRoom.Store(full)
 		}
 		if s.wantsRoom {
 			return 0
@@ -70,9 +70,9 @@ func (s *Sender) reserveSlow(size int) mem.Addr {
 	if size <= InlineSize {
 		return mem.Of(&s.next().inline)
 	}
-	if buffers := s.replyPool.buffersFor(size); buffers.height > 0 {
+	if buffers := s.replies.buffersFor(size); buffers.height > 0 {
 		s.reserved = buffers.pop()
-		return s.replyPool.buffer(s.reserved, size)
+		return s.replies.buffer(s.reserved, size)
 	}
 	start, end := s.run(size)
 	s.reserved, s.bytes = s.area, end
@@ -80,7 +80,7 @@ func (s *Sender) reserveSlow(size int) mem.Addr {
 }
 
 func (s *Sender) fits(size int) bool {
-	if size > InlineSize && s.replyPool.buffersFor(size).height == 0 {
+	if size > InlineSize && s.replies.buffersFor(size).height == 0 {
 		if _, end := s.run(size); int32(s.byteLimit-end) < 0 {
 			return false
 		}
@@ -91,7 +91,7 @@ func (s *Sender) fits(size int) bool {
 // HasRoom guesses whether size bytes, in packets of the largest payload, could be sent without waiting.
 func (s *Sender) HasRoom(size int) bool {
 	fragment := min(size, s.geometry.MaxPayload())
-	if size -= fragment * int(s.replyPool.buffersFor(fragment).height); size <= 0 {
+	if size -= fragment * int(s.replies.buffersFor(fragment).height); size <= 0 {
 		return true
 	}
 	if size += fragment; int(s.byteLimit-s.bytes) < size { // a payload does not wrap, which may waste one
@@ -100,18 +100,20 @@ func (s *Sender) HasRoom(size int) bool {
 	return int(s.byteLimit-s.bytes) >= size
 }
 
-// OutOfReplyBuffers reports whether there are parcels for a payload, and the receiver has them all.
+// OutOfReplyBuffers reports whether the pair uses reply buffers, and the receiver owns all of this
+// size.
 func (s *Sender) OutOfReplyBuffers(size int) bool {
-	return s.replyPool.perClass != 0 && s.replyPool.buffersFor(size).height == 0
+	return s.replies.perClass != 0 && s.replies.buffersFor(size).height == 0
 }
 
+// refresh reads the receiver's position and requests, which usually costs a cache miss.
 func (s *Sender) refresh() {
-	if offset := s.control.wideAt.Load(); offset != 0 && s.area != wideArea {
+	if offset := s.header.wideAt.Load(); offset != 0 && s.area != wideArea {
 		s.widen(int(offset))
 	}
-	s.packetLimit = atomic.LoadUint32(&s.control.cellsRead) + s.geometry.Cells
-	s.byteLimit = atomic.LoadUint32(&s.control.bytesRead) + s.dataSize
-	s.congested = s.control.congested.Load()
+	s.packetLimit = atomic.LoadUint32(&s.header.cellsRead) + s.geometry.Cells
+	s.byteLimit = atomic.LoadUint32(&s.header.bytesRead) + s.dataSize
+	s.congested = s.header.congested.Load()
 }
 
 // Fill copies a payload to where Reserve said.
@@ -136,7 +138,8 @@ func (s *Sender) Send(kind uint8, a, b uint64, payload mem.Addr, size int) bool 
 	return true
 }
 
-// Publish sends the packet whose payload of this size was reserved last.
+// Publish sends the packet whose payload, of this size, was reserved last. It rings the receiver's
+// doorbell if the ring is not watched, and wakes the receiver if it sleeps.
 func (s *Sender) Publish(kind uint8, a, b uint64, size int) {
 	cell := s.next()
 	cell.size, cell.area, cell.Kind, cell.A, cell.B = uint16(size), s.reserved, kind, a, b
@@ -147,23 +150,24 @@ func (s *Sender) Publish(kind uint8, a, b uint64, size int) {
 		}
 	} else {
 		StoreRelease(&cell.stamp, s.stamp)
-		if s.replyPool.giveCell(); s.stamp/stampStep&(s.geometry.Cells-1) == 0 {
-			s.congested = s.control.congested.Load() // as the ring may never come round
+		if s.replies.giveCell(); s.stamp/stampStep&(s.geometry.Cells-1) == 0 {
+			s.congested = s.header.congested.Load() // a ring that never fills is never refreshed
 		}
 	}
 	s.stamp += stampStep
-	if !s.control.watched.Load() {
-		s.controlBlock.ringDoorbell(s.slot)
+	if !s.header.watched.Load() {
+		s.control.ringDoorbell(s.slot)
 	}
-	s.controlBlock.wakeWord.Wake()
+	s.control.wakeWord.Wake()
 }
 
-// cellsAhead is how many cells a sender asks for at once.
+// cellsAhead is how many cells claimAhead takes at once.
 const cellsAhead = 8
 
-// claimAhead takes the lines of coming cells from the receiver, all in one trip. A store that waits
-// for its line holds up every store behind it, so a stream would otherwise pay a trip for each cell.
-// It takes a store: a prefetch leaves a line that both cores hold as it is.
+// claimAhead moves the cache lines of the coming cells to this core, all at once. A store that
+// waits for its line holds up every store behind it, so a stream of packets would otherwise pay one
+// cache miss after another. It must store: a prefetch does not take ownership of a line that both
+// cores hold.
 func (s *Sender) claimAhead() {
 	if s.packetLimit-s.packets >= 2*cellsAhead {
 		for i := range uint32(cellsAhead) {
@@ -173,13 +177,13 @@ func (s *Sender) claimAhead() {
 }
 
 // Alerts returns how often the receiver has called Alert.
-func (s *Sender) Alerts() uint32 { return s.control.alerts.Load() }
+func (s *Sender) Alerts() uint32 { return s.header.alerts.Load() }
 
-// Congested reports whether the receiver has asked us to hold back. The request is seen within
+// Congested reports whether the receiver has asked for back-pressure. The request is seen within
 // one lap of the ring, and its withdrawal at once.
 func (s *Sender) Congested() bool {
 	if s.congested {
-		s.congested = s.control.congested.Load()
+		s.congested = s.header.congested.Load()
 	}
 	return s.congested
 }

@@ -6,8 +6,8 @@ import (
 	"gompi/internal/mem"
 )
 
-// A Location names a byte of the segment's file in a way that every member understands. The zero
-// Location names none.
+// A Location is an offset in the segment's file, which means the same to every member. The zero
+// Location names nothing.
 type Location uint64
 
 // Add returns the location n bytes after l.
@@ -23,14 +23,14 @@ const (
 	ReadWrite = Read | Write
 )
 
-// A Space is one member's way to memory that all members can map: it offers its own buffers with
-// Share, and reaches those of others with Attach. Alloc and Free need the ordinary door; all
-// else works behind either.
+// A Space is one member's access to memory that all members can map. Share makes the member's own
+// buffers mappable, and Attach maps those of others. Alloc and Free need the ordinary door;
+// everything else works behind either.
 type Space struct {
 	segment *Segment
 	node    int
-	// sharing is whether Share may say yes. It does not under `ulimit -v`, where the mappings of
-	// other members' buffers could take the room that the program's malloc needs.
+	// sharing says whether Share may succeed. It may not under `ulimit -v`, where mappings of other
+	// members' buffers could take the address space that the program's malloc needs.
 	sharing bool
 
 	views
@@ -48,14 +48,15 @@ func (s *Segment) NewSpace(member int, sharing bool) *Space {
 	}
 }
 
-// Share offers the other members size contiguous bytes at addr, which a call of MPI owns. If it
-// reports true, they can reach all the bytes, contiguously, at the location, and the owner must
-// call Unshare with the same arguments once they have finished. A nil Space reports false.
+// Share tries to make the size bytes at addr mappable by the other members. They must be the buffer
+// of an MPI operation, and nobody may write them during the call. If it succeeds, the others find
+// all the bytes, contiguously, at the location, and the owner must call Unshare with the same
+// arguments once they have finished. A nil Space reports false.
 //
-// Only whole pages of the program's can be adopted, since other threads may be writing their
-// neighbours. For the buffer's partial first and last page, the others use the file's pages as
-// shadows. So they read what the buffer held at Share or Publish, and what they write reaches the
-// owner by Collect. Nobody may write the buffer during Share.
+// Only whole pages can be adopted, because other threads may be writing the bytes beside the
+// buffer. For its partial first and last page, the others use shadows: the file's pages at those
+// places, which the owner does not map over its own. Share and Publish copy the owner's bytes into
+// the shadows, and Collect copies out what the others wrote.
 func (s *Space) Share(addr mem.Addr, size int, access Access) (Location, bool) {
 	if s == nil || !s.sharing {
 		return 0, false
@@ -79,7 +80,7 @@ func (s *Space) Share(addr mem.Addr, size int, access Access) (Location, bool) {
 	}
 	s.loans++
 	if access&Write != 0 {
-		s.await(addr, size, 1)
+		s.countWriters(addr, size, 1)
 	}
 	return s.base + Location(addr), true
 }
@@ -110,13 +111,14 @@ func (s *Space) Unshare(addr mem.Addr, size int, access Access) {
 		return
 	}
 	if access&Write != 0 {
-		s.await(addr, size, -1)
+		s.countWriters(addr, size, -1)
 	}
 	s.endLoan()
 }
 
-// Lend is Share for memory of the program's that the owner and the others use at the same time, so it
-// has no shadows. It returns 0, or a location that is good until Reclaim.
+// Lend is Share for memory that the owner and the others use at the same time, such as a window.
+// That rules out shadows, so it adopts every page that the memory touches. It returns 0, or a
+// location that is valid until Reclaim.
 func (s *Space) Lend(addr mem.Addr, size int) Location {
 	if size <= 0 || !s.have(span{Start: pageDown(addr), End: pageUp(addr.Add(size))}, atOnceIfAlone) {
 		return 0
@@ -135,7 +137,8 @@ func (s *Space) Reclaim(addr mem.Addr, l Location) {
 func pageDown(addr mem.Addr) mem.Addr { return addr &^ mem.Addr(mem.PageSize-1) }
 func pageUp(addr mem.Addr) mem.Addr   { return pageDown(addr.Add(mem.PageSize - 1)) }
 
-// edgesOf returns the bytes of a buffer before its whole pages, and after them. Either may be none.
+// edgesOf returns the bytes of a buffer before its whole pages, and those after them. Either may be
+// empty.
 func edgesOf(addr mem.Addr, size int) [2]span {
 	end := addr.Add(size)
 	head := span{Start: addr, End: min(pageUp(addr), end)}
@@ -155,8 +158,8 @@ func (s *Space) shadowed(addr mem.Addr, size int) (edges [2]span) {
 	return edges
 }
 
-// shadow returns where an edge's shadow is mapped, or 0. Its view is kept for good, so only the first
-// time can fail. There is at most one for each granule of the program's memory.
+// shadow returns the address of an edge's shadow, or 0. Its view is never unmapped, so only the
+// first call can fail. There is at most one such view for each granule of the program's memory.
 func (s *Space) shadow(edge span) mem.Addr {
 	l := s.base + Location(edge.Start)
 	v, _ := s.cover(l, edge.Size())
@@ -169,7 +172,8 @@ func (s *Space) shadow(edge span) mem.Addr {
 	return v.addr.Add(int(l - v.start))
 }
 
-func (s *Space) await(addr mem.Addr, size, change int) {
+// countWriters adds change to the counts in awaited for the pages of a buffer's edges.
+func (s *Space) countWriters(addr mem.Addr, size, change int) {
 	for _, edge := range edgesOf(addr, size) {
 		if page := pageDown(edge.Start); edge.Size() > 0 {
 			if loans, _ := s.awaited.Get(page); loans+change == 0 {

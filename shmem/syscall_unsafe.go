@@ -27,7 +27,8 @@ var timeouts = func() (table [24]unix.Timespec) {
 	return table
 }()
 
-// futexWait rounds its timeout up to an entry of timeouts. Callers look again whatever ended it.
+// futexWait sleeps while word has the value. It rounds the timeout up to an entry of timeouts.
+// Callers check their condition again, whatever ended the sleep.
 func futexWait(word *atomic.Uint32, value uint32, timeout time.Duration) {
 	i := 0
 	for i < len(timeouts)-1 && time.Microsecond<<i < timeout {
@@ -116,7 +117,8 @@ func copyAcross(trap uintptr, pid int, local, remote mem.Addr, size int) unix.Er
 
 const unlimited = math.MaxInt
 
-// limit returns one of the process's resource limits. That on file size holds for a memfd too.
+// limit returns one of the process's resource limits. The limit on file size applies to a memfd
+// too.
 func limit(resource uintptr) int {
 	limit := unix.Rlimit{Cur: unix.RLIM_INFINITY}
 	_, _, _ = unix.RawSyscall6(unix.SYS_PRLIMIT64, 0, resource, 0, uintptr(unsafe.Pointer(&limit)), 0, 0)

@@ -2,6 +2,7 @@ package shmem
 
 import (
 	"math/bits"
+	"slices"
 
 	"golang.org/x/sys/unix"
 
@@ -12,9 +13,9 @@ import (
 const (
 	// minGranule is the least that a view maps, so that neighbouring buffers share one.
 	minGranule = 2 << 20
-	// adoptedGranule is that for adopted memory, which lies more scattered.
+	// adoptedGranule is the least for adopted memory, which is more scattered.
 	adoptedGranule = 16 << 20
-	// idleViews is how many views that nobody holds stay mapped, beside four for each member.
+	// idleViews is how many views that nobody holds stay mapped, plus four for each member.
 	idleViews = 256
 )
 
@@ -25,10 +26,10 @@ type view struct {
 	addr       mem.Addr
 	holders    int
 	lastUse    uint64
-	populated  uint64 // a bit for each 64th of the view
+	populated  uint64 // a bit for each 64th of the view whose page tables have been filled
 }
 
-// views are the mappings that a member has, of which a process may have only some 65,000.
+// views is a member's cache of mappings. It is bounded, since Linux allows a process about 65,000.
 type views struct {
 	segment    *Segment
 	byLocation []*view // sorted by start, and then by end
@@ -36,13 +37,13 @@ type views struct {
 	uses       uint64
 	idle       int  // the views that nobody holds
 	maxIdle    int  // the most that may be idle
-	tight      bool // address space is limited, so a view goes with its last holder
+	tight      bool // `ulimit -v` is set, so a view is unmapped when its last holder releases it
 }
 
-// Attach returns the address in this process of size bytes that some member has shared, all of which
-// the caller means to touch. It fails if the process is out of address space or of mappings.
+// Attach returns the address in this process of size bytes that some member has shared, all of
+// which the caller means to touch. It fails if the process is out of address space or of mappings.
 //
-// The address is good until the caller waits or returns to the program, or has attached four other
+// The address is valid until the caller waits or returns to the program, or has attached four other
 // buffers for each member.
 func (vs *views) Attach(l Location, size int) (mem.Addr, bool) {
 	v, _ := vs.cover(l, size)
@@ -60,7 +61,7 @@ func (vs *views) Attach(l Location, size int) (mem.Addr, bool) {
 	return v.addr.Add(offset), true
 }
 
-// Hold is Attach for an address that stays good until Release. It touches no page.
+// Hold is Attach for an address that stays valid until Release. It touches no page.
 func (vs *views) Hold(l Location, size int) (mem.Addr, unix.Errno) {
 	v, errno := vs.cover(l, size)
 	if v == nil {
@@ -100,7 +101,7 @@ func (vs *views) Locate(addr mem.Addr, size int) Location {
 	return 0
 }
 
-// cover returns a view that has size bytes at l.
+// cover returns a view that includes size bytes at l, and maps one if need be.
 func (vs *views) cover(l Location, size int) (v *view, errno unix.Errno) {
 	end := l.Add(max(size, 1))
 	if i := vs.afterLocation(l); i > 0 && end <= vs.byLocation[i-1].end {
@@ -113,8 +114,8 @@ func (vs *views) cover(l Location, size int) (v *view, errno unix.Errno) {
 	return v, 0
 }
 
-// add maps whole granules. In the heap they grow with the distance from its start, so the number of
-// views grows only with the logarithm of its size.
+// add maps a new view of whole granules. In the heap, granules grow with the distance from its
+// start, so the number of views grows only with the logarithm of its size.
 func (vs *views) add(start, end Location) (*view, unix.Errno) {
 	if vs.idle >= vs.maxIdle {
 		vs.unmap(vs.stalest())
@@ -131,7 +132,7 @@ func (vs *views) add(start, end Location) (*view, unix.Errno) {
 		return nil, errno
 	}
 	if adopted { // a core dump would fill its holes
-		_ = advise(block.Addr, block.Size, unix.MADV_DONTDUMP)
+		leaveOutOfDumps(block.Addr, block.Size)
 	}
 	v := door.New[view]()
 	v.start, v.end, v.addr = start, end, block.Addr
@@ -183,7 +184,7 @@ func (vs *views) afterAddress(addr mem.Addr) int {
 	return low
 }
 
-// insert and without are slices.Insert and slices.Delete for code behind either door.
+// insert and without are slices.Insert and slices.Delete, within the direct door's rules.
 func insert(list []*view, i int, v *view) []*view {
 	list = door.Append(list, nil)
 	copy(list[i+1:], list[i:])
@@ -192,9 +193,6 @@ func insert(list []*view, i int, v *view) []*view {
 }
 
 func without(list []*view, v *view) []*view {
-	i := 0
-	for list[i] != v {
-		i++
-	}
+	i := slices.Index(list, v)
 	return list[:i+copy(list[i:], list[i+1:])]
 }

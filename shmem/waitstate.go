@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -13,18 +14,22 @@ import (
 	"gompi/internal/mem"
 )
 
-// A WaitState is where a member shows that it is stuck, and is asked what it waits for. Anyone may add
-// to Asked; the member alone writes the rest.
+// A WaitState is the shared memory in which a member shows that it is stuck, and is asked what it
+// waits for. Package watch builds its proof of deadlock on it. Anyone may add to Asked; only the
+// member writes the rest.
 type WaitState struct {
-	// IdlePeriod numbers the stretches in which nothing has happened to the member, from 1. Beats counts
-	// the times that it found itself still in one, and is stored after IdlePeriod.
+	// An idle period is a stretch of time in which the member waits and nothing happens to it.
+	// IdlePeriod is the number of the latest, from 1. Beats goes up each time that the member
+	// checks and finds itself still idle. It is stored after IdlePeriod.
 	IdlePeriod, Beats atomic.Uint64
-	// Waker is a signal that could end the spell, or 0. It is stored before IdlePeriod.
+	// Waker is a signal whose handler could end the idle period, or 0. It is stored before
+	// IdlePeriod.
 	Waker atomic.Int32
-	// Answered is the last question to which the answer is complete.
+	// Asked is the number of the latest question, and Answered that of the latest with a complete
+	// answer.
 	Asked, Answered atomic.Uint64
 
-	answerAt atomic.Int64 // in the heap: an answerHead, and then the bytes
+	answerAt atomic.Int64 // the offset in the heap of an answerHead, which the answer follows
 }
 
 type answerHead struct {
@@ -32,7 +37,7 @@ type answerHead struct {
 	size     int
 }
 
-// WaitState returns a member's.
+// WaitState returns a member's wait state.
 func (s *Segment) WaitState(member int) *WaitState { return &s.controlBlock(member).waitState }
 
 // Asleep reports whether a member has a thread that sleeps in a wait, or had one a moment ago.
@@ -73,7 +78,7 @@ func (s *Segment) SetAnswer(member int, question uint64, answer []byte) {
 	s.WaitState(member).answerAt.Store(int64(block.Offset))
 }
 
-// Answer returns a member's answer to a question or to a later one, or nil.
+// Answer returns a member's answer to a question or to a later one, or nil if there is none yet.
 func (s *Segment) Answer(member int, question uint64) []byte {
 	const longest = 64 << 20
 	var head answerHead
@@ -106,10 +111,8 @@ func SegmentOf(pid int) *Segment {
 		if err != nil {
 			continue
 		}
-		for i := range s.cards {
-			if int(s.cards[i].PID) == pid {
-				return s
-			}
+		if slices.ContainsFunc(s.cards, func(c Card) bool { return int(c.PID) == pid }) {
+			return s
 		}
 		_ = s.Close() // it is that of a job to which the process is connected
 	}

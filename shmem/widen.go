@@ -9,13 +9,14 @@ import (
 	"gompi/internal/mem"
 )
 
-// A ring that carries much data moves to a wide data area, twice the size of a core's own cache.
-// By the time the sender comes round to a line again, the receiver's core has let go of it, so the
-// store need not take it from there: that more than doubles the bandwidth. Rings start narrow
-// because a job has a ring for each pair of ranks, and few pairs need more.
+// A ring that carries much data moves to a wide data area, twice the size of a core's L2 cache. By
+// the time that the sender comes round to a line again, the receiver's core has evicted it, so the
+// store need not take it from there. That more than doubles the bandwidth. Rings start narrow
+// because a job has one for each pair of ranks, and few pairs need more.
 //
-// The receiver allocates the area and names it in the ring's control. The sender sees that when it
-// next looks for room, and marks each cell from then on. Positions simply go on counting.
+// The receiver allocates the area and puts its offset in the ring's header. The sender sees that
+// when it next looks for room, and marks each cell from then on as using the wide area. Positions
+// go on counting.
 
 // maxWide bounds the wide areas of one member.
 const maxWide = 8
@@ -25,11 +26,12 @@ func WideBytes() uint32 {
 	return 2 << bits.Len(uint(min(max(cpuid.CPU.Cache.L2, 512<<10), 4<<20)-1))
 }
 
-// Outgrown reports whether a ring has carried enough to be passed to Widen.
+// Outgrown reports whether a ring has carried enough data to be passed to Widen.
 func (r *Receiver) Outgrown() bool { return r.bytes >= r.geometry.Bytes && !r.considered }
 
-// Widen offers the ring's sender a wide area, if one can be spared and would help. It would not
-// where ranks share CPUs: a ring is then best kept inside the cache that both ends use.
+// Widen gives a ring a wide area, if the member has one left and it would help. On an
+// oversubscribed host it would not: both ends then share a cache, and the ring had better fit in
+// it.
 func (in *Inbox) Widen(r *Receiver) {
 	s := in.segment
 	r.considered = true
@@ -43,7 +45,7 @@ func (in *Inbox) Widen(r *Receiver) {
 	populate(block)
 	in.wide++
 	r.wideData = block.Addr
-	r.control.wideAt.Store(int64(block.Offset))
+	r.header.wideAt.Store(int64(block.Offset))
 }
 
 func (s *Sender) widen(offset int) {
@@ -58,6 +60,4 @@ func (r *ring) moveTo(wideData mem.Addr) {
 }
 
 // populate takes all of a block's page faults in one call. Kernels before 5.14 take them later.
-func populate(b Block) {
-	_, _, _ = unix.RawSyscall6(unix.SYS_MADVISE, uintptr(b.Addr), uintptr(b.Size), unix.MADV_POPULATE_WRITE, 0, 0, 0)
-}
+func populate(b Block) { _ = advise(b.Addr, b.Size, unix.MADV_POPULATE_WRITE) }

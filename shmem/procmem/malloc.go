@@ -10,8 +10,9 @@ import (
 )
 
 // IsMallocs reports whether glibc's malloc has mapped the pages of s, for one large block or for a
-// thread's arena. They lie within anonymous memory that spans all of around. Its headers tell, which
-// are no public interface: if they change, or other data look the same, only the answer is wrong.
+// thread's arena. around is the run of anonymous memory in which they lie. It reads malloc's
+// headers, which are not a public interface. If they change, or other data look like them, the
+// answer is wrong but nothing faults.
 func IsMallocs(s, around Span) bool {
 	defer descriptor.Reserve()()
 	var p peeker
@@ -22,7 +23,8 @@ func IsMallocs(s, around Span) bool {
 	return p.inArena(s, around) || p.inBlock(s, around)
 }
 
-// inArena looks for a heap_info: the arena's address, the previous heap, and the size in use.
+// inArena looks for glibc's heap_info, which starts an arena's heap: the arena's address, the
+// previous heap, and the size in use.
 func (p *peeker) inArena(s, around Span) bool {
 	const heapSize = 64 << 20 // and its alignment
 	heap := s.Start &^ (heapSize - 1)
@@ -42,8 +44,9 @@ func (p *peeker) inArena(s, around Span) bool {
 // the program may have mapped terabytes itself.
 const batch, maxBatches = 256, 1024
 
-// inBlock looks for a mapped chunk that holds s. The kernel joins neighbouring mappings, so their bounds
-// do not tell where one starts. That is just before s, or else the chunks from the start of around lead to it.
+// inBlock looks for a chunk of malloc's that has its own mapping and holds s. The kernel merges
+// neighbouring mappings, so their bounds do not tell where a chunk starts. It searches back from s,
+// and then follows the chunks from the start of around.
 func (p *peeker) inBlock(s, around Span) bool {
 	left := Span{around.Start, s.Start.Add(mem.PageSize)}
 	for i := 0; i < 2*maxBatches && left.Start < left.End; i++ {
