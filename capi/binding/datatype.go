@@ -6,7 +6,6 @@ import (
 	"gompi/core/comm"
 	"gompi/core/datatype"
 	"gompi/core/errs"
-	"gompi/core/tolerance"
 	"gompi/internal/mem"
 )
 
@@ -20,26 +19,14 @@ func mpiTypeCommit(handle handleRef) error {
 	return err
 }
 
-func mpiTypeDup(old *datatype.Type) (*datatype.Type, error) {
-	t := datatype.Dup(old)
-	t.AllowRecycling()
-	if err := process.Attributes.Copy(old, t); err != nil {
-		return nil, err
-	}
-	return t, nil
-}
-
 // mpiTypeFree ends only the handle. Whatever is using the type keeps it alive.
 func mpiTypeFree(t *datatype.Type) error {
-	if t.Predefined() && !tolerance.FreedKind.Tolerated() {
-		return errs.New(errs.Type, "the datatype of a Fortran kind is predefined, and cannot be freed")
-	}
 	t.Freed = markOf(&datatypes, t)
-	if err := process.Attributes.Clear(t); err != nil {
-		return err
+	err := process.ReleaseType(t)
+	if err == nil {
+		recycle(t)
 	}
-	recycle(t)
-	return nil
+	return err
 }
 
 func mpiTypeSize(t *datatype.Type) int { return t.Size() }
@@ -66,15 +53,11 @@ func ifExact(count int, exact bool) int {
 }
 
 func mpiStatusSetElements(s *abi.Status, t *datatype.Type, count int) error {
-	if count < 0 {
-		return api.Negative(errs.Count, "count", count)
+	size, err := api.ElementsSize(t, count)
+	if err == nil {
+		s.SetHidden(size, s.Cancelled())
 	}
-	size, ok := t.ElementsSize(count)
-	if !ok {
-		return errs.New(errs.Count, "count is %d; no buffer of %s has so many elements", count, t.Label())
-	}
-	s.SetHidden(size, s.Cancelled())
-	return nil
+	return err
 }
 
 func mpiPack(data datatype.Buffer, packed mem.Addr, size int, position integer, _ *comm.Comm) error {
@@ -91,4 +74,51 @@ func mpiPackExternal(representation string, data datatype.Buffer, packed mem.Add
 
 func mpiUnpackExternal(representation string, packed mem.Addr, size int, position integer, data datatype.Buffer) error {
 	return position.update(api.UnpackExternal(representation, packed, size, position.get(), data))
+}
+
+var typeClasses = enum[datatype.Class]{"type class", errs.Arg, []choice[datatype.Class]{
+	{abi.TypeclassInteger, datatype.ClassInteger},
+	{abi.TypeclassReal, datatype.ClassReal},
+	{abi.TypeclassComplex, datatype.ClassComplex},
+}}
+
+type fortranKind struct {
+	class                    datatype.Class
+	precision, exponentRange int
+}
+
+// fortranKinds makes each request for a kind give the same handle, since none can be freed.
+var fortranKinds = map[fortranKind]*datatype.Type{}
+
+func selectKind(class datatype.Class, precision, exponentRange int) (t *datatype.Type, err error) {
+	kind := fortranKind{class, substitute(precision, abi.Undefined, datatype.Unspecified),
+		substitute(exponentRange, abi.Undefined, datatype.Unspecified)}
+	if fortranKinds[kind] == nil {
+		fortranKinds[kind], err = datatype.SelectKind(class, kind.precision, kind.exponentRange)
+	}
+	return fortranKinds[kind], err
+}
+
+func mpiTypeCreateF90Integer(exponentRange int) (*datatype.Type, error) {
+	return selectKind(datatype.ClassInteger, abi.Undefined, exponentRange)
+}
+
+func mpiTypeCreateF90Real(precision, exponentRange int) (*datatype.Type, error) {
+	return selectKind(datatype.ClassReal, precision, exponentRange)
+}
+
+func mpiTypeCreateF90Complex(precision, exponentRange int) (*datatype.Type, error) {
+	return selectKind(datatype.ClassComplex, precision, exponentRange)
+}
+
+func mpiTypeMatchSize(class datatype.Class, size int) (*datatype.Type, error) {
+	t, err := datatype.MatchSize(class, size)
+	if err == nil && datatypes.handleOf(t) == datatypes.null() {
+		return nil, errs.New(errs.Arg, "this ABI has no %s", t.Label())
+	}
+	return t, err
+}
+
+func mpiTypeGetValueIndex(value, index *datatype.Type) *datatype.Type {
+	return datatype.ValueIndex(value, index)
 }

@@ -87,10 +87,7 @@ func mpiTypeGetContentsC(t *datatype.Type, ints, addresses, counts integers, han
 			len(i), len(a), len(c), len(recipe.Types))
 	}
 	for n, part := range recipe.Types {
-		if !part.Predefined() {
-			part = part.Clone()
-		}
-		if err := datatypes.out(word(handles.at(n)), part); err != nil {
+		if err := datatypes.out(word(handles.at(n)), api.ExportType(part)); err != nil {
 			return err
 		}
 	}

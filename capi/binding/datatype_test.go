@@ -31,7 +31,7 @@ func TestTypesWithNewArgumentsAllocateNothing(t *testing.T) {
 			first := func(at mem.Addr, n int) integers { return integers{at, n, narrow} }
 			column := keep(mpiTypeVector(false, n, 2, n+3, datatype.Double))
 			list := keep(mpiTypeIndexed(false, first(lengths, n), first(places, n), column))
-			keep(mpiTypeDup(keep(mpiTypeCreateResized(false, list, 0, n))))
+			keep(process.TypeDup(keep(mpiTypeCreateResized(false, list, 0, n))))
 			keep(mpiTypeCreateIndexedBlock(false, 1, first(places, n), datatype.Int))
 			keep(mpiTypeCreateSubarray(false, first(places, 3), first(lengths, 3), first(lengths, 3), datatype.OrderC, column))
 			keep(largeCounts(false).made(datatype.Struct([]int{1, n}, []int{0, 8}, []*datatype.Type{datatype.Int, column})))

@@ -1,10 +1,12 @@
-// Package binding is the Go half of the C interface. For each MPI function a generated stub checks
-// and converts the arguments, and calls a binding, written by hand, that speaks in core's terms.
-// docs/bindings.md says how to write one.
+// Package binding is the Go half of the C interface. It converts handles and arguments, and leaves
+// the rules of MPI to package api and the rest of core. docs/bindings.md says how to add a function.
 //
-// The files named kind_*.go convert one family of parameters each, record.go and observe.go describe
-// calls for package observe, and most others hold the bindings of one
-// topic each. Only package main of capi uses it.
+//	stubs_gen.go, rows_gen.go   generated: a stub for each function, and where its frame has each argument
+//	enter.go                    where a call from C arrives
+//	handle*.go                  the tables that map handles to objects
+//	kind_*.go                   the converters of other parameters
+//	record.go, observe.go       the records of calls that package observe is given
+//	the others                  the conversions that one topic's functions need, named as in api/functions
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// Only package main of capi uses it. Like every Go package of gompi, it is internal and may change in any release.
 package binding

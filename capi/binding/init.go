@@ -8,7 +8,9 @@ import (
 	"gompi/core/api"
 	"gompi/core/errs"
 	"gompi/core/session"
+	"gompi/core/tolerance"
 	"gompi/internal/door"
+	"gompi/internal/hostname"
 	"gompi/internal/mem"
 )
 
@@ -64,3 +66,49 @@ func mpiFinalize() error {
 }
 
 func mpiIsThreadMain() bool { return unix.Gettid() == mainThread }
+
+func init() {
+	switch abi.Name {
+	case "MPICH":
+		tolerance.Current = tolerance.MPICH
+	case "Open MPI":
+		tolerance.Current = tolerance.OpenMPI
+	}
+	preparations = append(preparations, func() { stubs[numberOf("MPI_Init_thread")] = tolerantInitThread })
+}
+
+// tolerantInitThread mends the arguments of MPI_Init_thread, and tells of that once there can be an observer.
+func tolerantInitThread(f *frame) error {
+	var shown []*tolerance.Habit
+	required, provided := &f.Args[2], &f.Args[3]
+	if _, unknown := threadLevels.arg(*required); unknown != nil && tolerance.UnknownThreadLevel.Applies() {
+		*required, shown = min(max(*required, abi.ThreadSingle), abi.ThreadMultiple), append(shown, tolerance.UnknownThreadLevel)
+	}
+	if *provided == 0 && tolerance.NullProvided.Applies() {
+		unread := borrowCells()
+		defer unread.giveBack()
+		*provided, shown = unread.address(0), append(shown, tolerance.NullProvided)
+	}
+	err := stubInitThread(f)
+	for _, h := range shown {
+		h.Tolerated()
+	}
+	return err
+}
+
+func mpiGetVersion() (version, subversion int) { return abi.Version, abi.Subversion }
+
+func mpiAbiGetVersion() (major, minor int) { return abi.AbiVersion, abi.AbiSubversion }
+
+// These are ready beforehand, because a forked child cannot allocate.
+var libraryVersion, processorName string
+
+func init() {
+	preparations = append(preparations, func() { libraryVersion, processorName = door.LibraryVersion(), hostname.Here() })
+}
+
+func mpiGetLibraryVersion(into text) int {
+	return into.set(libraryVersion, abi.MaxLibraryVersionString)
+}
+
+func mpiGetProcessorName(into text) int { return into.set(processorName, abi.MaxProcessorName) }

@@ -21,11 +21,11 @@ func mpiSessionGetInfo(s *session.Session) *info.Info { return s.Hints() }
 func mpiSessionGetNumPsets(s *session.Session, _ *info.Info) int { return len(s.ProcessSets()) }
 
 func mpiSessionGetNthPset(s *session.Session, _ *info.Info, n int, room integer, into text) error {
-	names := s.ProcessSets()
-	if n < 0 || n >= len(names) {
-		return errs.New(errs.Arg, "there is no process set number %d; the session has %d", n, len(names))
+	name, err := s.ProcessSet(n)
+	if err != nil {
+		return err
 	}
-	return into.setMeasured("pset_name", names[n], room)
+	return into.setMeasured("pset_name", name, room)
 }
 
 func mpiSessionGetPsetInfo(s *session.Session, name string) (*info.Info, error) {

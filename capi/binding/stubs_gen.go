@@ -4906,7 +4906,7 @@ func stubTypeDup(f *frame) (err error) {
 	if f.Args[1] == 0 {
 		return api.NullPointer("newtype")
 	}
-	a1, err := mpiTypeDup(a0)
+	a1, err := process.TypeDup(a0)
 	err = api.FirstError(err, datatypes.out(f.Args[1], a1))
 	return err
 }
@@ -4922,7 +4922,7 @@ func hotStubTypeDup(f *frame) (err error) {
 	if f.Args[1] == 0 {
 		return api.NullPointer("newtype")
 	}
-	a1, err := mpiTypeDup(a0)
+	a1, err := process.TypeDup(a0)
 	err = api.FirstError(err, datatypes.out(f.Args[1], a1))
 	return err
 }

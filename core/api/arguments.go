@@ -1,6 +1,7 @@
 package api
 
 import (
+	"gompi/core/attr"
 	"gompi/core/errs"
 	"gompi/core/tolerance"
 	"gompi/internal/mem"
@@ -53,6 +54,14 @@ func Color(color int) (int, error) {
 		return int(uint32(color)), nil
 	}
 	return color, nil
+}
+
+// CheckKeyval returns an error unless a keyval was made for a kind of object.
+func CheckKeyval(key *attr.Keyval, kind attr.Kind) error {
+	if key.Kind != kind {
+		return errs.New(errs.Keyval, "the attribute key was made for a %s, not a %s", key.Kind.String(), kind.String())
+	}
+	return nil
 }
 
 // Plausible reports whether an address can be that of memory. No process has any in its first page,

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"gompi/core/call"
 	"gompi/core/coll"
 	"gompi/core/comm"
 	"gompi/core/datatype"
@@ -13,14 +14,10 @@ import (
 // A Form is one of the three ways to call a collective, such as MPI_Bcast, MPI_Ibcast and
 // MPI_Bcast_init. Each collective is one function here, which checks the buffers that matter on this
 // rank. The caller has checked the root, and ignores the request of the blocking form.
-type Form uint8
+type Form = call.Form
 
 // The forms.
-const (
-	Blocking Form = iota
-	Nonblocking
-	Persistent
-)
+const Blocking, Nonblocking, Persistent = call.Blocking, call.Nonblocking, call.Persistent
 
 // A collective is a call on a communicator in one of the forms.
 type collective struct {
@@ -44,17 +41,10 @@ func (c collective) carryOut(s *sched.Schedule, err error) (r *request.Request, 
 	return r, nil
 }
 
-// Skips reports whether a collective involves no other rank, given a buffer that is empty on all
-// ranks or on none. Some ranks may then leave the call out: see tolerance.SkippedCollective. A
-// persistent collective, or one between two groups, is run even if it is empty.
-func (f Form) Skips(c *comm.Comm, b datatype.Buffer) bool {
-	return b.Size() == 0 && !c.Inter() && f != Persistent
-}
-
 // skipsAll is Skips for a buffer with a block for each rank.
-func (f Form) skipsAll(c *comm.Comm, blocks *coll.Blocks) bool {
+func skipsAll(f Form, c *comm.Comm, blocks *coll.Blocks) bool {
 	for rank := range max(blocks.Counts.Len(), 1) {
-		if c.Inter() || blocks.Addr == coll.InPlace || !f.Skips(c, blocks.Block(rank)) {
+		if c.Inter() || blocks.Addr == coll.InPlace || !f.Skips(c, blocks.Block(rank).Size()) {
 			return false
 		}
 	}
@@ -62,11 +52,11 @@ func (f Form) skipsAll(c *comm.Comm, blocks *coll.Blocks) bool {
 }
 
 // skipsRooted is Skips for a gather or a scatter. Where blocks vary, only the root could tell.
-func (f Form) skipsRooted(c *comm.Comm, one datatype.Buffer, many *coll.Blocks, varying bool, root int) bool {
+func skipsRooted(f Form, c *comm.Comm, one datatype.Buffer, many *coll.Blocks, varying bool, root int) bool {
 	if c.Team.IsRoot(root) {
-		return !varying && f.skipsAll(c, many)
+		return !varying && skipsAll(f, c, many)
 	}
-	return !varying && one.Type != nil && f.Skips(c, one)
+	return !varying && one.Type != nil && f.Skips(c, one.Size())
 }
 
 func skip(c *comm.Comm) (*request.Request, error) {

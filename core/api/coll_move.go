@@ -29,7 +29,7 @@ func Bcast(f Form, buffer Buffer, root int, c *comm.Comm) (_ *request.Request, e
 		}
 	}
 	switch {
-	case root >= 0 && f.Skips(c, b):
+	case root >= 0 && f.Skips(c, b.Size()):
 		return skip(c)
 	case f != Blocking:
 		return collective{c, f}.carryOut(c.Team.PlanBcast(b, root))
@@ -46,7 +46,7 @@ func Gather(f Form, send Buffer, recv *Blocks, root int, c *comm.Comm) (*request
 	switch out, err := checkRooted(c, send, recv, &in, root); {
 	case err != nil:
 		return nil, err
-	case f.skipsRooted(c, out, &in, recv.Varying, root):
+	case skipsRooted(f, c, out, &in, recv.Varying, root):
 		return skip(c)
 	case f == Blocking && recv.Varying:
 		return nil, c.Team.Gatherv(out, &in, root)
@@ -65,7 +65,7 @@ func Scatter(f Form, send *Blocks, recv Buffer, root int, c *comm.Comm) (*reques
 	switch in, err := checkRooted(c, recv, send, &out, root); {
 	case err != nil:
 		return nil, err
-	case f.skipsRooted(c, in, &out, send.Varying, root):
+	case skipsRooted(f, c, in, &out, send.Varying, root):
 		return skip(c)
 	case send.Varying:
 		return collective{c, f}.carryOut(c.Team.PlanScatterv(&out, in, root))
@@ -96,7 +96,7 @@ func Allgather(f Form, send Buffer, recv *Blocks, c *comm.Comm) (*request.Reques
 	switch err = FirstError(err, recv.Check(&in, c.Team.Peers(), nil)); {
 	case err != nil:
 		return nil, err
-	case f.skipsAll(c, &in):
+	case skipsAll(f, c, &in):
 		return skip(c)
 	case f == Blocking:
 		return nil, c.Team.Allgather(out, &in)
@@ -115,7 +115,7 @@ func Alltoall(f Form, send, recv *Blocks, c *comm.Comm) (*request.Request, error
 		out = coll.Blocks{Addr: coll.InPlace}
 	}
 	switch {
-	case !recv.Varying && f.skipsAll(c, &in):
+	case !recv.Varying && skipsAll(f, c, &in):
 		return skip(c)
 	case f == Blocking:
 		return nil, c.Team.Alltoall(&out, &in)

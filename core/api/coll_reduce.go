@@ -17,7 +17,7 @@ func Reduce(f Form, send mem.Addr, recv Buffer, o *op.Op, root int, c *comm.Comm
 	switch send, recv, err := checkVectors(send, recv, root >= 0, c.Team.IsRoot(root)); {
 	case err != nil:
 		return nil, err
-	case recv.Type != nil && f.Skips(c, recv):
+	case recv.Type != nil && f.Skips(c, recv.Size()):
 		return skipReduction(c, o, recv.Type)
 	case f == Blocking:
 		return nil, c.Team.Reduce(send, recv, o, root)
@@ -30,7 +30,7 @@ func Allreduce(f Form, send mem.Addr, recv Buffer, o *op.Op, c *comm.Comm) (*req
 	switch send, recv, err := checkVectors(send, recv, true, true); {
 	case err != nil:
 		return nil, err
-	case f.Skips(c, recv):
+	case f.Skips(c, recv.Size()):
 		return skipReduction(c, o, recv.Type)
 	case f == Blocking:
 		return nil, c.Team.Allreduce(send, recv, o)
@@ -43,7 +43,7 @@ func Scan(f Form, send mem.Addr, recv Buffer, o *op.Op, c *comm.Comm) (*request.
 	switch send, recv, err := checkVectors(send, recv, true, true); {
 	case err != nil:
 		return nil, err
-	case f.Skips(c, recv):
+	case f.Skips(c, recv.Size()):
 		return skipReduction(c, o, recv.Type)
 	case f == Blocking:
 		return nil, c.Team.Scan(send, recv, o)
@@ -56,7 +56,7 @@ func Exscan(f Form, send mem.Addr, recv Buffer, o *op.Op, c *comm.Comm) (*reques
 	switch send, recv, err := checkVectors(send, recv, true, c.Rank > 0 || send == coll.InPlace || recv.Addr != 0); {
 	case err != nil:
 		return nil, err
-	case f.Skips(c, recv):
+	case f.Skips(c, recv.Size()):
 		return skipReduction(c, o, recv.Type)
 	case f == Blocking:
 		return nil, c.Team.Exscan(send, recv, o)
@@ -122,7 +122,7 @@ func scatterTotal(f Form, send mem.Addr, recv *coll.Blocks, total int, o *op.Op,
 	}
 	if whole, err := checkMemory(vector, total, recv.Type); err != nil {
 		return nil, err
-	} else if f.Skips(c, whole) {
+	} else if f.Skips(c, whole.Size()) {
 		return skipReduction(c, o, whole.Type)
 	}
 	return collective{c, f}.carryOut(c.Team.PlanReduceScatter(send, recv, o))

@@ -3,6 +3,8 @@ package call
 import (
 	"slices"
 	"strings"
+
+	"gompi/core/comm"
 )
 
 // A Function is what holds for every call of one MPI function.
@@ -22,6 +24,13 @@ const (
 	Nonblocking
 	Persistent
 )
+
+// Skips reports whether a collective involves no other rank, given a size that is 0 on all
+// ranks or on none. Some ranks may then leave the call out: see tolerance.SkippedCollective. A
+// persistent collective, or one between two groups, is run even if it is empty.
+func (f Form) Skips(c *comm.Comm, size int) bool {
+	return size == 0 && !c.Inter() && f != Persistent
+}
 
 // A Kind is a family of functions that move data in the same way.
 type Kind uint8

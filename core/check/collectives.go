@@ -47,14 +47,11 @@ func opText(o *op.Op) string {
 
 // isEmpty reports whether every rank knows that a collective has no data, so that it involves no other rank.
 func isEmpty(c *call.Record) bool {
-	switch {
-	case c.Comm.Inter() || c.Form == call.Persistent:
-		return false
-	case c.Reduces():
-		return c.Operand.Size() == 0
+	if c.Reduces() {
+		return c.Form.Skips(c.Comm, c.Operand.Size())
 	}
 	return slices.Contains([]string{"bcast", "gather", "scatter", "allgather", "allgatherv", "alltoall"}, c.Operation) &&
-		c.Send.Size()+c.Recv.Size() == 0
+		c.Form.Skips(c.Comm, c.Send.Size()+c.Recv.Size())
 }
 
 // A ledger follows the collectives of one communicator.

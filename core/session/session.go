@@ -59,6 +59,15 @@ func (s *Session) Hints() *info.Info {
 // ProcessSets returns the names of the process sets.
 func (*Session) ProcessSets() []string { return []string{comm.WorldSet, comm.SelfSet} }
 
+// ProcessSet returns the name of the nth process set.
+func (s *Session) ProcessSet(n int) (string, error) {
+	names := s.ProcessSets()
+	if n < 0 || n >= len(names) {
+		return "", errs.New(errs.Arg, "there is no process set number %d; the session has %d", n, len(names))
+	}
+	return names[n], nil
+}
+
 // Group returns the members of a process set.
 func (s *Session) Group(set string) (*group.Group, error) {
 	switch {

@@ -2,6 +2,7 @@ package binding
 
 import (
 	"gompi/capi/abi"
+	"gompi/core/api"
 	"gompi/core/attr"
 	"gompi/core/errs"
 	"gompi/internal/mem"
@@ -26,10 +27,10 @@ func findKeyval(handle word, kind attr.Kind) (*attr.Keyval, error) {
 			handle, predefinedKeyvals[handle].String())
 	}
 	key, err := keyvals.arg(handle)
-	if err == nil && key.Kind != kind {
-		return nil, errs.New(errs.Keyval, "the attribute key was made for a %s, not a %s", key.Kind.String(), kind.String())
+	if err != nil {
+		return nil, err
 	}
-	return key, err
+	return key, api.CheckKeyval(key, kind)
 }
 
 // addKeyval gives a keyval its handle.
