@@ -56,12 +56,14 @@ func operandsArg(send, recv, count, handle word) (mem.Addr, api.Buffer) {
 	return dataArg(send), api.Buffer{Addr: dataArg(recv), Count: count, Type: datatypes.findFast(handle), Handle: handle}
 }
 
-func blocksArg(addr word, counts, displacements unsized, handle word) api.Blocks {
-	return api.Blocks{Buffer: lazyBufferArg(addr, 0, handle), Varying: true, Counts: counts.Array, Displs: displacements.Array}
+// These two are inlined, so their results stay on the stack.
+
+func blocksArg(addr word, counts, displacements unsized, handle word) *api.Blocks {
+	return &api.Blocks{Buffer: lazyBufferArg(addr, 0, handle), Varying: true, Counts: counts.Array, Displs: displacements.Array}
 }
 
-func typedBlocksArg(addr word, counts, displacements, handles unsized) api.Blocks {
+func typedBlocksArg(addr word, counts, displacements, handles unsized) *api.Blocks {
 	handles.Wide = mem.SizeOf[abi.Handle]() == 8
-	return api.Blocks{Buffer: api.Buffer{Addr: dataArg(addr)}, Varying: true, Typed: true,
+	return &api.Blocks{Buffer: api.Buffer{Addr: dataArg(addr)}, Varying: true, Typed: true,
 		Counts: counts.Array, Displs: displacements.Array, Types: handles.Array}
 }

@@ -25,11 +25,15 @@ func mpiRecv(buf datatype.Buffer, source, tag int, c *comm.Comm, s status) error
 }
 
 func mpiSendrecv(out datatype.Buffer, dest, sendTag int, in datatype.Buffer, source, recvTag int, c *comm.Comm, s status) error {
-	return s.takeFrom(api.Sendrecv(out, dest, sendTag, in, source, recvTag, c))
+	got := api.Sendrecv(out, dest, sendTag, in, source, recvTag, c)
+	s.set(&got)
+	return got.Err
 }
 
 func mpiSendrecvReplace(buf datatype.Buffer, dest, sendTag, source, recvTag int, c *comm.Comm, s status) error {
-	return s.takeFrom(api.SendrecvReplace(buf, dest, sendTag, source, recvTag, c))
+	got := api.SendrecvReplace(buf, dest, sendTag, source, recvTag, c)
+	s.set(&got)
+	return got.Err
 }
 
 // A messageTable has one handle, MPI_MESSAGE_NO_PROC, for all messages from the null process.

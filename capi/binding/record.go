@@ -167,7 +167,7 @@ func (l *layout) readBuffers(f *frame, at bufferLayout, into *call.Buffers, n in
 	if into.InPlace = addr == abi.InPlace; into.InPlace {
 		return true
 	}
-	lazy := api.Blocks{Buffer: lazyBufferArg(addr, count, handle)}
+	lazy := &api.Blocks{Buffer: lazyBufferArg(addr, count, handle)}
 	if at.displs != 0 {
 		counts, displs := unsizedArg(count, width(f.Large()), ""), unsizedArg(at.displs.in(f), width(f.Large() || at.typed && c.Kind == call.NeighborAlltoall), "")
 		if lazy = blocksArg(addr, counts, displs, handle); at.typed {

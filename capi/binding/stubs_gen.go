@@ -1458,7 +1458,7 @@ func stubAllgatherv(f *frame) (err error) {
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := blocksArg(f.Args[3], unsizedArg(f.Args[4], width(f.Large()), "recvcounts"), unsizedArg(f.Args[5], width(f.Large()), "displs"), f.Args[6])
-	_, err = api.Allgather(api.Blocking, a0, &a3, a7)
+	_, err = api.Allgather(api.Blocking, a0, a3, a7)
 	return api.Raise(a7, err)
 }
 
@@ -1472,7 +1472,7 @@ func hotStubAllgatherv(f *frame) (err error) {
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := blocksArg(f.Args[3], unsizedArg(f.Args[4], width(f.Large()), "recvcounts"), unsizedArg(f.Args[5], width(f.Large()), "displs"), f.Args[6])
-	_, err = api.Allgather(api.Blocking, a0, &a3, a7)
+	_, err = api.Allgather(api.Blocking, a0, a3, a7)
 	return api.Raise(a7, err)
 }
 
@@ -1494,7 +1494,7 @@ func stubAllgathervInit(f *frame) (err error) {
 		return api.Raise(a7, api.NullPointer("request"))
 	}
 	_ = a8 // a persistent collective ignores its hints
-	a9, err := api.Allgather(api.Persistent, a0, &a3, a7)
+	a9, err := api.Allgather(api.Persistent, a0, a3, a7)
 	err = api.FirstError(err, requests.out(f.Args[9], a9))
 	return api.Raise(a7, err)
 }
@@ -1620,7 +1620,7 @@ func stubAlltoallv(f *frame) (err error) {
 	}
 	a0 := blocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], width(f.Large()), "sdispls"), f.Args[3])
 	a4 := blocksArg(f.Args[4], unsizedArg(f.Args[5], width(f.Large()), "recvcounts"), unsizedArg(f.Args[6], width(f.Large()), "rdispls"), f.Args[7])
-	_, err = api.Alltoall(api.Blocking, &a0, &a4, a8)
+	_, err = api.Alltoall(api.Blocking, a0, a4, a8)
 	return api.Raise(a8, err)
 }
 
@@ -1634,7 +1634,7 @@ func hotStubAlltoallv(f *frame) (err error) {
 	}
 	a0 := blocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], width(f.Large()), "sdispls"), f.Args[3])
 	a4 := blocksArg(f.Args[4], unsizedArg(f.Args[5], width(f.Large()), "recvcounts"), unsizedArg(f.Args[6], width(f.Large()), "rdispls"), f.Args[7])
-	_, err = api.Alltoall(api.Blocking, &a0, &a4, a8)
+	_, err = api.Alltoall(api.Blocking, a0, a4, a8)
 	return api.Raise(a8, err)
 }
 
@@ -1656,7 +1656,7 @@ func stubAlltoallvInit(f *frame) (err error) {
 		return api.Raise(a8, api.NullPointer("request"))
 	}
 	_ = a9 // a persistent collective ignores its hints
-	a10, err := api.Alltoall(api.Persistent, &a0, &a4, a8)
+	a10, err := api.Alltoall(api.Persistent, a0, a4, a8)
 	err = api.FirstError(err, requests.out(f.Args[10], a10))
 	return api.Raise(a8, err)
 }
@@ -1671,7 +1671,7 @@ func stubAlltoallw(f *frame) (err error) {
 	}
 	a0 := typedBlocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], width(f.Large()), "sdispls"), unsizedArg(f.Args[3], wide, "sendtypes"))
 	a4 := typedBlocksArg(f.Args[4], unsizedArg(f.Args[5], width(f.Large()), "recvcounts"), unsizedArg(f.Args[6], width(f.Large()), "rdispls"), unsizedArg(f.Args[7], wide, "recvtypes"))
-	_, err = api.Alltoall(api.Blocking, &a0, &a4, a8)
+	_, err = api.Alltoall(api.Blocking, a0, a4, a8)
 	return api.Raise(a8, err)
 }
 
@@ -1685,7 +1685,7 @@ func hotStubAlltoallw(f *frame) (err error) {
 	}
 	a0 := typedBlocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], width(f.Large()), "sdispls"), unsizedArg(f.Args[3], wide, "sendtypes"))
 	a4 := typedBlocksArg(f.Args[4], unsizedArg(f.Args[5], width(f.Large()), "recvcounts"), unsizedArg(f.Args[6], width(f.Large()), "rdispls"), unsizedArg(f.Args[7], wide, "recvtypes"))
-	_, err = api.Alltoall(api.Blocking, &a0, &a4, a8)
+	_, err = api.Alltoall(api.Blocking, a0, a4, a8)
 	return api.Raise(a8, err)
 }
 
@@ -1707,7 +1707,7 @@ func stubAlltoallwInit(f *frame) (err error) {
 		return api.Raise(a8, api.NullPointer("request"))
 	}
 	_ = a9 // a persistent collective ignores its hints
-	a10, err := api.Alltoall(api.Persistent, &a0, &a4, a8)
+	a10, err := api.Alltoall(api.Persistent, a0, a4, a8)
 	err = api.FirstError(err, requests.out(f.Args[10], a10))
 	return api.Raise(a8, err)
 }
@@ -1954,7 +1954,7 @@ func stubGatherv(f *frame) (err error) {
 	if err != nil {
 		return api.Raise(a8, err)
 	}
-	_, err = api.Gather(api.Blocking, a0, &a3, a7, a8)
+	_, err = api.Gather(api.Blocking, a0, a3, a7, a8)
 	return api.Raise(a8, err)
 }
 
@@ -1972,7 +1972,7 @@ func hotStubGatherv(f *frame) (err error) {
 	if !ok {
 		return stubGatherv(f)
 	}
-	_, err = api.Gather(api.Blocking, a0, &a3, a7, a8)
+	_, err = api.Gather(api.Blocking, a0, a3, a7, a8)
 	return api.Raise(a8, err)
 }
 
@@ -1998,7 +1998,7 @@ func stubGathervInit(f *frame) (err error) {
 		return api.Raise(a8, api.NullPointer("request"))
 	}
 	_ = a9 // a persistent collective ignores its hints
-	a10, err := api.Gather(api.Persistent, a0, &a3, a7, a8)
+	a10, err := api.Gather(api.Persistent, a0, a3, a7, a8)
 	err = api.FirstError(err, requests.out(f.Args[10], a10))
 	return api.Raise(a8, err)
 }
@@ -2052,7 +2052,7 @@ func stubIallgatherv(f *frame) (err error) {
 	if f.Args[8] == 0 {
 		return api.Raise(a7, api.NullPointer("request"))
 	}
-	a8, err := api.Allgather(api.Nonblocking, a0, &a3, a7)
+	a8, err := api.Allgather(api.Nonblocking, a0, a3, a7)
 	err = api.FirstError(err, requests.out(f.Args[8], a8))
 	return api.Raise(a7, err)
 }
@@ -2070,7 +2070,7 @@ func hotStubIallgatherv(f *frame) (err error) {
 	if f.Args[8] == 0 {
 		return api.Raise(a7, api.NullPointer("request"))
 	}
-	a8, err := api.Allgather(api.Nonblocking, a0, &a3, a7)
+	a8, err := api.Allgather(api.Nonblocking, a0, a3, a7)
 	err = api.FirstError(err, requests.out(f.Args[8], a8))
 	return api.Raise(a7, err)
 }
@@ -2166,7 +2166,7 @@ func stubIalltoallv(f *frame) (err error) {
 	if f.Args[9] == 0 {
 		return api.Raise(a8, api.NullPointer("request"))
 	}
-	a9, err := api.Alltoall(api.Nonblocking, &a0, &a4, a8)
+	a9, err := api.Alltoall(api.Nonblocking, a0, a4, a8)
 	err = api.FirstError(err, requests.out(f.Args[9], a9))
 	return api.Raise(a8, err)
 }
@@ -2184,7 +2184,7 @@ func hotStubIalltoallv(f *frame) (err error) {
 	if f.Args[9] == 0 {
 		return api.Raise(a8, api.NullPointer("request"))
 	}
-	a9, err := api.Alltoall(api.Nonblocking, &a0, &a4, a8)
+	a9, err := api.Alltoall(api.Nonblocking, a0, a4, a8)
 	err = api.FirstError(err, requests.out(f.Args[9], a9))
 	return api.Raise(a8, err)
 }
@@ -2202,7 +2202,7 @@ func stubIalltoallw(f *frame) (err error) {
 	if f.Args[9] == 0 {
 		return api.Raise(a8, api.NullPointer("request"))
 	}
-	a9, err := api.Alltoall(api.Nonblocking, &a0, &a4, a8)
+	a9, err := api.Alltoall(api.Nonblocking, a0, a4, a8)
 	err = api.FirstError(err, requests.out(f.Args[9], a9))
 	return api.Raise(a8, err)
 }
@@ -2220,7 +2220,7 @@ func hotStubIalltoallw(f *frame) (err error) {
 	if f.Args[9] == 0 {
 		return api.Raise(a8, api.NullPointer("request"))
 	}
-	a9, err := api.Alltoall(api.Nonblocking, &a0, &a4, a8)
+	a9, err := api.Alltoall(api.Nonblocking, a0, a4, a8)
 	err = api.FirstError(err, requests.out(f.Args[9], a9))
 	return api.Raise(a8, err)
 }
@@ -2402,7 +2402,7 @@ func stubIgatherv(f *frame) (err error) {
 	if f.Args[9] == 0 {
 		return api.Raise(a8, api.NullPointer("request"))
 	}
-	a9, err := api.Gather(api.Nonblocking, a0, &a3, a7, a8)
+	a9, err := api.Gather(api.Nonblocking, a0, a3, a7, a8)
 	err = api.FirstError(err, requests.out(f.Args[9], a9))
 	return api.Raise(a8, err)
 }
@@ -2424,7 +2424,7 @@ func hotStubIgatherv(f *frame) (err error) {
 	if f.Args[9] == 0 {
 		return api.Raise(a8, api.NullPointer("request"))
 	}
-	a9, err := api.Gather(api.Nonblocking, a0, &a3, a7, a8)
+	a9, err := api.Gather(api.Nonblocking, a0, a3, a7, a8)
 	err = api.FirstError(err, requests.out(f.Args[9], a9))
 	return api.Raise(a8, err)
 }
@@ -2478,7 +2478,7 @@ func stubIneighborAllgatherv(f *frame) (err error) {
 	if f.Args[8] == 0 {
 		return api.Raise(a7, api.NullPointer("request"))
 	}
-	a8, err := api.NeighborAllgather(api.Nonblocking, a0, &a3, a7)
+	a8, err := api.NeighborAllgather(api.Nonblocking, a0, a3, a7)
 	err = api.FirstError(err, requests.out(f.Args[8], a8))
 	return api.Raise(a7, err)
 }
@@ -2496,7 +2496,7 @@ func hotStubIneighborAllgatherv(f *frame) (err error) {
 	if f.Args[8] == 0 {
 		return api.Raise(a7, api.NullPointer("request"))
 	}
-	a8, err := api.NeighborAllgather(api.Nonblocking, a0, &a3, a7)
+	a8, err := api.NeighborAllgather(api.Nonblocking, a0, a3, a7)
 	err = api.FirstError(err, requests.out(f.Args[8], a8))
 	return api.Raise(a7, err)
 }
@@ -2550,7 +2550,7 @@ func stubIneighborAlltoallv(f *frame) (err error) {
 	if f.Args[9] == 0 {
 		return api.Raise(a8, api.NullPointer("request"))
 	}
-	a9, err := api.NeighborAlltoall(api.Nonblocking, &a0, &a4, a8)
+	a9, err := api.NeighborAlltoall(api.Nonblocking, a0, a4, a8)
 	err = api.FirstError(err, requests.out(f.Args[9], a9))
 	return api.Raise(a8, err)
 }
@@ -2568,7 +2568,7 @@ func hotStubIneighborAlltoallv(f *frame) (err error) {
 	if f.Args[9] == 0 {
 		return api.Raise(a8, api.NullPointer("request"))
 	}
-	a9, err := api.NeighborAlltoall(api.Nonblocking, &a0, &a4, a8)
+	a9, err := api.NeighborAlltoall(api.Nonblocking, a0, a4, a8)
 	err = api.FirstError(err, requests.out(f.Args[9], a9))
 	return api.Raise(a8, err)
 }
@@ -2586,7 +2586,7 @@ func stubIneighborAlltoallw(f *frame) (err error) {
 	if f.Args[9] == 0 {
 		return api.Raise(a8, api.NullPointer("request"))
 	}
-	a9, err := api.NeighborAlltoall(api.Nonblocking, &a0, &a4, a8)
+	a9, err := api.NeighborAlltoall(api.Nonblocking, a0, a4, a8)
 	err = api.FirstError(err, requests.out(f.Args[9], a9))
 	return api.Raise(a8, err)
 }
@@ -2604,7 +2604,7 @@ func hotStubIneighborAlltoallw(f *frame) (err error) {
 	if f.Args[9] == 0 {
 		return api.Raise(a8, api.NullPointer("request"))
 	}
-	a9, err := api.NeighborAlltoall(api.Nonblocking, &a0, &a4, a8)
+	a9, err := api.NeighborAlltoall(api.Nonblocking, a0, a4, a8)
 	err = api.FirstError(err, requests.out(f.Args[9], a9))
 	return api.Raise(a8, err)
 }
@@ -2858,7 +2858,7 @@ func stubIscatterv(f *frame) (err error) {
 	if f.Args[9] == 0 {
 		return api.Raise(a8, api.NullPointer("request"))
 	}
-	a9, err := api.Scatter(api.Nonblocking, &a0, a4, a7, a8)
+	a9, err := api.Scatter(api.Nonblocking, a0, a4, a7, a8)
 	err = api.FirstError(err, requests.out(f.Args[9], a9))
 	return api.Raise(a8, err)
 }
@@ -2880,7 +2880,7 @@ func hotStubIscatterv(f *frame) (err error) {
 	if f.Args[9] == 0 {
 		return api.Raise(a8, api.NullPointer("request"))
 	}
-	a9, err := api.Scatter(api.Nonblocking, &a0, a4, a7, a8)
+	a9, err := api.Scatter(api.Nonblocking, a0, a4, a7, a8)
 	err = api.FirstError(err, requests.out(f.Args[9], a9))
 	return api.Raise(a8, err)
 }
@@ -2946,7 +2946,7 @@ func stubNeighborAllgatherv(f *frame) (err error) {
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := blocksArg(f.Args[3], unsizedArg(f.Args[4], width(f.Large()), "recvcounts"), unsizedArg(f.Args[5], width(f.Large()), "displs"), f.Args[6])
-	_, err = api.NeighborAllgather(api.Blocking, a0, &a3, a7)
+	_, err = api.NeighborAllgather(api.Blocking, a0, a3, a7)
 	return api.Raise(a7, err)
 }
 
@@ -2960,7 +2960,7 @@ func hotStubNeighborAllgatherv(f *frame) (err error) {
 	}
 	a0 := lazyBufferArg(f.Args[0], f.Args[1], f.Args[2])
 	a3 := blocksArg(f.Args[3], unsizedArg(f.Args[4], width(f.Large()), "recvcounts"), unsizedArg(f.Args[5], width(f.Large()), "displs"), f.Args[6])
-	_, err = api.NeighborAllgather(api.Blocking, a0, &a3, a7)
+	_, err = api.NeighborAllgather(api.Blocking, a0, a3, a7)
 	return api.Raise(a7, err)
 }
 
@@ -2982,7 +2982,7 @@ func stubNeighborAllgathervInit(f *frame) (err error) {
 		return api.Raise(a7, api.NullPointer("request"))
 	}
 	_ = a8 // a persistent collective ignores its hints
-	a9, err := api.NeighborAllgather(api.Persistent, a0, &a3, a7)
+	a9, err := api.NeighborAllgather(api.Persistent, a0, a3, a7)
 	err = api.FirstError(err, requests.out(f.Args[9], a9))
 	return api.Raise(a7, err)
 }
@@ -3048,7 +3048,7 @@ func stubNeighborAlltoallv(f *frame) (err error) {
 	}
 	a0 := blocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], width(f.Large()), "sdispls"), f.Args[3])
 	a4 := blocksArg(f.Args[4], unsizedArg(f.Args[5], width(f.Large()), "recvcounts"), unsizedArg(f.Args[6], width(f.Large()), "rdispls"), f.Args[7])
-	_, err = api.NeighborAlltoall(api.Blocking, &a0, &a4, a8)
+	_, err = api.NeighborAlltoall(api.Blocking, a0, a4, a8)
 	return api.Raise(a8, err)
 }
 
@@ -3062,7 +3062,7 @@ func hotStubNeighborAlltoallv(f *frame) (err error) {
 	}
 	a0 := blocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], width(f.Large()), "sdispls"), f.Args[3])
 	a4 := blocksArg(f.Args[4], unsizedArg(f.Args[5], width(f.Large()), "recvcounts"), unsizedArg(f.Args[6], width(f.Large()), "rdispls"), f.Args[7])
-	_, err = api.NeighborAlltoall(api.Blocking, &a0, &a4, a8)
+	_, err = api.NeighborAlltoall(api.Blocking, a0, a4, a8)
 	return api.Raise(a8, err)
 }
 
@@ -3084,7 +3084,7 @@ func stubNeighborAlltoallvInit(f *frame) (err error) {
 		return api.Raise(a8, api.NullPointer("request"))
 	}
 	_ = a9 // a persistent collective ignores its hints
-	a10, err := api.NeighborAlltoall(api.Persistent, &a0, &a4, a8)
+	a10, err := api.NeighborAlltoall(api.Persistent, a0, a4, a8)
 	err = api.FirstError(err, requests.out(f.Args[10], a10))
 	return api.Raise(a8, err)
 }
@@ -3099,7 +3099,7 @@ func stubNeighborAlltoallw(f *frame) (err error) {
 	}
 	a0 := typedBlocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], wide, "sdispls"), unsizedArg(f.Args[3], wide, "sendtypes"))
 	a4 := typedBlocksArg(f.Args[4], unsizedArg(f.Args[5], width(f.Large()), "recvcounts"), unsizedArg(f.Args[6], wide, "rdispls"), unsizedArg(f.Args[7], wide, "recvtypes"))
-	_, err = api.NeighborAlltoall(api.Blocking, &a0, &a4, a8)
+	_, err = api.NeighborAlltoall(api.Blocking, a0, a4, a8)
 	return api.Raise(a8, err)
 }
 
@@ -3113,7 +3113,7 @@ func hotStubNeighborAlltoallw(f *frame) (err error) {
 	}
 	a0 := typedBlocksArg(f.Args[0], unsizedArg(f.Args[1], width(f.Large()), "sendcounts"), unsizedArg(f.Args[2], wide, "sdispls"), unsizedArg(f.Args[3], wide, "sendtypes"))
 	a4 := typedBlocksArg(f.Args[4], unsizedArg(f.Args[5], width(f.Large()), "recvcounts"), unsizedArg(f.Args[6], wide, "rdispls"), unsizedArg(f.Args[7], wide, "recvtypes"))
-	_, err = api.NeighborAlltoall(api.Blocking, &a0, &a4, a8)
+	_, err = api.NeighborAlltoall(api.Blocking, a0, a4, a8)
 	return api.Raise(a8, err)
 }
 
@@ -3135,7 +3135,7 @@ func stubNeighborAlltoallwInit(f *frame) (err error) {
 		return api.Raise(a8, api.NullPointer("request"))
 	}
 	_ = a9 // a persistent collective ignores its hints
-	a10, err := api.NeighborAlltoall(api.Persistent, &a0, &a4, a8)
+	a10, err := api.NeighborAlltoall(api.Persistent, a0, a4, a8)
 	err = api.FirstError(err, requests.out(f.Args[10], a10))
 	return api.Raise(a8, err)
 }
@@ -3487,7 +3487,7 @@ func stubScatterv(f *frame) (err error) {
 	if err != nil {
 		return api.Raise(a8, err)
 	}
-	_, err = api.Scatter(api.Blocking, &a0, a4, a7, a8)
+	_, err = api.Scatter(api.Blocking, a0, a4, a7, a8)
 	return api.Raise(a8, err)
 }
 
@@ -3505,7 +3505,7 @@ func hotStubScatterv(f *frame) (err error) {
 	if !ok {
 		return stubScatterv(f)
 	}
-	_, err = api.Scatter(api.Blocking, &a0, a4, a7, a8)
+	_, err = api.Scatter(api.Blocking, a0, a4, a7, a8)
 	return api.Raise(a8, err)
 }
 
@@ -3531,7 +3531,7 @@ func stubScattervInit(f *frame) (err error) {
 		return api.Raise(a8, api.NullPointer("request"))
 	}
 	_ = a9 // a persistent collective ignores its hints
-	a10, err := api.Scatter(api.Persistent, &a0, a4, a7, a8)
+	a10, err := api.Scatter(api.Persistent, a0, a4, a7, a8)
 	err = api.FirstError(err, requests.out(f.Args[10], a10))
 	return api.Raise(a8, err)
 }

@@ -293,7 +293,7 @@ func adapt(p *table.Param, value, wanted string) string {
 	if wanted == "*Blocks" && p.Kind.Name == "lazy" {
 		return "&api.Blocks{Buffer: " + value + "}"
 	}
-	shapes := map[string]string{"*Blocks": "&%s", "Array": "%s.Array", "[]int": "%s.values()", "[]bool": "%s.flags()", "coll.Ints": "%s.view()"}
+	shapes := map[string]string{"Array": "%s.Array", "[]int": "%s.values()", "[]bool": "%s.flags()", "coll.Ints": "%s.view()"}
 	return fmt.Sprintf(cmp.Or(shapes[wanted], "%s"), value)
 }
 
