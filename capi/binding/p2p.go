@@ -25,13 +25,13 @@ func mpiRecv(buf datatype.Buffer, source, tag int, c *comm.Comm, s status) error
 }
 
 func mpiSendrecv(out datatype.Buffer, dest, sendTag int, in datatype.Buffer, source, recvTag int, c *comm.Comm, s status) error {
-	got := api.Sendrecv(out, dest, sendTag, in, source, recvTag, c)
+	got := c.Registry.P2P.Sendrecv(&c.Channel, api.Half(out, dest, sendTag), api.Half(in, source, recvTag))
 	s.set(&got)
 	return got.Err
 }
 
 func mpiSendrecvReplace(buf datatype.Buffer, dest, sendTag, source, recvTag int, c *comm.Comm, s status) error {
-	got := api.SendrecvReplace(buf, dest, sendTag, source, recvTag, c)
+	got := c.Registry.P2P.SendrecvReplace(&c.Channel, api.Half(buf, dest, sendTag), api.Half(buf, source, recvTag))
 	s.set(&got)
 	return got.Err
 }

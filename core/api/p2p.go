@@ -57,24 +57,25 @@ func RecvInit(buf datatype.Buffer, source, tag int, c *comm.Comm) *request.Reque
 	return owned(&c.Registry.P2P.RecvInit(&c.Channel, buf, source, tag).Request, c)
 }
 
-func half(buf datatype.Buffer, rank, tag int) p2p.Half {
+// Half describes one direction of a send-receive.
+func Half(buf datatype.Buffer, rank, tag int) p2p.Half {
 	return p2p.Half{Buffer: buf, Rank: rank, Tag: tag}
 }
 
 func Sendrecv(out datatype.Buffer, dest, sendTag int, in datatype.Buffer, source, recvTag int, c *comm.Comm) request.Status {
-	return c.Registry.P2P.Sendrecv(&c.Channel, half(out, dest, sendTag), half(in, source, recvTag))
+	return c.Registry.P2P.Sendrecv(&c.Channel, Half(out, dest, sendTag), Half(in, source, recvTag))
 }
 
 func SendrecvReplace(buf datatype.Buffer, dest, sendTag, source, recvTag int, c *comm.Comm) request.Status {
-	return c.Registry.P2P.SendrecvReplace(&c.Channel, half(buf, dest, sendTag), half(buf, source, recvTag))
+	return c.Registry.P2P.SendrecvReplace(&c.Channel, Half(buf, dest, sendTag), Half(buf, source, recvTag))
 }
 
 func Isendrecv(out datatype.Buffer, dest, sendTag int, in datatype.Buffer, source, recvTag int, c *comm.Comm) *request.Request {
-	return owned(c.Registry.P2P.Isendrecv(&c.Channel, half(out, dest, sendTag), half(in, source, recvTag)), c)
+	return owned(c.Registry.P2P.Isendrecv(&c.Channel, Half(out, dest, sendTag), Half(in, source, recvTag)), c)
 }
 
 func IsendrecvReplace(buf datatype.Buffer, dest, sendTag, source, recvTag int, c *comm.Comm) (*request.Request, error) {
-	r, err := c.Registry.P2P.IsendrecvReplace(&c.Channel, half(buf, dest, sendTag), half(buf, source, recvTag))
+	r, err := c.Registry.P2P.IsendrecvReplace(&c.Channel, Half(buf, dest, sendTag), Half(buf, source, recvTag))
 	if err != nil {
 		return nil, err
 	}
