@@ -31,6 +31,7 @@ func joined() {
 	if startObservers(); process.Settings.Direct && !observers.Active() {
 		door.OpenDirect(stubs, reportDirect)
 	}
+	door.Stress(process.Settings.GCStress)
 	process.BeforeFinalize = observers.Finalize
 	defineEnvironmentAttributes()
 }

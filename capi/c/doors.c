@@ -49,14 +49,31 @@ int gompi_ordinary(struct frame *frame)
     return gompi_decline(frame);
 }
 
+/* Under GOMPI_GC_STRESS the program's calls always see a thread waiting for the engine, so that they release
+ * it wherever they would for a real one. The library's own threads must not see it, or they would never work. */
+static void pretend_waiter(bool pretend)
+{
+    static bool pretending;
+
+    if (gompi_host.stress != NULL && pretend != pretending) {
+        pretending = pretend;
+        __atomic_add_fetch(&gompi_host.waiters, pretend ? 1 : -1, __ATOMIC_SEQ_CST);
+    }
+}
+
+static void *run_thread(void *body);
+
 static void suspend(struct suspension *call)
 {
     *call = (struct suspension){gompi_host.suspended, &gompi_host.suspended, gompi_host.current, NULL};
     if (call->next != NULL)
         call->next->link = &call->next;
     gompi_host.suspended = call;
+    pretend_waiter(true);
     unlock_engine();
     call->left_stack_at = gompi_leave_stack(NULL);
+    if (gompi_host.stress != NULL)
+        run_thread(gompi_host.stress);
 }
 
 /* The caller has taken the engine again. */
@@ -69,6 +86,7 @@ static void resume(struct suspension *call)
     if (call->next != NULL)
         call->next->link = call->link;
     gompi_host.current = call->frame;
+    pretend_waiter(call->frame->function != NO_FUNCTION);
 }
 
 #define WITH_ENGINE_RELEASED(statement) \
@@ -129,7 +147,9 @@ static void *run_thread(void *body)
 
     lock_engine();
     gompi_host.current = &no_call;
+    pretend_waiter(false);
     reenter((word[]){(word)body});
+    pretend_waiter(true);
     unlock_engine();
     return NULL;
 }

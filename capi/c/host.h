@@ -78,6 +78,7 @@ struct host {
     struct go_function **stubs; /* by function; null while the direct door is closed */
     struct go_function *report; /* for the error of one of them */
     word goroutine_slot;        /* an offset in thread-local storage */
+    void *stress;               /* under GOMPI_GC_STRESS, what to run whenever a call has released the engine */
 
     struct go_function **queries; /* by function: the stubs that a forked child may call, and nulls */
     const char *library_version;

@@ -2,6 +2,7 @@
  * handler and no memory of its own, and a forked child is as good as its parent. */
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -37,8 +38,9 @@ static int placeholders[STDERR_FILENO + 1], placeholder_count;
 
 void gompi_start_runtime(void)
 {
-    /* It sees none of the program's variables. Package door collects, and adds processors. */
-    static char *const variables[] = {"GOGC=off", "GOMAXPROCS=1", NULL};
+    /* It sees none of the program's variables. Package door collects, and adds processors. Under
+     * GOMPI_GC_STRESS it overwrites what it frees, so that a later use does not go unnoticed. */
+    char *const variables[] = {"GOGC=off", "GOMAXPROCS=1", getenv("GOMPI_GC_STRESS") ? "GODEBUG=clobberfree=1" : NULL, NULL};
     sigset_t all, before;
     int argc = 0;
 

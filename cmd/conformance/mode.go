@@ -10,14 +10,16 @@ import (
 type mode string
 
 const (
-	direct  mode = "direct" // The default settings, and the only mode of other MPIs.
-	cgo     mode = "cgo"    // Every call takes the ordinary door.
-	checked mode = "check"  // Under --check, which must find nothing. Only on request.
-	hosts   mode = "hosts"  // Some or all peers share no memory.
+	direct   mode = "direct" // The default settings, and the only mode of other MPIs.
+	cgo      mode = "cgo"    // Every call takes the ordinary door.
+	checked  mode = "check"  // Under --check, which must find nothing. Only on request.
+	hosts    mode = "hosts"  // Some or all peers share no memory.
+	stressed mode = "gc"     // Garbage is collected at every chance. Only on request.
 )
 
 const (
 	checkSetting  = "GOMPI_CHECK=1"
+	stressSetting = "GOMPI_GC_STRESS=3"
 	checkSlowdown = 5 // Every call is slower, and waits for more of its peers.
 )
 
@@ -34,7 +36,7 @@ func chooseModes(list string, o *options) ([]mode, error) {
 	}
 	var modes []mode
 	for name := range strings.SplitSeq(list, ",") {
-		if known := append(slices.Clone(defaultModes), checked); !slices.Contains(known, mode(name)) {
+		if known := append(slices.Clone(defaultModes), checked, stressed); !slices.Contains(known, mode(name)) {
 			return nil, fmt.Errorf("unknown mode %q: choose from %v", name, known)
 		}
 		modes = append(modes, mode(name))
@@ -46,6 +48,8 @@ func (m mode) env(ranks int) []string {
 	switch {
 	case m == checked:
 		return []string{checkSetting}
+	case m == stressed:
+		return []string{stressSetting}
 	case m == cgo:
 		return []string{"GOMPI_DIRECT=0"}
 	case m == hosts && ranks > 3:

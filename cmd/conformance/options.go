@@ -43,7 +43,7 @@ func parseOptions(arguments []string, help io.Writer) (*options, error) {
 	mpiexec := set.String("mpiexec", "", "the launcher `command`, with its flags (default: gompi's)")
 	flags := set.String("flags", "", "more compiler and linker `flags`")
 	ranks := set.String("ranks", "", "the rank `counts` to try, such as 2,4 (default 1,2,3,8)")
-	modes := set.String("modes", "", "gompi's `modes`, from direct,cgo,hosts,check (default: the first three under gompi's launcher)")
+	modes := set.String("modes", "", "gompi's `modes`, from direct,cgo,hosts,check,gc (default: the first three under gompi's launcher)")
 	set.BoolVar(&o.quick, "quick", false, "try one rank count, and leave out the cgo mode and heavy programs")
 	set.IntVar(&o.repeat, "repeat", 1, "make each run `n` times")
 	set.IntVar(&o.jobs, "jobs", runtime.GOMAXPROCS(0), "work on `n` programs at once")

@@ -52,6 +52,9 @@ func stopCollector() {
 // Collect collects garbage if the heap has grown enough. It must be called from the ordinary door,
 // when the current call holds nothing behind the direct one that it may not hold across a wait.
 func Collect() {
+	if host.stress != 0 {
+		collectAt(place{function: Current().Function()})
+	}
 	if collector.calls++; collector.calls%callsPerLook == 0 && collector.stopped {
 		collectSlow()
 	}
@@ -64,10 +67,12 @@ func collectSlow() {
 	}
 	collector.nextMeasure = now + measureEvery
 	addProcessors()
-	size := heapBytes(used)
-	if size < collector.survived+max(collector.survived, leastGrowth) {
-		return
+	if size := heapBytes(used); size >= collector.survived+max(collector.survived, leastGrowth) {
+		collectHeapOf(size)
 	}
+}
+
+func collectHeapOf(size uint64) {
 	collector.pins = slices.DeleteFunc(collector.pins, func(p pin) bool { return !suspendedCallNames(p.handle) && !frameNames(host.current, p.handle) })
 	for _, empty := range collector.caches {
 		empty()

@@ -17,6 +17,7 @@ type hostState struct {
 	stubs         mem.Addr
 	report        mem.Addr
 	goroutineSlot uintptr
+	stress        mem.Addr
 
 	queries        mem.Addr
 	libraryVersion mem.Addr

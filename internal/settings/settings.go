@@ -5,7 +5,8 @@ package settings
 type Settings struct {
 	// The boundary.
 
-	Direct bool `name:"DIRECT" default:"1" help:"Hot calls enter Go through the direct door. With 0, every call goes through cgo."`
+	Direct   bool `name:"DIRECT" default:"1" help:"Hot calls enter Go through the direct door. With 0, every call goes through cgo."`
+	GCStress int  `name:"GC_STRESS" default:"0" range:"0 1G" help:"Garbage is collected at every chance, up to this many times at each place in the library, and what is freed is overwritten. For testing."`
 
 	// Start-up.
 
