@@ -38,6 +38,9 @@ func launch(ctx context.Context, mpiexec []string, binary string, p *program, r 
 	if err == nil {
 		err = judge(p, r, result)
 	}
+	if err != nil && slices.Contains(r.env, stressSetting) {
+		err = fmt.Errorf("%w; if it passes in the direct mode, an object was held only by a frame behind the direct door: see docs/doors.md", err)
+	}
 	if err != nil {
 		err = fmt.Errorf("%w\n%s\n%s%s", err, strings.Join(slices.Concat(r.env, words), " "),
 			result.stderr, strings.ReplaceAll(result.stdout, verdictLine, ""))

@@ -1,6 +1,10 @@
 package tool
 
-import "strings"
+import (
+	"strings"
+
+	"gompi/internal/door"
+)
 
 // Counters describe a rank's traffic so far, and its queues now. Collectives' messages count too.
 type Counters struct {
@@ -33,6 +37,8 @@ func (t *Interface) declareVariables() {
 		"Messages that are waiting for a receive.")
 	declare("unexpected_queue_bytes", Level, func() int { return t.counters.UnexpectedBytes },
 		"Memory taken by the messages that are waiting for a receive.")
+	declare("garbage_collections", Counter, door.Collections,
+		"Times that the library has collected its own garbage, for which a call had to wait.")
 }
 
 func (t *Interface) declareEvents() {
@@ -58,7 +64,7 @@ func (t *Interface) declareCategories() {
 	t.Categories = List[*Category]{
 		{Label: Label{"gompi", "Everything."}, Categories: []int{1, 2, 3}},
 		{Label: Label{"settings", "The GOMPI_* settings."}, Controls: t.Controls.indices()},
-		{Label: Label{"messages", "Traffic and queues."}, Variables: t.Variables.indices(), Events: []int{messageHeld}},
+		{Label: Label{"messages", "Traffic, queues and the memory behind them."}, Variables: t.Variables.indices(), Events: []int{messageHeld}},
 		{Label: Label{"files", "Reads and writes."}, Events: []int{fileAccess}},
 	}
 }

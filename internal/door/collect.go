@@ -31,6 +31,7 @@ const used, free = "/memory/classes/heap/objects:bytes", "/memory/classes/heap/f
 var collector struct {
 	stopped     bool // never in a Go program, whose collector is its own
 	calls       uint
+	collections int
 	loaded      time.Time
 	nextMeasure time.Duration // since loaded
 	survived    uint64        // bytes, after the last collection
@@ -72,7 +73,11 @@ func collectSlow() {
 	}
 }
 
+// Collections returns how often the library has collected garbage.
+func Collections() int { return collector.collections }
+
 func collectHeapOf(size uint64) {
+	collector.collections++
 	collector.pins = slices.DeleteFunc(collector.pins, func(p pin) bool { return !suspendedCallNames(p.handle) && !frameNames(host.current, p.handle) })
 	for _, empty := range collector.caches {
 		empty()
