@@ -71,7 +71,7 @@ make_stub() {
 }
 
 make_stubs() {
-    remake $objects/stub-libpthread.so.0 "$(checksum)" make_stub libpthread.so.0 '(pthread|sem)_\w+|__libc_start_main'
+    remake $objects/stub-libpthread.so.0 "$(checksum)" make_stub libpthread.so.0 '(pthread|sem)_\w+|__pthread_key_create|__libc_start_main'
     remake $objects/stub-libdl.so.2 "$(checksum)" make_stub libdl.so.2 'dl\w+'
     printf 'INPUT(AS_NEEDED("%s" "%s"))\n' "$PWD/$objects"/stub-lib{pthread.so.0,dl.so.2} >"$stubs"
 }
@@ -105,6 +105,7 @@ build_library() {
     compile_c "$abi" "$library"
     local linker="${c_objects[*]} -ldl -Wl,-soname,$soname,-Bsymbolic-functions"
     linker+=" $runtime_wrappers,--wrap=x_cgo_getstackbound,--wrap=x_cgo_sigaction,--wrap=x_cgo_thread_start,--wrap=free"
+    linker+=" -static-libgcc -Wl,--wrap=_dl_find_object" # see capi/c/stack_native.c
     linker+=" -fuse-ld=bfd -T \"$PWD/capi/c/runtime.ld\""
     linker+=" -Xlinker \"--version-script=$PWD/capi/c/exports.map\""
     linker+=" \"$stubs\""

@@ -8,7 +8,7 @@ import (
 
 // version is the first byte of every record. It changes when any record's fields do, since a
 // program may load another release of the library than the mpiexec that starts it.
-const version = 1
+const version = 2
 
 var (
 	errVersion = errors.New("the record is of another release of gompi")

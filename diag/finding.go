@@ -28,12 +28,12 @@ type Deed struct {
 
 // Lines puts the finding into words. All but the first line are indented.
 func (f *Finding) Lines(name Namer) []string {
-	lines := []string{"error: " + printable(f.Text)}
+	lines := []string{"error: " + Printable(f.Text)}
 	if f.Severity == Warning {
-		lines[0] = "warning: " + printable(f.Text)
+		lines[0] = "warning: " + Printable(f.Text)
 	}
 	for _, d := range f.Deeds {
-		lines = append(lines, printable("  "+Ranks([]int{d.Rank})+": "+d.Text+name.in(d.Site)))
+		lines = append(lines, name.Place("  "+Ranks([]int{d.Rank})+": "+d.Text, d.Site)...)
 	}
 	return lines
 }
@@ -43,7 +43,7 @@ func (f *Finding) Identity() string {
 	identity := f.Text
 	for _, d := range f.Deeds {
 		function, _, _ := strings.Cut(d.Text, " ")
-		identity += "\x00" + function + Plain(d.Site)
+		identity += "\x00" + function + string(d.Site)
 	}
 	return identity
 }

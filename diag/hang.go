@@ -18,7 +18,7 @@ func (s *Snapshot) DeadlockHeadline() string {
 // Lines puts the snapshot into words: what the ranks wait for, a cycle among them, and the messages
 // that nearly fit.
 func (s *Snapshot) Lines(name Namer) []string {
-	lines := s.folded(name)
+	var lines []string
 	if cycle := s.cycle(); cycle != nil {
 		lines = append(lines, describeCycle(cycle))
 	}
@@ -34,9 +34,9 @@ func (s *Snapshot) Lines(name Namer) []string {
 			"are buffered, which MPI does not promise: post the receives first, or use MPI_Sendrecv.")
 	}
 	for i, line := range lines {
-		lines[i] = "  " + printable(line)
+		lines[i] = "  " + Printable(line)
 	}
-	return lines
+	return append(s.byRanks(name), lines...)
 }
 
 func (s Statement) needsBuffering() bool {
@@ -45,54 +45,40 @@ func (s Statement) needsBuffering() bool {
 	})
 }
 
-// A fold is the ranks that share a line.
-type fold struct {
-	text  string
-	ranks []int
-}
-
-type folds struct {
-	list  []*fold
-	index map[string]*fold
-}
-
-func (f *folds) add(text string, rank int) {
-	if f.index[text] == nil {
-		f.index[text] = &fold{text: text}
-		f.list = append(f.list, f.index[text])
-	}
-	if same := f.index[text]; !slices.Contains(same.ranks, rank) {
-		same.ranks = append(same.ranks, rank)
-	}
-}
-
-// folded gives alike ranks one line. Ranks are alike if they wait for the same peers, or, if that
-// folds more of them, for peers at the same distance.
-func (s *Snapshot) folded(name Namer) (lines []string) {
+// byRanks gives alike ranks one entry. Ranks are alike if they have the same stack and wait for the
+// same peers, or, if that merges more of them, for peers at the same distance.
+func (s *Snapshot) byRanks(name Namer) (lines []string) {
 	const fewestRelative = 3
-	votes, all := map[string]int{}, folds{index: map[string]*fold{}}
+	type wording struct {
+		relative bool
+		text     string
+		site     Site
+	}
+	votes := map[wording]int{}
 	for _, statement := range s.Statements {
 		for _, c := range statement.Calls {
-			votes["="+c.describe(absolute, name)]++
-			votes["+"+c.describe(relative, name)]++
+			votes[wording{false, c.describe(absolute), c.Site}]++
+			votes[wording{true, c.describe(relative), c.Site}]++
 		}
 	}
+	var alike rankGroups
 	for _, statement := range s.Statements {
 		for _, c := range statement.Calls {
-			text, other := c.describe(absolute, name), c.describe(relative, name)
-			if n := votes["+"+other]; n >= fewestRelative && n > votes["="+text] {
+			text, other := c.describe(absolute), c.describe(relative)
+			if n := votes[wording{true, other, c.Site}]; n >= fewestRelative && n > votes[wording{false, text, c.Site}] {
 				text = other
 			}
-			all.add(": "+text, statement.Rank)
+			alike.add(statement.Rank, name.Place(text, c.Site))
 		}
 	}
 	for _, statement := range s.Statements {
 		if statement.Remark != "" {
-			all.add(": "+statement.Remark, statement.Rank)
+			alike.add(statement.Rank, []string{Printable(statement.Remark)})
 		}
 	}
-	for _, f := range all.list {
-		lines = append(lines, Ranks(f.ranks)+f.text)
+	for _, group := range alike.list {
+		entry := group.labelled()
+		lines = append(append(lines, "  "+entry[0]), entry[1:]...)
 	}
 	return lines
 }
@@ -126,7 +112,7 @@ func (e Envelope) tagAndComm() string {
 	return fmt.Sprintf(" with tag %d on %s", e.Tag, e.Comm)
 }
 
-func (c Call) describe(peer func(Envelope) string, name Namer) string {
+func (c Call) describe(peer func(Envelope) string) string {
 	var parts []string
 	for _, o := range c.Operations {
 		noun, rest := o.Name, ""
@@ -146,5 +132,5 @@ func (c Call) describe(peer func(Envelope) string, name Namer) string {
 	if c.More > 0 {
 		parts = append(parts, fmt.Sprintf(" and %d more", c.More))
 	}
-	return c.Function + c.Detail + strings.Join(parts, ",") + name.in(c.Site)
+	return c.Function + c.Detail + strings.Join(parts, ",")
 }

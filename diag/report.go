@@ -6,6 +6,7 @@ const StatusDeadlock = 123
 // A Report is one message from a rank to mpiexec. One of its fields is set.
 type Report struct {
 	Deadlock *Snapshot
+	Failure  *Failure
 	Finding  *Finding
 	Profile  *Profile
 	Timeline *Timeline

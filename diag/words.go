@@ -7,8 +7,8 @@ import (
 	"unicode"
 )
 
-// printable keeps names that the program chose from steering the terminal.
-func printable(line string) string {
+// Printable keeps names that the program chose from steering the terminal.
+func Printable(line string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsPrint(r) {
 			return r

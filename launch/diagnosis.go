@@ -19,7 +19,8 @@ const answerTime = 500 * time.Millisecond
 
 // diagnosis is what the launcher has heard from its ranks.
 type diagnosis struct {
-	namer diag.Namer
+	namer    diag.Namer
+	failures map[*job]diag.Failures // those that have yet to be printed
 	results
 }
 
@@ -33,7 +34,7 @@ func (d *diagnosis) siteNamer() diag.Namer {
 // Report implements pmi.Handler.
 func (r *rank) Report(record []byte) {
 	l := r.launcher
-	switch report, err := diag.Decode[diag.Report](record); {
+	switch report, err := diag.DecodeReport(record); {
 	case err != nil:
 		l.fail(statusFailed, "%v sent a report that cannot be read: %v", r, err)
 	case report.Deadlock != nil && !l.ended:
@@ -41,6 +42,8 @@ func (r *rank) Report(record []byte) {
 		if !report.Deadlock.InDoubt {
 			l.failSilently(diag.StatusDeadlock)
 		}
+	case report.Failure != nil:
+		r.failedAt(*report.Failure)
 	case report.Finding != nil:
 		r.found(report.Finding)
 	case report.Profile != nil:

@@ -123,6 +123,7 @@ func (l *launcher) wait() int {
 	if err := l.router.Finish(); err != nil {
 		l.blame(statusFailed, "output was lost: %v", err)
 	}
+	l.printFailures()
 	l.closeResults()
 	return l.exitStatus()
 }

@@ -9,6 +9,7 @@ import (
 	"gompi/core/call"
 	"gompi/core/observe"
 	"gompi/diag"
+	"gompi/diag/callsite"
 	"gompi/internal/door"
 	"gompi/internal/mem"
 )
@@ -25,6 +26,9 @@ var (
 // startObservers is called before the direct door opens. It replaces the stubs if calls must be
 // recorded, so that a run without --check, --profile and --trace pays nothing for them.
 func startObservers() {
+	if process.Launcher != nil && process.Launcher.Ours {
+		door.LeaveStacksToMpiexec()
+	}
 	if observers = observe.Start(process.Rank, host{}); !observers.Active() {
 		return
 	}
@@ -99,17 +103,7 @@ func (h host) Current(c *call.Record) bool {
 
 func (host) Function() string { return functionName(door.Current()) }
 
-var sites = map[mem.Addr]diag.Site{0: {}}
-
-func (host) Site() diag.Site {
-	code := door.Caller()
-	site, known := sites[code]
-	if !known {
-		site.File, site.Offset, site.Symbol = door.Locate(code)
-		sites[code] = site
-	}
-	return site
-}
+func (host) Site() diag.Site { return callsite.Current() }
 
 func (host) Holds(object any) bool {
 	n, _ := namingOf(object)

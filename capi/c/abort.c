@@ -33,15 +33,23 @@ static void let_output_be_read(void)
         poll(NULL, 0, 1);
 }
 
-static void start_alarm(unsigned seconds)
+void gompi_unblock(int number)
 {
-    sigset_t alarm_only;
+    sigset_t only;
 
-    sigemptyset(&alarm_only);
-    sigaddset(&alarm_only, SIGALRM);
-    pthread_sigmask(SIG_UNBLOCK, &alarm_only, NULL);
+    sigemptyset(&only);
+    sigaddset(&only, number);
+    pthread_sigmask(SIG_UNBLOCK, &only, NULL);
+}
+
+void gompi_start_alarm(void (*handler)(int), unsigned seconds)
+{
+    signal(SIGALRM, handler);
+    gompi_unblock(SIGALRM);
     alarm(seconds);
 }
+
+bool gompi_has_launcher(void) { return gompi_host.launcher >= 0 && fcntl(gompi_host.launcher, F_GETSIG) == gompi_launcher_mark; }
 
 static void exit_now(int signal_number)
 {
@@ -52,9 +60,16 @@ static void exit_now(int signal_number)
 /* PMIx_Abort takes locks, which the code that a signal has interrupted may hold. */
 static void abort_through_pmix(void)
 {
-    signal(SIGALRM, exit_now);
-    start_alarm(2);
+    gompi_start_alarm(exit_now, 2);
     gompi_host.pmix_abort(exit_status, "", NULL, 0);
+}
+
+static void say_last_words(void)
+{
+    if (write(STDERR_FILENO, last_words, strlen(last_words)) < 0) {
+        /* There is nowhere else to say it. */
+    }
+    last_words[0] = '\0';
 }
 
 static void finish(int signal_number)
@@ -62,10 +77,8 @@ static void finish(int signal_number)
     char command[64];
 
     (void)signal_number;
-    if (write(STDERR_FILENO, last_words, strlen(last_words)) < 0) {
-        /* There is nowhere else to say it. */
-    }
-    if (gompi_host.launcher >= 0 && fcntl(gompi_host.launcher, F_GETSIG) == gompi_launcher_mark) {
+    say_last_words();
+    if (gompi_has_launcher()) {
         int length = snprintf(command, sizeof command, "cmd=abort exitcode=%d\n", exit_status);
         let_output_be_read();
         send(gompi_host.launcher, command, (size_t)length, MSG_NOSIGNAL);
@@ -76,18 +89,21 @@ static void finish(int signal_number)
     _exit(exit_status);
 }
 
-/* Another thread may hold a stream for ever, as one that reads the terminal does. */
-static void flush_streams_or_finish(void)
+/* Another thread may hold a lock for ever: that of a stream, as one that reads the terminal does, or the
+ * dynamic linker's, which unwinding takes. */
+static void explain_or_finish(void (*report_stack)(void))
 {
     signal(SIGPIPE, SIG_IGN);
     fflush(stdout);
-    signal(SIGALRM, finish);
-    start_alarm(1);
+    gompi_start_alarm(finish, 1);
     fflush(NULL);
+    gompi_start_alarm(finish, 2);
+    say_last_words();
+    report_stack();
     signal(SIGALRM, SIG_IGN);
 }
 
-void gompi_abort(int status, const char *message)
+static _Noreturn void end_job(int status, const char *message, void (*report_stack)(void))
 {
     /* Only the low byte reaches the shell, and a failure must not read as success. */
     exit_status = status != 0 && status % 256 == 0 ? 1 : status & 255;
@@ -95,10 +111,14 @@ void gompi_abort(int status, const char *message)
         snprintf(last_words, sizeof last_words, "gompi: rank %d: %.4000s\n", gompi_host.rank, message);
     else
         snprintf(last_words, sizeof last_words, "gompi: %.4000s\n", message);
-    flush_streams_or_finish();
+    explain_or_finish(report_stack);
     finish(0);
     __builtin_unreachable();
 }
+
+void gompi_abort(int status, const char *message) { end_job(status, message, gompi_report_failed_call); }
+
+static void report_abort(void) { gompi_report_stack("MPI_Abort", NULL, NULL, NULL); }
 
 int PMPI_Abort(MPI_Comm comm, int errorcode)
 {
@@ -106,6 +126,6 @@ int PMPI_Abort(MPI_Comm comm, int errorcode)
 
     (void)comm;
     snprintf(message, sizeof message, "MPI_Abort was called with code %d", errorcode);
-    gompi_abort(errorcode, message);
+    end_job(errorcode, message, report_abort);
 }
 PROFILED(MPI_Abort);

@@ -11,8 +11,8 @@
 
 static outcome enter_through_cgo(struct frame *frame)
 {
-    struct manners before = gompi_before_go();
     frame->record = __builtin_frame_address(0);
+    struct manners before = gompi_before_go();
     outcome result = gompi_enter(frame);
     gompi_after_go(before);
     return result;
@@ -202,6 +202,7 @@ struct host gompi_host = {
     .launcher = -1,
     .environ = &environ,
     .fabric = gompi_fabric,
+    .stacks = &gompi_stack_services,
     .adoption = gompi_adoption,
     .reenter = reenter,
     .block = block,
@@ -212,8 +213,6 @@ struct host gompi_host = {
     .at_exit = at_exit,
     .settle = gompi_settle,
     .abort = abort_job,
-    .caller = gompi_caller,
-    .locate = gompi_locate,
     .find = find,
     .invoke = invoke,
 };

@@ -43,17 +43,63 @@ static void explain_fault(const siginfo_t *fault)
     }
 }
 
-static struct sigaction before_segv, before_bus;
+/* The signals of a crash, with what each did before the library started. */
+static struct crash {
+    int number;
+    char name[8];
+    struct sigaction before;
+} crashes[] = {{.number = SIGSEGV, .name = "SIGSEGV"}, {.number = SIGBUS, .name = "SIGBUS"}, {.number = SIGFPE, .name = "SIGFPE"},
+               {.number = SIGILL, .name = "SIGILL"},   {.number = SIGABRT, .name = "SIGABRT"}};
+
+static struct crash *crash_of(int number)
+{
+    struct crash *crash = crashes;
+
+    while (crash->number != number)
+        crash++;
+    return crash;
+}
+
+static bool is_memory_fault(int number) { return number == SIGSEGV || number == SIGBUS; }
+
+static const struct frame *running_call(void) { return gompi_holds_engine() ? gompi_host.current : NULL; }
+
+static int fatal_signal;
+
+static void die_now(int alarm_signal)
+{
+    (void)alarm_signal;
+    signal(fatal_signal, SIG_DFL);
+    gompi_unblock(fatal_signal);
+    raise(fatal_signal);
+}
+
+static void report_crash(const struct crash *crash, const siginfo_t *info, const void *context)
+{
+    char cause[2 * NAME_SIZE], name[NAME_SIZE];
+    const struct frame *call = running_call();
+
+    /* Unwinding takes the dynamic linker's lock, which a thread that never goes on may hold. */
+    fatal_signal = crash->number;
+    gompi_start_alarm(die_now, 2);
+    snprintf(cause, sizeof cause, "%s%s%s", crash->name, call != NULL ? " in " : "", call != NULL ? name_of(call, name) : "");
+    gompi_report_stack(cause, call, info, context);
+    signal(SIGALRM, SIG_IGN);
+}
 
 static void on_fault(int number, siginfo_t *fault, void *context)
 {
-    const struct sigaction *before = number == SIGSEGV ? &before_segv : &before_bus;
+    const struct crash *crash = crash_of(number);
+    const struct sigaction *before = &crash->before;
     bool fatal = before->sa_handler == SIG_DFL;
 
     /* A program's handler may repair a page's protection and go on, as collectors do. */
-    if (gompi_holds_engine() && fault->si_code > 0 && (fatal || number == SIGBUS || fault->si_code != SEGV_ACCERR))
+    if (is_memory_fault(number) && gompi_holds_engine() && fault->si_code > 0 &&
+        (fatal || number == SIGBUS || fault->si_code != SEGV_ACCERR))
         explain_fault(fault);
     if (fatal) {
+        if (!gompi_forked) /* A child is not the rank, and may be meant to crash. */
+            report_crash(crash, fault, context);
         /* Delivered on return, so that a core file shows the faulting instruction. */
         sigaction(number, before, NULL);
         raise(number);
@@ -64,20 +110,41 @@ static void on_fault(int number, siginfo_t *fault, void *context)
     }
 }
 
-static void watch(int number, struct sigaction *before)
+/* A signal that the program handles stays the program's. A memory fault is only explained first. */
+static void watch(struct crash *crash)
 {
-    if (sigaction(number, NULL, before) != 0 || before->sa_handler == SIG_IGN)
+    const struct sigaction *before = &crash->before;
+
+    if (sigaction(crash->number, NULL, &crash->before) != 0 || before->sa_handler == SIG_IGN ||
+        (before->sa_handler != SIG_DFL && !is_memory_fault(crash->number)))
         return;
     struct sigaction action = *before;
     action.sa_sigaction = on_fault;
     action.sa_flags |= SA_SIGINFO | (before->sa_handler == SIG_DFL ? SA_ONSTACK : 0);
-    sigaction(number, &action, NULL);
+    sigaction(crash->number, &action, NULL);
 }
 
 void gompi_watch_for_faults(void)
 {
-    watch(SIGSEGV, &before_segv);
-    watch(SIGBUS, &before_bus);
+    for (size_t i = 0; i < sizeof crashes / sizeof *crashes; i++)
+        watch(&crashes[i]);
+}
+
+/* Some libraries install a handler only where they find the default action. */
+void gompi_hide_fault_handler(int number, struct sigaction *action)
+{
+    if (action->sa_sigaction == on_fault && crash_of(number)->before.sa_handler == SIG_DFL)
+        *action = crash_of(number)->before;
+}
+
+void gompi_report_failed_call(void)
+{
+    char cause[2 * NAME_SIZE], name[NAME_SIZE];
+    const struct frame *call = gompi_host.current; /* even on one of the runtime's threads, which work for it */
+
+    snprintf(cause, sizeof cause, "%s failed", name_of(call, name));
+    if (call != NULL)
+        gompi_report_stack(cause, call, NULL, NULL);
 }
 
 void gompi_refuse_interruption(void)

@@ -88,8 +88,9 @@ struct host {
     int (*pmix_abort)(int status, const char *message, void *procs, size_t count); /* under PMIx */
     char ***environ;
     service *const *fabric;
+    struct stack_services *stacks;
 
-    service *reenter, *block, *call_out, *give_way, *spawn, *join, *at_exit, *settle, *abort, *caller, *locate, *find, *invoke;
+    service *reenter, *block, *call_out, *give_way, *spawn, *join, *at_exit, *settle, *abort, *find, *invoke;
 };
 
 extern struct host gompi_host;
@@ -115,9 +116,14 @@ extern service *const gompi_adoption[];
 bool gompi_hold_own_threads(void);
 void gompi_release_own_threads(void);
 
-/* caller.c */
-word gompi_caller(const word *args);
-word gompi_locate(const word *args);
+/* stack.c */
+extern struct stack_services {
+    service *unwind, *describe;
+    service *python_thread; /* null in a process without Python */
+    bool to_mpiexec;        /* the launcher is gompi's */
+} gompi_stack_services;
+/* Tells the user where the rank has failed: in an MPI call, or else where a signal came, or else here. */
+void gompi_report_stack(const char *cause, const struct frame *call, const siginfo_t *info, const void *context);
 
 /* guest.c */
 struct manners {
@@ -159,10 +165,18 @@ int gompi_create_thread(pthread_t *thread, void *(*body)(void *), void *argument
 /* faults.c */
 const char *gompi_function_name(const struct frame *call);
 void gompi_watch_for_faults(void);
+/* Replaces our handler of a crash by the default action that it stands in for. */
+void gompi_hide_fault_handler(int number, struct sigaction *action);
+/* Reports the stack of a fatal error. */
+void gompi_report_failed_call(void);
 _Noreturn void gompi_refuse_interruption(void);
 
 /* abort.c */
 extern int gompi_launcher_mark; /* tells the socket from a file that got its number; see package descriptor */
+bool gompi_has_launcher(void);
+void gompi_unblock(int number);
+/* For a process that is ending, and must not hang on its way. */
+void gompi_start_alarm(void (*handler)(int), unsigned seconds);
 _Noreturn void gompi_abort(int status, const char *message);
 
 #pragma GCC visibility pop

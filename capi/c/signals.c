@@ -55,6 +55,8 @@ PUBLIC int sigaction(int number, const struct sigaction *action, struct sigactio
     int result = __sigaction(number, action, old);
     if (result == 0 && old != NULL && old->sa_sigaction == gompi_deliver)
         *old = earlier;
+    if (result == 0 && old != NULL)
+        gompi_hide_fault_handler(number, old);
     return result;
 }
 

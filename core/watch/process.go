@@ -39,11 +39,17 @@ func inspectProcess(folder string, sleepers map[int]bool) (s stillness, doubt st
 	if tasks == nil {
 		return s, "its threads cannot be listed"
 	}
-	var caught signalSet // if there is a parked thread
+	caught := caughtSignals(descriptor.ReadFile(folder + "/status"))
+	inGo := asGoProgram(caught)
+	if inGo != nil {
+		caught = caught.withoutRuntimes()
+	}
+	anyParked, expectsSysmon := false, inGo != nil
 	for _, task := range tasks {
 		id, _ := strconv.Atoi(task)
 		path := folder + "/task/" + task
 		status := descriptor.ReadFile(path + "/status")
+		switches := field(status, "voluntary_ctxt_switches")
 		switch {
 		case field(status, "Name") == libraryThread && !sleepers[id] || strings.HasPrefix(field(status, "State"), "Z"):
 			continue
@@ -51,18 +57,25 @@ func inspectProcess(folder string, sleepers map[int]bool) (s stillness, doubt st
 			return s, "a thread has just ended"
 		case field(status, "TracerPid") != "0":
 			return s, "a debugger is attached"
-		case caughtSignals(status).news() != "":
-			return s, "it has a handler for " + caughtSignals(status).news()
+		case caught.news() != "":
+			return s, "it has a handler for " + caught.news()
 		case sleepers[id]:
 			s.threads += task + " "
-		case !parked(descriptor.ReadFile(path+"/syscall"), folder) || field(status, "voluntary_ctxt_switches") == "":
-			return s, "another thread is running, or waits for time or input"
+		case switches != "" && parked(descriptor.ReadFile(path+"/syscall"), folder):
+			s.threads += task + ":" + switches + " "
+			anyParked = true
+		case expectsSysmon:
+			s.threads += task + " "
+			expectsSysmon = false
 		default:
-			s.threads += task + ":" + field(status, "voluntary_ctxt_switches") + " "
-			caught = caughtSignals(status)
+			return s, "another thread is running, or waits for time or input"
 		}
 	}
-	s.waker = caught.ending(folder)
+	if inGo != nil && inGo.takesSignals {
+		s.waker = unix.SIGTERM // or any other; which ones it has asked for cannot be seen
+	} else if anyParked {
+		s.waker = caught.ending(folder)
+	}
 	return s, ""
 }
 

@@ -1,116 +1,82 @@
 package symbols
 
 import (
-	"cmp"
-	"debug/dwarf"
-	"debug/elf"
-	"fmt"
-	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ianlancetaylor/demangle"
 
 	"gompi/diag"
 )
 
-// Namer returns a function that names sites, and reads each file once.
+// mostCompiledFrames keeps a stack short. A script's frames follow these, and are all shown.
+const mostCompiledFrames = 8
+
+// Namer returns a function that names sites. It reads each file once.
 func Namer() diag.Namer {
-	modules, names := map[string]*module{}, map[diag.Site]string{}
-	return func(site diag.Site) string {
-		if modules[site.File] == nil {
-			modules[site.File] = read(site.File)
+	r := resolver{modules: map[[2]string]*module{}, frames: map[diag.Frame][]diag.Frame{}}
+	return func(site diag.Site) (names []string) {
+		for _, frame := range r.stack(site) {
+			names = append(names, frame.String())
 		}
-		if names[site] == "" {
-			names[site] = modules[site.File].name(site)
-		}
-		return names[site]
+		return names
 	}
 }
 
-// A module lacks whatever could not be read.
-type module struct {
-	symbols []elf.Symbol
-	debug   *dwarf.Data
+type resolver struct {
+	modules map[[2]string]*module // by path and build ID
+	frames  map[diag.Frame][]diag.Frame
 }
 
-func read(path string) *module {
-	m := new(module)
-	file, err := elf.Open(path)
-	if err != nil {
-		return m
+func (r *resolver) stack(site diag.Site) []diag.Frame {
+	var compiled, scripted []diag.Frame
+	reachedMain := false
+	for _, frame := range site.Frames() {
+		switch {
+		case frame.Module == "":
+			scripted = append(scripted, frame)
+		case !reachedMain && len(compiled) < mostCompiledFrames:
+			resolved := r.resolve(frame)
+			compiled = append(compiled, slices.DeleteFunc(slices.Clone(resolved), isGlue)...)
+			reachedMain = resolved[len(resolved)-1].Function == "main"
+		}
 	}
-	defer file.Close() //nolint:errcheck // nothing was written
-	m.symbols, _ = file.Symbols()
-	m.debug, _ = file.DWARF()
-	return m
+	// cgo wraps a call that passes pointers in a closure, on the same line as the call.
+	if len(compiled) > 1 && strings.HasSuffix(compiled[0].File, ".go") && compiled[0].File == compiled[1].File && compiled[0].Line == compiled[1].Line {
+		compiled = compiled[1:]
+	}
+	if n := len(compiled); n > 1 && isFortranStart(compiled[n-1]) {
+		compiled = compiled[:n-1]
+	}
+	return append(compiled[:min(len(compiled), mostCompiledFrames)], slices.DeleteFunc(scripted, isGlue)...)
 }
 
-func (m *module) name(site diag.Site) string {
-	pc := uint64(site.Offset)
-	for _, s := range m.symbols {
-		if elf.ST_TYPE(s.Info) == elf.STT_FUNC && pc-s.Value < s.Size {
-			site.Symbol = s.Name
+// resolve returns the frames at an address, which are several where functions were inlined.
+func (r *resolver) resolve(frame diag.Frame) []diag.Frame {
+	if r.frames[frame] == nil {
+		key := [2]string{frame.Module, frame.BuildID}
+		if r.modules[key] == nil {
+			r.modules[key] = readModule(frame.Module, frame.BuildID)
 		}
+		r.frames[frame] = r.modules[key].resolve(frame)
 	}
-	if m.debug == nil {
-		return diag.Plain(site)
-	}
-	entries := m.debug.Reader()
-	unit, err := entries.SeekPC(pc)
-	if err != nil {
-		return diag.Plain(site)
-	}
-	var line dwarf.LineEntry
-	if lines, _ := m.debug.LineReader(unit); lines == nil || !seek(lines, pc, &line) || line.File == nil {
-		return diag.Plain(site)
-	}
-	return fmt.Sprintf("%s (%s:%d)", cmp.Or(m.innermost(entries, pc), site.Symbol, "?"), filepath.Base(line.File.Name), line.Line)
+	return r.frames[frame]
 }
 
-// seek is LineReader.SeekPC without its demand that sequences ascend, which those of an optimized
-// program do not.
-func seek(lines *dwarf.LineReader, pc uint64, found *dwarf.LineEntry) bool {
-	found.EndSequence = true
-	for next := (dwarf.LineEntry{}); lines.Next(&next) == nil; *found = next {
-		if !found.EndSequence && found.Address <= pc && pc < next.Address {
-			return true
-		}
-	}
-	return false
+// isGlue reports whether a frame belongs to cgo, to Go's runtime, or to the way Python starts a script.
+func isGlue(f diag.Frame) bool {
+	return strings.HasPrefix(f.Function, "runtime.") || strings.HasPrefix(f.Function, "_cgo_") ||
+		strings.Contains(f.Function, "._Cfunc_") || strings.Contains(f.Function, "._C2func_") ||
+		strings.HasPrefix(f.File, "<frozen ") || f.File == "<shim>"
 }
 
-// innermost returns the function, inlined or not, that holds pc in the unit being read.
-func (m *module) innermost(entries *dwarf.Reader, pc uint64) (name string) {
-	for {
-		entry, err := entries.Next()
-		if err != nil || entry == nil || entry.Tag == dwarf.TagCompileUnit {
-			return name
-		}
-		if entry.Tag != dwarf.TagSubprogram && entry.Tag != dwarf.TagInlinedSubroutine {
-			continue
-		}
-		ranges, _ := m.debug.Ranges(entry)
-		for _, r := range ranges {
-			if r[0] <= pc && pc < r[1] {
-				name = m.nameOf(entry)
-			}
-		}
-	}
+// isFortranStart reports whether a frame is the main that gfortran writes to call the program.
+func isFortranStart(f diag.Frame) bool {
+	extension := strings.ToLower(f.File[strings.LastIndexByte(f.File, '.')+1:])
+	return f.Function == "main" && strings.HasPrefix(extension, "f")
 }
 
-// nameOf follows an inlined copy to its definition, and that to its declaration.
-func (m *module) nameOf(entry *dwarf.Entry) string {
-	const longestChain = 4
-	for range longestChain {
-		if name, ok := entry.Val(dwarf.AttrName).(string); ok {
-			return name
-		}
-		offset, ok := cmp.Or(entry.Val(dwarf.AttrAbstractOrigin), entry.Val(dwarf.AttrSpecification)).(dwarf.Offset)
-		if !ok {
-			break
-		}
-		entries := m.debug.Reader()
-		entries.Seek(offset)
-		if entry, _ = entries.Next(); entry == nil {
-			break
-		}
-	}
-	return ""
+// demangled leaves out parameters and template arguments, which can fill a screen.
+func demangled(symbol string) string {
+	return demangle.Filter(symbol, demangle.NoParams, demangle.NoTemplateParams, demangle.NoClones)
 }

@@ -27,8 +27,9 @@ type hostState struct {
 	pmixAbort mem.Addr
 	environ   mem.Addr
 	fabric    mem.Addr
+	stacks    mem.Addr
 
-	reenter, block, callOut, giveWay, spawn, join, atExit, settle, abort, caller, locate, find, invoke uintptr
+	reenter, block, callOut, giveWay, spawn, join, atExit, settle, abort, find, invoke uintptr
 }
 
 var (

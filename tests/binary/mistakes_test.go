@@ -12,9 +12,10 @@ func TestMistakesReadAsTheProgramsThroughBothDoors(t *testing.T) {
 	fault := func(call, address string) string {
 		return "gompi: rank 1: " + call + ": cannot access memory at " + address + `\. Check the program's buffers.*\n`
 	}
+	const stack = `\nmpiexec: rank 1: .*, in (.*\n      called from )*\w+ \(mistakes.c:\d+\)`
 	killed := func(signal string) string { return `mpiexec: rank 1 \(pid \d+\) was killed by ` + signal + " .*" }
-	const aborted, somewhere = "\nmpiexec: rank 1 aborted the job with code .*", "0x[0-9a-f]+"
-	segv := killed("SIGSEGV")
+	const aborted, somewhere = "\nmpiexec: rank 1 aborted the job with code .*" + stack, "0x[0-9a-f]+"
+	segv := killed("SIGSEGV") + stack
 
 	for mistake, want := range map[string]struct {
 		status int
@@ -29,7 +30,7 @@ func TestMistakesReadAsTheProgramsThroughBothDoors(t *testing.T) {
 		"reduce":       {139, fault("MPI_Reduce_local", somewhere) + segv},
 		"result":       {139, fault("MPI_Comm_dup", "0x10000") + segv},
 		"string":       {139, fault("MPI_Comm_set_name", "0x10000") + segv},
-		"empty file":   {135, fault("MPI_Send", somewhere) + killed("SIGBUS")},
+		"empty file":   {135, fault("MPI_Send", somewhere) + killed("SIGBUS") + stack},
 		"handled":      {11, fault("MPI_Send", "0x10000") + "handled\nmpiexec: rank 1 exited with status 11"},
 		"repaired":     {5, "gompi: rank 1: MPI_Abort was called with code 5" + aborted},
 		"absurd count": {2, "gompi: rank 1: MPI_Type_indexed_c: MPI_ERR_COUNT: array_of_blocklengths would have .*" + aborted},
@@ -39,8 +40,8 @@ func TestMistakesReadAsTheProgramsThroughBothDoors(t *testing.T) {
 		"callback":     {139, segv},
 		"recursion":    {139, segv},
 		"raise":        {139, segv},
-		"abort":        {134, killed("SIGABRT")},
-		"trap":         {136, killed("SIGFPE")},
+		"abort":        {134, killed("SIGABRT") + stack},
+		"trap":         {136, killed("SIGFPE") + stack},
 		"pipe":         {141, killed("SIGPIPE")},
 		"exit":         {1, "mpiexec: rank 1 exited without calling MPI_Finalize"},
 	} {

@@ -53,7 +53,7 @@ func TestCheckFindsWhatIsLeft(t *testing.T) {
 		"message": {check + "left_message", 1, "mpiexec: error: a message was never received\n  rank 0: MPI_Bsend * (@bsend)" + oneError},
 		"object": {check + "left_object", 0,
 			"mpiexec: warning: an object was not freed before MPI_Finalize\n  rank *: MPI_Comm_dup made a communicator, in left_object (@dup)" + oneWarning},
-		"without mpiexec": {"GOMPI_CHECK=1 bugs left_object", 0, "gompi: warning: an object *\n  rank 0: MPI_Comm_dup made a communicator, in bugs+0x*"},
+		"without mpiexec": {"GOMPI_CHECK=1 bugs left_object", 0, "gompi: warning: an object *\n  rank 0: MPI_Comm_dup made a communicator, in * (bugs+0x*)"},
 	})
 }
 

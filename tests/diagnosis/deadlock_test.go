@@ -23,9 +23,10 @@ func TestDeadlocksAreReported(t *testing.T) {
 		"without debug information": {"mpiexec -n 3 hang-plain ring", 123,
 			strings.Replace(ring, "@receive", "hang-plain+0x*", 1)},
 		"without mpiexec": {"hang receive_alone", 123, `gompi: deadlock: every rank is blocked in MPI, and nothing can complete
-  rank 0: MPI_Recv from rank 0 with tag 7 on MPI_COMM_SELF, in hang+0x*
+  rank 0: MPI_Recv from rank 0 with tag 7 on MPI_COMM_SELF, in * (hang+0x*)
 ` + cycle + `0 -> 0
-gompi: rank 0: ending the job for its deadlock`},
+gompi: rank 0: ending the job for its deadlock
+gompi: rank 0: MPI_Recv failed, in * (hang+0x*)`},
 		"wrong tag": {"mpiexec -n 3 hang wrong_tag", 123, deadlock + `  ranks 0,2: MPI_Finalize, in main (@finalize)
   rank 1: MPI_Recv from rank 0 with tag 7 on MPI_COMM_WORLD, in receive (@receive)
 ` + cycle + `0 -> 1 -> 0
@@ -72,7 +73,7 @@ func TestAnIdleServiceIsReportedOnceAndRunsOn(t *testing.T) {
 	const (
 		await = ` >pid 2>err & until [[ -s err ]]; do sleep 0.1; done; sleep 2; kill -$s $(<pid); wait $! && cat err`
 		doubt = "possible deadlock: every rank is blocked in MPI, but a signal could change that, so the job runs on\n"
-		job   = "mpiexec: " + doubt + "  ranks 0-1: MPI_Recv from rank 1 *\n  rank 1: may yet go on, if its handler for "
+		job   = "mpiexec: " + doubt + "  rank 0: MPI_Recv from rank 1 *\n  rank 1: MPI_Recv *\n  rank 1: may yet go on, if its handler for "
 		end   = " wakes another thread\n" + cycle + "*"
 	)
 	play(t, map[string]scenario{

@@ -21,10 +21,12 @@ func TestMain(m *testing.M) {
 	must(err)
 	must(os.Setenv("PATH", programs+":"+os.Getenv("PATH")))
 	must(flag.Set("test.parallel", "12")) // the jobs mostly sleep
-	sources, _ := filepath.Glob("testdata/*.c")
+	sources, _ := filepath.Glob("testdata/*.*")
 	for _, source := range sources {
 		name := filepath.Base(source)
-		must(harness.CompileTo(filepath.Join(programs, strings.TrimSuffix(name, ".c")), "mpicc", source, "-O2", "-pthread"))
+		if program, inC := strings.CutSuffix(name, ".c"); inC {
+			must(harness.CompileTo(filepath.Join(programs, program), "mpicc", source, "-O2", "-pthread"))
+		}
 		text, err := os.ReadFile(source)
 		must(err)
 		for i, line := range strings.Split(string(text), "\n") {
@@ -44,10 +46,14 @@ func must(err error) {
 	}
 }
 
+// caller starts the line of each frame of a stack but the innermost.
+const caller = "      called from "
+
 type scenario struct {
 	script string
 	status int
 	// output is all of it. In it, @name is a marked line, and * is any text within a line.
+	// If it names no caller, the lines of callers are ignored.
 	output string
 }
 
@@ -57,7 +63,12 @@ func play(t *testing.T, scenarios map[string]scenario) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			want := regexp.MustCompile(`@\w+`).ReplaceAllStringFunc(s.output, func(mark string) string { return marks[mark] })
-			harness.Expect(t, s.status, strings.ReplaceAll(regexp.QuoteMeta(want), `\*`, ".*"), s.script)
+			pattern := strings.ReplaceAll(regexp.QuoteMeta(want), `\*`, ".*")
+			if !strings.Contains(want, caller) {
+				const callers = "(?:\n" + caller + ".*)*"
+				pattern = "(?:" + caller + ".*\n)*" + strings.ReplaceAll(pattern, "\n", callers+"\n") + callers
+			}
+			harness.Expect(t, s.status, pattern, s.script)
 		})
 	}
 }
