@@ -55,7 +55,7 @@ func (b *bench) compileOnce(l *library, program string, files []string) error {
 		return err
 	}
 	unfinished := fmt.Sprint(program, ".", os.Getpid())
-	args := []string{"-O2", "-o", unfinished}
+	args := []string{"-O2", "-pthread", "-o", unfinished}
 	for _, file := range files {
 		args = append(args, filepath.Join(b.scratch, file))
 	}

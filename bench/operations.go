@@ -34,7 +34,7 @@ func (b *bench) operations(ranks int) error {
 	if ranks == 2 {
 		tasks = slices.Concat(pairTasks, groupTasks)
 	}
-	return b.compareTasks(fmt.Sprintf("%d ranks", ranks), ranks, tasks, b.rounds, b.turnFor(ranks))
+	return b.compareTasks(fmt.Sprintf("%d ranks", ranks), shape{ranks: ranks}, tasks, b.rounds, b.turnFor(ranks))
 }
 
 // patternTasks have the edge of a grid, a number of particles or a size as their argument.
@@ -53,7 +53,7 @@ var patternTasks = []task{
 
 func (b *bench) patterns(ranks int) error {
 	title := fmt.Sprintf("Patterns of applications, %d ranks", ranks)
-	return b.compareTasks(title, ranks, patternTasks, b.rounds, b.turnFor(ranks))
+	return b.compareTasks(title, shape{ranks: ranks}, patternTasks, b.rounds, b.turnFor(ranks))
 }
 
 // turnFor gives more ranks than two longer to settle, since they may share CPUs.
@@ -73,19 +73,19 @@ func (b *bench) files() error {
 	for _, name := range []string{"write-rows", "write-columns", "read-rows", "read-columns"} {
 		tasks = append(tasks, sized(name, 256*mib))
 	}
-	return b.compareTasks("Files, 2 ranks, closed without a sync (GOMPI_FILE_CLOSE_SYNC=0)", 2, tasks, b.fewRounds(), b.turn)
+	return b.compareTasks("Files, 2 ranks, closed without a sync (GOMPI_FILE_CLOSE_SYNC=0)", shape{ranks: 2}, tasks, b.fewRounds(), b.turn)
 }
 
 func (b *bench) selected(tasks []task) []task {
 	return slices.DeleteFunc(slices.Clone(tasks), func(t task) bool { return !b.only.MatchString(t.String()) })
 }
 
-func (b *bench) compareTasks(title string, ranks int, tasks []task, rounds int, turn time.Duration) error {
+func (b *bench) compareTasks(title string, s shape, tasks []task, rounds int, turn time.Duration) error {
 	if tasks = b.selected(tasks); len(tasks) == 0 {
 		return nil
 	}
-	libraries := b.able(ranks)
-	return b.withJobs(libraries, shape{ranks: ranks}, func(jobs []*job) error {
+	libraries := b.able(s.ranks)
+	return b.withJobs(libraries, s, func(jobs []*job) error {
 		results, err := measure(jobs, tasks, rounds, turn)
 		if err != nil {
 			return err
@@ -96,7 +96,7 @@ func (b *bench) compareTasks(title string, ranks int, tasks []task, rounds int, 
 			b.compare(tasks[i].String(), r, timeText)
 			leads[i] = r.lead()
 		}
-		if len(libraries) > 1 {
+		if len(libraries) > 1 && len(tasks) > 1 {
 			worst := slices.Min(leads)
 			fmt.Fprintf(b.out, "\nThe geometric mean of the leads is %.2f, with none counted above %d. The least is %.2f, at %s.\n",
 				cappedMean(leads), leadCap, worst, tasks[slices.Index(leads, worst)])

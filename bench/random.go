@@ -27,7 +27,7 @@ func (b *bench) random(ranks int) error {
 		tasks = append(tasks, task{name: name})
 	}
 	if len(tasks) > 0 {
-		return b.compareTasks(fmt.Sprintf("Named cases, %d ranks", ranks), ranks, tasks, b.rounds, b.turnFor(ranks))
+		return b.compareTasks(fmt.Sprintf("Named cases, %d ranks", ranks), shape{ranks: ranks}, tasks, b.rounds, b.turnFor(ranks))
 	}
 	d := dice{rand.New(rand.NewPCG(b.seed, 0))}
 	for i := 0; i < mostDraws && len(tasks) < b.cases; i++ {

@@ -38,8 +38,12 @@ func NewCard(rank int, place topology.Place, cpus topology.Set) Card {
 func throttled(cards []Card) bool { return cards[0].Quota > 0 && float64(len(cards)) > cards[0].Quota }
 
 // oversubscribed reports whether the processes outnumber the CPUs that they may use between them.
-func oversubscribed(cards []Card) bool {
-	cpus := 0
+func oversubscribed(cards []Card) bool { return len(cards) > countCPUs(cards) || throttled(cards) }
+
+// CPUsEach returns a member's even share of the CPUs that the members may use, which is at least 1.
+func (s *Segment) CPUsEach() int { return max(countCPUs(s.cards)/s.Members(), 1) }
+
+func countCPUs(cards []Card) (cpus int) {
 	for word := range len(Card{}.CPUs) {
 		var union uint64
 		for i := range cards {
@@ -47,5 +51,5 @@ func oversubscribed(cards []Card) bool {
 		}
 		cpus += bits.OnesCount64(union)
 	}
-	return len(cards) > cpus || throttled(cards)
+	return cpus
 }

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 /* Each side answers from the buffer that it received into, so every copy reads fresh data. */
-static int ping_pong(int bytes) {
+int ping_pong(int bytes) {
     for (int author = 0; author < 2; author++) {
         if (rank == author) {
             sign(incoming, bytes, ends(bytes), author);

@@ -42,7 +42,7 @@ void compute(int steps) {
 
 static const struct bench_case *find_case(void) {
     if (strchr(case_name, ',')) return &drawn_case;
-    const struct bench_case *lists[] = {message_cases, collective_cases, window_cases, file_cases, grid_cases, irregular_cases, NULL};
+    const struct bench_case *lists[] = {message_cases, collective_cases, window_cases, file_cases, grid_cases, irregular_cases, thread_cases, NULL};
     for (int i = 0; lists[i]; i++)
         for (const struct bench_case *c = lists[i]; c->name; c++)
             if (strcmp(c->name, case_name) == 0) return c;

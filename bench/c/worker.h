@@ -19,7 +19,8 @@ struct bench_case {
 };
 
 /* Each list ends with a case that has no name. */
-extern const struct bench_case message_cases[], collective_cases[], window_cases[], file_cases[], grid_cases[], irregular_cases[];
+extern const struct bench_case message_cases[], collective_cases[], window_cases[], file_cases[], grid_cases[], irregular_cases[],
+    thread_cases[];
 
 /* Serves every name with a comma; see drawn.h. */
 extern const struct bench_case drawn_case;
@@ -35,6 +36,7 @@ void wrong(const char *what);
 void *allocate(size_t bytes);
 void compute(int steps); /* of about a nanosecond each */
 void free_window(void), free_drawn(void);
+int ping_pong(int bytes);
 
 static inline unsigned char pattern(int author, int at) { return (unsigned char)(serial + 37 * author + at + at / 256); }
 

@@ -166,6 +166,39 @@ static word spawn(const word *args)
     return failure ? 0 : (word)thread;
 }
 
+/* (state, spins, yields, timeout) */
+static word park(const word *args)
+{
+    WITH_ENGINE_RELEASED(gompi_park((int *)args[0], args[1], args[2], args[3]));
+    return 0;
+}
+
+/* The call that this thread runs between door.Unlock and door.Relock. Its frame is null otherwise. */
+static PER_THREAD struct suspension unlocked;
+
+static word unlock(const word *args)
+{
+    (void)args;
+    suspend(&unlocked);
+    gompi_stay_engaged();
+    gompi_leave_stack(unlocked.left_stack_at); /* the thread goes straight back to Go */
+    return 0;
+}
+
+static word relock(const word *args)
+{
+    (void)args;
+    gompi_relock();
+    resume(&unlocked);
+    unlocked.frame = NULL;
+    return 0;
+}
+
+const struct frame *gompi_running_call(void)
+{
+    return unlocked.frame != NULL ? unlocked.frame : gompi_holds_engine() ? gompi_host.current : NULL;
+}
+
 static word join(const word *args)
 {
     WITH_ENGINE_RELEASED(pthread_join((pthread_t)args[0], NULL));
@@ -204,6 +237,9 @@ struct host gompi_host = {
     .fabric = gompi_fabric,
     .stacks = &gompi_stack_services,
     .adoption = gompi_adoption,
+    .park = park,
+    .unlock = unlock,
+    .relock = relock,
     .reenter = reenter,
     .block = block,
     .call_out = call_out,

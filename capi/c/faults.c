@@ -37,7 +37,7 @@ static void explain_fault(const siginfo_t *fault)
     int length = snprintf(message, sizeof message,
                           "gompi: %s%s: cannot access memory at %s. Check the program's buffers, counts and "
                           "datatypes, in this call and in operations that are still pending.\n",
-                          rank, name_of(gompi_host.current, name), address);
+                          rank, name_of(gompi_running_call(), name), address);
     if (write(STDERR_FILENO, message, (size_t)length) < 0) {
         /* There is nowhere else to say it. */
     }
@@ -62,8 +62,6 @@ static struct crash *crash_of(int number)
 
 static bool is_memory_fault(int number) { return number == SIGSEGV || number == SIGBUS; }
 
-static const struct frame *running_call(void) { return gompi_holds_engine() ? gompi_host.current : NULL; }
-
 static int fatal_signal;
 
 static void die_now(int alarm_signal)
@@ -77,7 +75,7 @@ static void die_now(int alarm_signal)
 static void report_crash(const struct crash *crash, const siginfo_t *info, const void *context)
 {
     char cause[2 * NAME_SIZE], name[NAME_SIZE];
-    const struct frame *call = running_call();
+    const struct frame *call = gompi_running_call();
 
     /* Unwinding takes the dynamic linker's lock, which a thread that never goes on may hold. */
     fatal_signal = crash->number;

@@ -30,7 +30,7 @@ int gompi_answer_child(struct frame *frame)
 static void note_fork(void)
 {
     gompi_forked = gompi_started;
-    gompi_biased = false;
+    gompi_bias.owned = false;
     gompi_host.stubs = NULL; /* so every call comes to gompi_answer_child */
     gompi_host.launcher = -1;
     gompi_host.pmix_abort = NULL;

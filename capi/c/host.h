@@ -74,6 +74,7 @@ struct host {
     struct suspension *suspended; /* the other calls under way */
 
     service *const *adoption;
+    service *park, *unlock, *relock;
 
     struct go_function **stubs; /* by function; null while the direct door is closed */
     struct go_function *report; /* for the error of one of them */
@@ -103,6 +104,8 @@ void gompi_resume(word function);
 int gompi_decline(struct frame *frame);
 int gompi_fail(struct frame *frame, struct go_results error);
 int gompi_ordinary(struct frame *frame);
+/* The call for which this thread runs Go, or null. */
+const struct frame *gompi_running_call(void);
 
 /* fabric.c */
 extern service *const gompi_fabric[];

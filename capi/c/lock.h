@@ -1,8 +1,8 @@
-/* The engine lock. Only its holder runs Go.
+/* The engine lock. Only its holder touches the engine's state.
  *
- * It is biased to the first thread that takes it, which then pays two plain stores a call. When a
- * second thread comes, it revokes the bias for good, even in the middle of the first one's call,
- * and from then on every thread takes a futex lock. */
+ * It is a futex lock with a bias. A thread that has had the lock to itself for a while is given the
+ * bias, and then pays two plain stores a call. Any other thread first takes the futex lock and then
+ * revokes the bias, even in the middle of the owner's call. docs/threads.md has the costs. */
 
 #ifndef GOMPI_LOCK_H
 #define GOMPI_LOCK_H
@@ -11,27 +11,38 @@
 
 #pragma GCC visibility push(hidden)
 
-/* This thread takes the engine by the bias. It does not while it holds the futex lock. */
-extern PER_THREAD bool gompi_biased;
-/* Written only by that thread: it holds the engine, or is about to look whether it may. */
-extern int gompi_inside;
+/* A thread's part in the bias. */
+struct bias {
+    int owned;  /* it may take the engine by the bias; a revoker clears this from another thread */
+    int inside; /* it holds the engine that way, or is about to look whether it may */
+};
+extern PER_THREAD struct bias gompi_bias;
 
 void gompi_lock_slow(bool may_overtake);
 void gompi_unlock_slow(void);
 void gompi_wake_revoker(void);
+
+/* Whether this thread holds the engine, waits for it, or runs Go between the next two calls. */
 bool gompi_holds_engine(void);
+/* Follows unlock_engine in a thread that goes on running Go, which its signal handlers must not enter. */
+void gompi_stay_engaged(void);
+/* Ends that, and takes the engine. */
+void gompi_relock(void);
+
+/* Waits for a word of door.Parking to be set; see door.Park. */
+void gompi_park(int *state, long spins, long yields, long timeout_ns);
 
 #pragma GCC visibility pop
 
 #define PEEK(variable) __atomic_load_n(&(variable), __ATOMIC_ACQUIRE)
 #define POKE(variable, value) __atomic_store_n(&(variable), value, __ATOMIC_RELEASE)
 
-/* The revoker's membarrier stands in for the fence that belongs between this store and this load. */
+/* A fence belongs between this store and this load. The revoker's membarrier provides it. */
 static inline bool mark_and_keep_bias(int inside)
 {
-    POKE(gompi_inside, inside);
+    POKE(gompi_bias.inside, inside);
     __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    return !PEEK(gompi_host.shared);
+    return PEEK(gompi_bias.owned);
 }
 
 static inline void leave_biased(void)
@@ -42,7 +53,7 @@ static inline void leave_biased(void)
 
 __attribute__((always_inline)) static inline void lock_engine(void)
 {
-    if (LIKELY(gompi_biased && !gompi_inside)) {
+    if (LIKELY(PEEK(gompi_bias.owned) && !gompi_bias.inside)) {
         if (LIKELY(mark_and_keep_bias(1)))
             return;
         leave_biased();
@@ -52,7 +63,7 @@ __attribute__((always_inline)) static inline void lock_engine(void)
 
 static inline void unlock_engine(void)
 {
-    if (LIKELY(gompi_biased))
+    if (LIKELY(gompi_bias.inside))
         leave_biased();
     else
         gompi_unlock_slow();

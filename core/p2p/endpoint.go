@@ -90,7 +90,7 @@ func NewEndpoint(segment *shmem.Segment, network *Network, rank int, s *settings
 		tuning:           tuningFor(cpuid.CPU.VendorID, segment.Oversubscribed()),
 		fresh:            Context(rand.Uint64()),
 	}
-	policy := progress.WaitPolicy{Spins: s.Spins, Yielding: time.Duration(s.YieldTime) * time.Microsecond, Sleep: sleepTime}
+	policy := progress.WaitPolicy{Spins: s.Spins, Yielding: time.Duration(s.YieldTime) * time.Microsecond, Sleep: sleepTime, CPUs: segment.CPUsEach()}
 	if network != nil {
 		e.jobSize, policy.Sleep = len(network.Hosts), networkSleepTime
 		for member := range segment.Members() {

@@ -25,6 +25,8 @@ type WaitPolicy struct {
 	Yielding time.Duration
 	// Sleep is the longest that it sleeps without polling.
 	Sleep time.Duration
+	// CPUs is how many threads the rank can run at once, which is at least 1.
+	CPUs int
 }
 
 // A Loop is one rank's progress loop.
@@ -45,16 +47,18 @@ type Loop struct {
 	jobs     int // in the queue from first to last
 	polls    uint32
 	ticks    uint32 // the weight of the calls since Tick last polled
-	sleepers int    // threads asleep on the wake-up word
+	sleepers int    // threads that sleep on the wake-up word, or are parked
+	runnable int    // threads that have given way, yielded or been woken in a wait, and want to go on
 	misses   uint   // calls of Miss since anything moved
 	yieldAt  uint   // the value of misses at which the rank next yields
 	yielder
+	followers
 	watch
 }
 
 // New returns the loop of the rank that owns the wake-up word. Set its Source before polling it.
 func New(wakeWord *shmem.WakeWord, policy WaitPolicy) *Loop {
-	return &Loop{wakeWord: wakeWord, Policy: policy}
+	return &Loop{wakeWord: wakeWord, Policy: policy, yielder: yielder{nobody: door.NewParking()}}
 }
 
 // Oversubscribed reports whether ranks outnumber CPUs, so that waiting for a peer costs a context
@@ -78,15 +82,17 @@ func (l *Loop) Poll() bool {
 // Idle reports whether no job is queued, so that only the source can bring work.
 func (l *Loop) Idle() bool { return l.first == nil }
 
-// Signal wakes this rank's other threads, after a change that they may be waiting for.
-func (l *Loop) Signal() {
-	if l.sleepers != 0 {
-		l.signalSlow()
+// spins returns how many idle polls come before the first yield. If another thread of the rank is waiting
+// for the CPU, they last about as long as a switch to it.
+func (l *Loop) spins() int {
+	const beforeSwitch = 32
+	if l.threadsOutnumberCPUs() {
+		return min(l.Policy.Spins, beforeSwitch)
 	}
+	return l.Policy.Spins
 }
 
-//go:noinline
-func (l *Loop) signalSlow() { l.wakeWord.Wake() }
+func (l *Loop) threadsOutnumberCPUs() bool { return l.runnable >= l.Policy.CPUs }
 
 // A Weight says how much a call counts towards the next poll of Tick. Cheap calls count less, so
 // that polling stays a small part of their cost.
@@ -140,7 +146,7 @@ func (l *Loop) MissMany() {
 func (l *Loop) missSlow() {
 	if l.misses >= l.yieldAt {
 		switch {
-		case l.Oversubscribed():
+		case l.Oversubscribed() || l.threadsOutnumberCPUs():
 			l.yieldAt = l.misses + min(max(l.misses/8, missesPerOversubscribedYield), missesPerYield)
 		case l.misses < missesPerYield:
 			l.yieldAt = missesPerYield
@@ -152,11 +158,18 @@ func (l *Loop) missSlow() {
 			return
 		}
 	}
-	if door.Wanted() {
-		door.GiveWay()
+	if door.Wanted() && !l.threadsOutnumberCPUs() {
+		l.giveWay()
 	} else {
 		l.yield()
 	}
+}
+
+// giveWay lets the threads that wait for the engine lock have it first.
+func (l *Loop) giveWay() {
+	l.runnable++
+	door.GiveWay()
+	l.runnable--
 }
 
 // Unstall calls the source's Unstall, and answers any question from the hang detector.

@@ -9,6 +9,8 @@ import (
 )
 
 const (
+	// busyPolls is how many polls that move something a waiter makes before it lets other threads in.
+	busyPolls = 16
 	// yieldsPerClockRead is how many yields pass between two readings of the clock.
 	yieldsPerClockRead = 8
 	// stall is how long nothing must move before Unstall is called.
@@ -28,14 +30,26 @@ const (
 // The condition must change only through this rank's own progress, or through a peer that then
 // wakes this rank. Other threads may run during a step.
 type Waiter struct {
-	loop         *Loop
-	idle         int           // steps since anything moved
+	loop *Loop
+	stage
+
+	// These are for a wait that WaiterOn started; see followers.go.
+	event     *Event
+	number    uint32 // 0 until it enrols
+	polls     uint32 // the loop's, at its last idle step
+	overlaps  uint16 // the idle steps before which another thread had polled
+	mayFollow bool
+}
+
+// A stage is how far a wait has come since anything last moved.
+type stage struct {
+	idle         int           // steps
 	since        time.Duration // when we first read the clock, or 0
+	ticket       shmem.Ticket  // 0 unless the wake-up word is armed
 	doneYielding bool
-	sleptOnce    bool         // the short first sleep is over
-	sleptLong    bool         // a full sleep has followed it
-	background   bool         // this is the progress thread's wait
-	ticket       shmem.Ticket // 0 unless the wake-up word is armed
+	sleptOnce    bool // the short first sleep is over
+	sleptLong    bool // a full sleep has followed it
+	background   bool // this is the progress thread's wait
 }
 
 // Waiter starts a wait.
@@ -48,7 +62,7 @@ const loadsPerPoll = 32
 func (l *Loop) Await(word *uint64, value uint64) {
 	w := l.Waiter()
 	for ; ; w.Step() {
-		for range min(loadsPerPoll, max(l.Policy.Spins-w.idle, 1)) {
+		for range min(loadsPerPoll, max(l.spins()-w.idle, 1)) {
 			if atomic.LoadUint64(word) == value {
 				return
 			}
@@ -63,16 +77,20 @@ func (w *Waiter) Step() {
 		if w.idle = 0; w.since != 0 {
 			w.restart()
 		}
+		if door.Wanted() && l.polls%busyPolls == 0 {
+			l.giveWay()
+		}
 		return
 	}
 	w.idle++
+	spun, wanted := w.idle > l.spins(), door.Wanted()
 	switch {
-	case door.Wanted() && !w.doneYielding:
-		door.GiveWay()
-		if w.idle > l.Policy.Spins {
+	case w.mayFollow && (spun || wanted || l.enrolled != 0) && w.follow():
+	case wanted && !w.doneYielding && !l.threadsOutnumberCPUs():
+		if l.giveWay(); spun {
 			w.checkClock()
 		}
-	case w.idle > l.Policy.Spins:
+	case spun:
 		w.pause()
 	default:
 		shmem.Relax()
@@ -80,17 +98,17 @@ func (w *Waiter) Step() {
 }
 
 func (w *Waiter) restart() {
-	if w.ticket != 0 && w.loop.sleepers == 0 {
+	if w.ticket != 0 && w.loop.sleepers == w.loop.parked {
 		w.loop.wakeWord.Disarm(w.ticket)
 	}
-	*w = Waiter{loop: w.loop}
+	w.stage = stage{}
 }
 
 func (w *Waiter) pause() {
 	l := w.loop
 	switch {
 	case l.NoSleep:
-		door.GiveWay()
+		l.giveWay()
 		l.yield()
 	case !w.doneYielding:
 		if l.Policy.Yielding == 0 || !l.yield() {

@@ -18,6 +18,7 @@ type Watcher interface {
 type watch struct {
 	watcher      Watcher
 	waitState    *shmem.WaitState
+	question     uint64 // the last for which the followers were woken
 	activity     int
 	inBackground bool // the progress thread is awake
 }
@@ -51,5 +52,9 @@ func (w *Waiter) beforeSleep() {
 func (l *Loop) answerQuestion() {
 	if v := l.waitState; v != nil && v.Asked.Load() != v.Answered.Load() {
 		door.Ordinary(func() { l.watcher.Asked() })
+		if question := v.Asked.Load(); question != l.question { // each thread answers for its own call
+			l.question = question
+			l.WakeAll()
+		}
 	}
 }

@@ -3,6 +3,7 @@ package progress
 import (
 	"time"
 
+	"gompi/internal/door"
 	"gompi/shmem"
 )
 
@@ -20,6 +21,7 @@ const (
 // process, and then pauses yielding. A yield would cost a whole time slice there, whereas a sleeper
 // gets the CPU back as soon as it is woken.
 type yielder struct {
+	nobody *door.Parking // never unparked
 	yields uint32
 	pause  time.Duration // the length of the last pause in yielding
 	resume time.Duration // when that ends
@@ -30,17 +32,30 @@ func (l *Loop) yield() bool {
 	if l.yields++; l.yields%yieldsPerHomeCheck == 0 {
 		l.Home.Return()
 	}
-	if l.Oversubscribed() { // it is the other ranks that get the CPU
-		shmem.Yield()
+	if l.Oversubscribed() || l.threadsOutnumberCPUs() { // it is other ranks, or other threads of this one, that get the CPU
+		l.yieldCPU()
 		return true
 	}
-	before := shmem.Now()
+	before, polls := shmem.Now(), l.polls
 	if before < l.resume {
 		return false
 	}
-	shmem.Yield()
-	l.learn(before, shmem.Now())
+	if l.yieldCPU(); l.polls == polls {
+		l.learn(before, shmem.Now())
+	}
 	return true
+}
+
+// yieldCPU releases the engine lock too if there are other threads, since one of them may get the CPU.
+func (l *Loop) yieldCPU() {
+	if !door.Shared() {
+		l.giveWay()
+		door.Yield()
+		return
+	}
+	l.runnable++
+	door.Park(l.nobody, 0, 1, 0)
+	l.runnable--
 }
 
 // learn starts a pause after a slow yield, and a longer one if the last pause has only just ended.

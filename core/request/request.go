@@ -34,6 +34,7 @@ type Request struct {
 
 	op         Operation
 	engine     *progress.Loop
+	event      progress.Event
 	state      state
 	persistent bool
 	freed      bool
@@ -79,7 +80,7 @@ func (r *Request) Routine() bool { return r.Status.Err == nil && !r.persistent &
 func (r *Request) Complete() {
 	r.state = complete
 	r.engine.Completions++
-	r.engine.Signal()
+	r.engine.Notify(&r.event)
 	if r.Then != nil || r.freed {
 		r.completeSlow()
 	}
@@ -96,11 +97,21 @@ func (r *Request) completeSlow() {
 
 // Wait returns when the request is no longer pending.
 func (r *Request) Wait() {
-	w := r.engine.Waiter() // not in the loop's head, which would copy it at every turn
+	if r.state == active {
+		r.waitSlow()
+	}
+}
+
+func (r *Request) waitSlow() {
+	w := r.Waiter() // not in the loop's head, which would copy it at every turn
 	for r.state == active {
 		w.Step()
 	}
+	w.End()
 }
+
+// Waiter starts a wait that lasts for as long as the request is pending. The caller must call its End.
+func (r *Request) Waiter() progress.Waiter { return r.engine.WaiterOn(&r.event) }
 
 // Test gives a pending request one more chance, and reports whether it is no longer pending.
 func (r *Request) Test() bool {

@@ -61,12 +61,13 @@ func (s Survey) Some(engine *progress.Loop, wait bool) (Census, error) {
 
 // await looks at the set again only after some request has completed.
 func (s Survey) await(engine *progress.Loop) (Census, error) {
-	w := engine.Waiter()
+	w := engine.WaiterOn(nil)
 	for {
 		for before := engine.Completions; engine.Completions == before; {
 			w.Step()
 		}
 		if c, err := s.take(); !c.Blocked() {
+			w.End()
 			return c, err
 		}
 	}

@@ -14,6 +14,8 @@ type hostState struct {
 
 	adoption mem.Addr
 
+	park, unlock, relock uintptr
+
 	stubs         mem.Addr
 	report        mem.Addr
 	goroutineSlot uintptr

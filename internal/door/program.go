@@ -2,6 +2,7 @@ package door
 
 import (
 	"os"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -18,6 +19,10 @@ type Host interface {
 	Block(trap, a1, a2, a3, a4, a5, a6 uintptr) (uintptr, unix.Errno)
 	GiveWay()
 	Yield()
+	Park(p *Parking, spins, yields int, timeout time.Duration)
+	Unpark(p *Parking)
+	Unlock() (token mem.Addr)
+	Relock(token mem.Addr)
 	ThreadID() int
 	// Spawn returns a function that joins the new thread.
 	Spawn(body func()) (join func(), errno unix.Errno)
