@@ -68,6 +68,9 @@ const (
 	Session
 	Errhandler
 	ABI
+	ProcFailed
+	ProcFailedPending
+	Revoked
 	TCannotInit
 	TNotAccessible
 	TNotInitialized
@@ -155,6 +158,9 @@ var classes = [NumClasses]struct{ name, text string }{
 	Session:              {"MPI_ERR_SESSION", "invalid session"},
 	Errhandler:           {"MPI_ERR_ERRHANDLER", "invalid error handler"},
 	ABI:                  {"MPI_ERR_ABI", "ABI setting cannot be changed"},
+	ProcFailed:           {"MPIX_ERR_PROC_FAILED", "a process has failed"},
+	ProcFailedPending:    {"MPIX_ERR_PROC_FAILED_PENDING", "a process has failed, and the request is still pending"},
+	Revoked:              {"MPIX_ERR_REVOKED", "the communicator is revoked"},
 	TCannotInit:          {"MPI_T_ERR_CANNOT_INIT", "tool interface cannot be initialized"},
 	TNotAccessible:       {"MPI_T_ERR_NOT_ACCESSIBLE", "not accessible now"},
 	TNotInitialized:      {"MPI_T_ERR_NOT_INITIALIZED", "tool interface not initialized"},

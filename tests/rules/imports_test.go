@@ -19,6 +19,7 @@ var layers = [][]string{
 	{"core/coll"},
 	{"core/sched"},
 	{"core/p2p"},
+	{"core/fault"},
 	{"core/request", "core/op"},
 	{"core/datatype", "core/progress", "core/tool"},
 	{"core/group", "core/topo", "core/info", "core/attr"},
