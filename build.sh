@@ -139,7 +139,7 @@ build_mpifort() {
     build_bindings fortran standard build/lib libgompi_fortran.so.1
     link build/lib libgompi_fortran.so libgompi_fortran.so.1
     local module
-    for module in mpi mpi_f08; do
+    for module in mpi mpi_f08 mpi_ext mpi_f08_ext; do
         # shellcheck disable=SC2086 # FC may have several words
         remake build/include/$module.mod "$(checksum capi/fortran/*.f90 include/mpif.h)" \
             $FC -fsyntax-only -Iinclude -Jbuild/include capi/fortran/$module.f90

@@ -22,6 +22,7 @@ func (l *Link) ReceiveBulk(addr mem.Addr, size int, owner uint64) (tag uint64, o
 	if e.lend(o, addr, size) {
 		if e.provider.Post(o.Operation) == 0 { //door:calls fabric.Provider.Post
 			e.inFlight++
+			l.inFlight++
 			return o.Tag, true
 		}
 		e.provider.Unregister(o.Region) //door:calls fabric.Provider.Unregister

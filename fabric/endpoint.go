@@ -21,6 +21,8 @@ type Job struct {
 	LookUp func(rank int) (host string, address []byte, err error)
 	// Fail ends the job with a message. It does not return.
 	Fail func(message string)
+	// Tolerant says that the loss of a peer closes its link, where it would otherwise end the job.
+	Tolerant bool
 }
 
 // An Endpoint is one rank's connection to the ranks of other hosts.
@@ -34,6 +36,8 @@ type Endpoint struct {
 	links    []*Link
 	byRank   []*Link
 	stalled  []*Link // those with operations that the provider has yet to take
+
+	lost []int // the ranks that Lost has yet to return
 
 	operations  []*operation
 	packets     pool
@@ -102,7 +106,10 @@ func (e *Endpoint) complete(c *Completion) {
 		e.admit(o)
 		return
 	}
-	e.inFlight--
+	if !o.link.closed {
+		e.inFlight--
+		o.link.inFlight--
+	}
 	if c.Code != 0 {
 		e.failed(o.link, c.Code)
 	}
@@ -120,7 +127,10 @@ func (e *Endpoint) admit(o *operation) {
 		e.repost(o)
 		return
 	}
-	o.link = e.Link(int(h.from))
+	if o.link = e.Link(int(h.from)); o.link.closed {
+		e.repost(o)
+		return
+	}
 	o.link.resolve() // now, as it cannot be once this rank is leaving, and the peer may yet ask for a sign
 	o.link.hear(h)
 	if h.isReport {
@@ -190,16 +200,17 @@ func (e *Endpoint) Leave() { e.leaving = true }
 
 func (e *Endpoint) fail(message string) { e.job.Fail(message) }
 
-// failed ends the job after an error of the provider's, on a link if that is known.
+// failed follows an error of the provider's, on a link if that is known. A tolerant job passes over one on
+// no link, which is often a broken connection: the silence that follows will tell whose.
 func (e *Endpoint) failed(l *Link, code int) {
 	if e.leaving {
 		return
 	}
 	door.Ordinary(func() {
-		if l == nil {
+		if l != nil {
+			l.lose(e.provider.Explain(code))
+		} else if !e.job.Tolerant {
 			e.fail(fmt.Sprintf("the network (%s) failed: %s", e.facts.Name, e.provider.Explain(code)))
-		} else {
-			e.fail(fmt.Sprintf("lost %s: %s", l, e.provider.Explain(code)))
 		}
 	})
 }

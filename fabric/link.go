@@ -34,7 +34,10 @@ type Link struct {
 	reported  uint32
 	warnings  uint32
 
-	silence int // ticks since we heard from it
+	silence  int  // ticks since we heard from it
+	inFlight int  // its part of Endpoint.inFlight
+	lost     bool // it has been listed in Endpoint.lost
+	closed   bool
 }
 
 // Link returns the link to a rank. Making one sends nothing.
@@ -111,6 +114,10 @@ func (l *Link) sendPacket(o *operation, payload int) {
 // start hands an operation to the provider, now or when it has taken those before.
 func (l *Link) start(o *operation) {
 	e := l.endpoint
+	if l.closed {
+		o.release()
+		return
+	}
 	if l.resolve(); !l.resolved {
 		return
 	}
@@ -128,6 +135,7 @@ func (l *Link) drain() {
 	for e := l.endpoint; l.waiting.first != nil && e.post(l.waiting.first); {
 		l.waiting.take()
 		e.inFlight++
+		l.inFlight++
 	}
 }
 

@@ -390,6 +390,12 @@
       parameter (MPI_ERR_ERRHANDLER=61)
       integer MPI_ERR_ABI
       parameter (MPI_ERR_ABI=62)
+      integer MPIX_ERR_PROC_FAILED
+      parameter (MPIX_ERR_PROC_FAILED=101)
+      integer MPIX_ERR_PROC_FAILED_PENDING
+      parameter (MPIX_ERR_PROC_FAILED_PENDING=102)
+      integer MPIX_ERR_REVOKED
+      parameter (MPIX_ERR_REVOKED=103)
 
 ! The last error code
       integer MPI_ERR_LASTCODE
@@ -598,6 +604,8 @@
       parameter (MPI_LASTUSEDCODE=506)
       integer MPI_UNIVERSE_SIZE
       parameter (MPI_UNIVERSE_SIZE=507)
+      integer MPIX_FT
+      parameter (MPIX_FT=599)
       integer MPI_WIN_BASE
       parameter (MPI_WIN_BASE=601)
       integer MPI_WIN_DISP_UNIT

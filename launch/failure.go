@@ -30,9 +30,10 @@ func (r *rank) exited(status unix.WaitStatus) {
 	for r.socket >= 0 && r.serve() { // its last words may be an abort
 	}
 	r.disconnect()
+	l.survived = l.survived || r.session.Stage == pmi.Finalized
 	switch code, stage := status.ExitStatus(), r.session.Stage; {
 	case status.Signaled():
-		l.fail(statusSignal+int(status.Signal()), "%v (pid %d) was killed by %s", r, r.pid, describeSignal(status.Signal()))
+		r.lose(statusSignal+int(status.Signal()), "%v (pid %d) was killed by %s", r, r.pid, describeSignal(status.Signal()))
 	case code != 0 && stage == pmi.Finalized:
 		// Nobody can be waiting for it, and the others may still be writing their results.
 		l.blame(code, "%v exited with status %d", r, code)
@@ -40,9 +41,9 @@ func (r *rank) exited(status unix.WaitStatus) {
 		if code == statusNotFound && !l.blamed {
 			r.command.explainLoadFailure()
 		}
-		l.fail(code, "%v exited with status %d", r, code)
+		r.lose(code, "%v exited with status %d", r, code)
 	case stage == pmi.Joined:
-		l.fail(statusFailed, "%v exited without calling MPI_Finalize", r)
+		r.lose(statusFailed, "%v exited without calling MPI_Finalize", r)
 	case stage == pmi.Started && r.job.Parent != "":
 		l.fail(statusFailed, "%v exited without calling MPI_Init, for which its parents wait", r)
 	case !r.job.joined:
@@ -76,7 +77,7 @@ func (r *rank) watchProgram(pid int) {
 	died := func() {
 		l.after(scriptGrace, func() {
 			if r.program == program && r.session.Stage == pmi.Joined {
-				l.fail(statusFailed, "the MPI program of %v (pid %d) ended without calling MPI_Finalize", r, pid)
+				r.lose(statusFailed, "the MPI program of %v (pid %d) ended without calling MPI_Finalize", r, pid)
 			}
 		})
 	}

@@ -66,7 +66,5 @@ func vendorFlags() []flag {
 		}},
 		{names: "--nolocal -skip-launch-node", apply: answer(errors.New("not offered; leave this host out of --host or --hostfile"))},
 		{names: "--xml --xml-file --xterm", apply: answer(errors.New("not offered; use --output tag or --output-filename"))},
-		{names: "--enable-recovery -disable-auto-cleanup --with-ft",
-			apply: answer(errors.New("not offered; a rank that fails always ends the job"))},
 	}
 }

@@ -101,6 +101,7 @@ func prefixed(t tree.Tree, p pmi.Program) []string {
 func (o *options) srunArgs(t tree.Tree) []string {
 	p := o.programs[0]
 	a := arguments{"--mpi=pmi2", "--kill-on-bad-exit", "--overcommit"}
+	a.addIf(o.tolerant, "--kill-on-bad-exit=0", "--no-kill", "--wait=0")
 	a.addIf(p.Count > 0, "--ntasks="+strconv.Itoa(p.Count))
 	a.addIf(o.perHost > 0, "--ntasks-per-node="+strconv.Itoa(o.perHost))
 	a.addIf(len(o.hosts) > 0, "--nodelist="+o.hostList(), "--nodes="+strconv.Itoa(len(o.hosts)))
@@ -117,6 +118,7 @@ func (o *options) srunArgs(t tree.Tree) []string {
 
 func (o *options) hydraArgs(t tree.Tree) []string {
 	var a arguments
+	a.addIf(o.tolerant, "-disable-auto-cleanup")
 	a.addIf(len(o.hosts) > 0, "-hosts", o.hostList())
 	a.addIf(o.perHost > 0, "-ppn", strconv.Itoa(o.perHost))
 	a.addIf(o.perHost == 0 && o.placement.Cyclic, "-ppn", "1")

@@ -27,6 +27,7 @@ type launcher struct {
 	family  *family
 	router  *stdio.Router
 	ending
+	losses
 	diagnosis
 }
 
@@ -119,6 +120,7 @@ func (l *launcher) wait() int {
 	for len(l.ranks) > 0 || l.adopted != nil {
 		l.step()
 	}
+	l.blameLosses()
 	l.endStrays()
 	if err := l.router.Finish(); err != nil {
 		l.blame(statusFailed, "output was lost: %v", err)

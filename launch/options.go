@@ -33,6 +33,7 @@ type options struct {
 	streams      stdio.Plan
 	timeout      time.Duration
 	universeSize int
+	tolerant     bool // the job goes on when a rank fails
 
 	profilePath, tracePath string // empty unless they are asked for
 

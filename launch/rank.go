@@ -27,6 +27,7 @@ type rank struct {
 	program   *program // nil unless the rank is a script
 	socket    int      // the launcher's end; -1 once closed
 	session   *pmi.Session
+	lost      bool // it has failed, and the job goes on
 }
 
 func (r *rank) String() string {

@@ -38,8 +38,10 @@ const (
 
 // A Session is the server's conversation with one rank.
 type Session struct {
-	Stage   Stage
-	Foreign bool // the rank has asked what gompi's client never does, so it runs another MPI
+	Stage Stage
+	// Expendable says that the job can go on without the rank.
+	Expendable bool
+	Foreign    bool // the rank has asked what gompi's client never does, so it runs another MPI
 
 	server  *Server
 	appnum  int
@@ -84,7 +86,7 @@ func (s *Session) serve(request message) error {
 		if s.Stage == Joined {
 			return errors.New("started a second MPI program before its first had called MPI_Finalize")
 		}
-		s.Stage = Joined
+		s.Stage, s.Expendable = Joined, false
 		s.reply("response_to_init pmi_version=1 pmi_subversion=1 rc=0 launcher=gompi kvsname=%s appnum=%d size=%d parent=%s",
 			server.Job, s.appnum, server.UniverseSize, escape(server.Parent))
 	case "get_maxes":
@@ -114,6 +116,8 @@ func (s *Session) serve(request message) error {
 		}
 	case "report":
 		return s.report(request)
+	case "expendable":
+		s.Expendable = true
 	case "abort":
 		s.handler.Abort(request.number("exitcode", 1))
 	case "finalize":

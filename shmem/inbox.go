@@ -29,6 +29,7 @@ type controlBlock struct {
 
 	fd     atomic.Int32            // the member's own descriptor of the segment, plus 1
 	done   atomic.Bool             // the member has finished with MPI, and may exit
+	life   atomic.Uint32           // see liveness.go
 	guests [MaxGuests]atomic.Int64 // the offset of each guest's ring in the heap; 0 for a free slot
 
 	waitState WaitState

@@ -57,7 +57,7 @@ func TestSharedLayouts(t *testing.T) {
 	for name, c := range map[string][2]int{
 		"Cell":    {mem.SizeOf[Cell](), mem.CacheLine},
 		"control": {mem.SizeOf[ringHeader](), 12 * mem.CacheLine},
-		"header":  {mem.SizeOf[segmentHeader](), mem.CacheLine},
+		"header":  {mem.SizeOf[segmentHeader](), 2 * mem.CacheLine},
 		"Address": {mem.SizeOf[Address](), AddressSize},
 	} {
 		if c[0] != c[1] {

@@ -13,7 +13,7 @@ import (
 )
 
 // magic changes with the layout, so that jobs of different releases refuse each other.
-const magic = 0x676f6d7069_000004
+const magic = 0x676f6d7069_000005
 
 type segmentHeader struct {
 	magic          uint64
@@ -23,6 +23,9 @@ type segmentHeader struct {
 	geometry       Geometry
 	oversubscribed bool
 	_              [mem.CacheLine - 45]byte
+
+	liveness
+	_ [mem.CacheLine - 16]byte
 }
 
 // A Segment is a job's shared memory on this host, as one process has it mapped.

@@ -46,16 +46,16 @@ func (s *Segment) Asleep(member int) bool { return s.controlBlock(member).wakeWo
 // AllAsleep reports whether every member is asleep or has finished with MPI.
 func (s *Segment) AllAsleep() bool {
 	for member := range s.Members() {
-		if !s.Asleep(member) && !s.Done(member) {
+		if !s.Asleep(member) && !s.Done(member) && !s.Exited(member) {
 			return false
 		}
 	}
 	return true
 }
 
-// Left reports whether a member has finished with MPI and exited.
+// Left reports whether a member has finished with MPI and exited, or has failed in a job that goes on.
 func (s *Segment) Left(member int) bool {
-	return s.Done(member) && errors.Is(unix.Kill(int(s.cards[member].PID), 0), unix.ESRCH)
+	return s.Exited(member) || s.Done(member) && errors.Is(unix.Kill(int(s.cards[member].PID), 0), unix.ESRCH)
 }
 
 // Ask wakes a member to answer a new question, whose number it returns.

@@ -25,6 +25,9 @@ func defineEnvironmentAttributes() {
 	if define(abi.WtimeIsGlobal, 0); process.SharesClock() {
 		define(abi.WtimeIsGlobal, 1)
 	}
+	if define(abi.MpixFt, 0); process.Settings.FaultTolerance {
+		define(abi.MpixFt, 1)
+	}
 	if launcher := process.Launcher; launcher != nil && launcher.Appnum >= 0 {
 		define(abi.Appnum, launcher.Appnum)
 	}

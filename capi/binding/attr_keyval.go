@@ -14,7 +14,7 @@ var keyvals = handleTable[attr.Keyval]{family: keyvalFamily}
 // predefinedKeyvals name the attributes that the library sets and the program only reads.
 var predefinedKeyvals = map[word]attr.Kind{
 	abi.TagUb: attr.Comm, abi.Host: attr.Comm, abi.Io: attr.Comm, abi.WtimeIsGlobal: attr.Comm,
-	abi.Appnum: attr.Comm, abi.UniverseSize: attr.Comm, abi.Lastusedcode: attr.Comm,
+	abi.Appnum: attr.Comm, abi.UniverseSize: attr.Comm, abi.Lastusedcode: attr.Comm, abi.MpixFt: attr.Comm,
 
 	abi.WinBase: attr.Window, abi.WinSize: attr.Window, abi.WinDispUnit: attr.Window,
 	abi.WinCreateFlavor: attr.Window, abi.WinModel: attr.Window,

@@ -68,26 +68,31 @@ func describe(m *p2p.Message, s status) {
 	}
 }
 
-func mpiIprobe(source, tag int, c *comm.Comm, s status) bool {
-	return found(c.Registry.P2P.Iprobe(&c.Channel, source, tag), s)
+func mpiIprobe(source, tag int, c *comm.Comm, s status) (bool, error) {
+	m, err := c.Registry.P2P.Iprobe(&c.Channel, source, tag)
+	return found(m, s), err
 }
 
-func mpiProbe(source, tag int, c *comm.Comm, s status) {
-	found(c.Registry.P2P.Probe(&c.Channel, source, tag), s)
-}
-
-func mpiImprobe(source, tag int, c *comm.Comm, s status) (bool, *p2p.Message) {
-	m := c.Registry.P2P.Iprobe(&c.Channel, source, tag)
-	if !found(m, s) {
-		return false, nil
-	}
-	return true, c.Registry.P2P.Claim(m, c)
-}
-
-func mpiMprobe(source, tag int, c *comm.Comm, s status) *p2p.Message {
-	m := c.Registry.P2P.Probe(&c.Channel, source, tag)
+func mpiProbe(source, tag int, c *comm.Comm, s status) error {
+	m, err := c.Registry.P2P.Probe(&c.Channel, source, tag)
 	found(m, s)
-	return c.Registry.P2P.Claim(m, c)
+	return err
+}
+
+func mpiImprobe(source, tag int, c *comm.Comm, s status) (bool, *p2p.Message, error) {
+	m, err := c.Registry.P2P.Iprobe(&c.Channel, source, tag)
+	if !found(m, s) {
+		return false, nil, err
+	}
+	return true, c.Registry.P2P.Claim(m, c), nil
+}
+
+func mpiMprobe(source, tag int, c *comm.Comm, s status) (*p2p.Message, error) {
+	m, err := c.Registry.P2P.Probe(&c.Channel, source, tag)
+	if !found(m, s) {
+		return nil, err
+	}
+	return c.Registry.P2P.Claim(m, c), nil
 }
 
 func mpiImrecv(buf datatype.Buffer, at handleRef) (*request.Request, error) {

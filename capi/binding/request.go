@@ -19,7 +19,7 @@ func (s status) setEmpty() {
 // collect stores the status of a request that is done, and ends it and its handle.
 func collect(r *request.Request, at handleRef, s status) (owner any, err error) {
 	s.set(r.Inspect())
-	if !r.Persistent() {
+	if !r.Persistent() && !r.Interrupted() {
 		requests.clear(at)
 	}
 	return r.End()
@@ -27,8 +27,9 @@ func collect(r *request.Request, at handleRef, s status) (owner any, err error) 
 
 // peek is collect for a call that leaves the request as it is.
 func peek(r *request.Request, s status) (owner any, err error) {
-	s.set(r.Inspect())
-	return r.Owner, r.Status.Err
+	status := r.Inspect()
+	s.set(status)
+	return r.Owner, status.Err
 }
 
 // collectRoutine is collect for the common case.
@@ -62,6 +63,8 @@ func mpiWait(at handleRef, s status) error {
 func mpiTest(at handleRef, s status) (bool, error) {
 	if r := requests.findFast(at.get()); r != nil && !r.Test() {
 		return false, nil
+	} else if r != nil && r.Interrupted() {
+		return false, mpiWait(at, s)
 	}
 	return true, mpiWait(at, s)
 }
@@ -75,7 +78,7 @@ func mpiRequestGetStatus(r *request.Request, s status) (bool, error) {
 	case !r.Test():
 		return false, nil
 	}
-	return true, api.Raise(peek(r, s))
+	return !r.Interrupted(), api.Raise(peek(r, s))
 }
 
 func mpiRequestFree(at handleRef) error {
@@ -86,7 +89,7 @@ func mpiRequestFree(at handleRef) error {
 	if g, ok := r.Operation().(*request.Generalized); ok {
 		return freeGeneralized(g, at)
 	}
-	if r.Pending() {
+	if r.Pending() || r.Interrupted() {
 		abandon(r)
 	}
 	requests.clear(at)

@@ -138,7 +138,7 @@ func (m manner) some(handles handleArray, indices integers, s statuses) (int, er
 	}
 	t := tally{statuses: s}
 	for i := c.FirstDone; i < handles.len(); i++ {
-		if r := requestAt(handles, i); r != nil && r.Done() {
+		if r := requestAt(handles, i); r.Active() && !r.Pending() {
 			indices.at(t.filled).store(i)
 			t.add(m.finish(r, handles.at(i), t.next()))
 		}

@@ -200,7 +200,17 @@ var layouts = [len(functions)]layout{
 	{},                                                                 // MPI_Win_create_errhandler
 	{window: 1},                                                        // MPI_Win_get_errhandler
 	{window: 1},                                                        // MPI_Win_set_errhandler
-	{window: 1},                                                        // MPIX_Win_all_flush_all
+	{comm: 1},                                                          // MPIX_Comm_ack_failed
+	{comm: 1},                                                          // MPIX_Comm_agree
+	{comm: 1},                                                          // MPIX_Comm_failure_ack
+	{comm: 1, made: 2, family: groupFamily},                            // MPIX_Comm_failure_get_acked
+	{comm: 1, made: 2, family: groupFamily},                            // MPIX_Comm_get_failed
+	{comm: 1, started: 3},                                              // MPIX_Comm_iagree
+	{comm: 1},                                                          // MPIX_Comm_is_revoked
+	{comm: 1, made: 2, family: commFamily, started: 3}, // MPIX_Comm_ishrink
+	{comm: 1},                              // MPIX_Comm_revoke
+	{comm: 1, made: 2, family: commFamily}, // MPIX_Comm_shrink
+	{window: 1},                            // MPIX_Win_all_flush_all
 	{freed: 1, family: fileFamily, seesOutside: true}, // MPI_File_close
 	{seesOutside: true},                                           // MPI_File_delete
 	{file: 1, seesOutside: true},                                  // MPI_File_get_amode
@@ -512,13 +522,4 @@ var layouts = [len(functions)]layout{
 	{comm: 1},                               // MPI_Graphdims_get
 	{comm: 1},                               // MPI_Topo_test
 	{},                                      // MPI_Session_set_info
-	{comm: 1},                               // MPIX_Comm_ack_failed
-	{comm: 1},                               // MPIX_Comm_agree
-	{comm: 1},                               // MPIX_Comm_failure_ack
-	{comm: 1, made: 2, family: groupFamily}, // MPIX_Comm_failure_get_acked
-	{comm: 1, made: 2, family: groupFamily}, // MPIX_Comm_get_failed
-	{comm: 1, started: 3},                   // MPIX_Comm_iagree
-	{comm: 1},                               // MPIX_Comm_is_revoked
-	{comm: 1},                               // MPIX_Comm_revoke
-	{comm: 1, made: 2, family: commFamily},  // MPIX_Comm_shrink
 }

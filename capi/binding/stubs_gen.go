@@ -202,6 +202,16 @@ var functions = [...]function{
 	{"MPI_Win_create_errhandler", false},
 	{"MPI_Win_get_errhandler", false},
 	{"MPI_Win_set_errhandler", false},
+	{"MPIX_Comm_ack_failed", false},
+	{"MPIX_Comm_agree", false},
+	{"MPIX_Comm_failure_ack", false},
+	{"MPIX_Comm_failure_get_acked", false},
+	{"MPIX_Comm_get_failed", false},
+	{"MPIX_Comm_iagree", false},
+	{"MPIX_Comm_is_revoked", false},
+	{"MPIX_Comm_ishrink", false},
+	{"MPIX_Comm_revoke", false},
+	{"MPIX_Comm_shrink", false},
 	{"MPIX_Win_all_flush_all", false},
 	{"MPI_File_close", false},
 	{"MPI_File_delete", false},
@@ -514,15 +524,6 @@ var functions = [...]function{
 	{"MPI_Graphdims_get", false},
 	{"MPI_Topo_test", false},
 	{"MPI_Session_set_info", false},
-	{"MPIX_Comm_ack_failed", false},
-	{"MPIX_Comm_agree", false},
-	{"MPIX_Comm_failure_ack", false},
-	{"MPIX_Comm_failure_get_acked", false},
-	{"MPIX_Comm_get_failed", false},
-	{"MPIX_Comm_iagree", false},
-	{"MPIX_Comm_is_revoked", false},
-	{"MPIX_Comm_revoke", false},
-	{"MPIX_Comm_shrink", false},
 }
 
 // An initializer would refer to itself, by way of the stub that opens the direct door.
@@ -725,6 +726,16 @@ func init() {
 		stubWinCreateErrhandler,
 		stubWinGetErrhandler,
 		stubWinSetErrhandler,
+		stubMpixCommAckFailed,
+		stubMpixCommAgree,
+		stubMpixCommFailureAck,
+		stubMpixCommFailureGetAcked,
+		stubMpixCommGetFailed,
+		stubMpixCommIagree,
+		stubMpixCommIsRevoked,
+		stubMpixCommIshrink,
+		stubMpixCommRevoke,
+		stubMpixCommShrink,
 		hotStubMpixWinAllFlushAll,
 		stubFileClose,
 		stubFileDelete,
@@ -1037,15 +1048,6 @@ func init() {
 		stubGraphdimsGet,
 		stubTopoTest,
 		stubSessionSetInfo,
-		stubMpixCommAckFailed,
-		stubMpixCommAgree,
-		stubMpixCommFailureAck,
-		stubMpixCommFailureGetAcked,
-		stubMpixCommGetFailed,
-		stubMpixCommIagree,
-		stubMpixCommIsRevoked,
-		stubMpixCommRevoke,
-		stubMpixCommShrink,
 	}
 }
 
@@ -6117,6 +6119,170 @@ func stubWinSetErrhandler(f *frame) (err error) {
 	return api.Raise(a0, err)
 }
 
+func stubMpixCommAckFailed(f *frame) (err error) {
+	if process.Phase != api.Running {
+		return process.NotRunning()
+	}
+	a0, err := comms.arg(f.Args[0])
+	if err != nil {
+		return err
+	}
+	a1, err := lengthArg(f.Args[1], "num_to_ack")
+	if err != nil {
+		return api.Raise(a0, err)
+	}
+	if f.Args[2] == 0 {
+		return api.Raise(a0, api.NullPointer("num_acked"))
+	}
+	a2 := mpixCommAckFailed(a0, a1)
+	err = api.FirstError(err, intOut(f.Args[2], a2, narrow))
+	return api.Raise(a0, err)
+}
+
+func stubMpixCommAgree(f *frame) (err error) {
+	if process.Phase != api.Running {
+		return process.NotRunning()
+	}
+	a0, err := comms.arg(f.Args[0])
+	if err != nil {
+		return err
+	}
+	if f.Args[1] == 0 {
+		return api.Raise(a0, api.NullPointer("flag"))
+	}
+	a1 := intRef(f.Args[1], narrow)
+	err = mpixCommAgree(a0, a1)
+	return api.Raise(a0, err)
+}
+
+func stubMpixCommFailureAck(f *frame) (err error) {
+	if process.Phase != api.Running {
+		return process.NotRunning()
+	}
+	a0, err := comms.arg(f.Args[0])
+	if err != nil {
+		return err
+	}
+	mpixCommFailureAck(a0)
+	return api.Raise(a0, err)
+}
+
+func stubMpixCommFailureGetAcked(f *frame) (err error) {
+	if process.Phase != api.Running {
+		return process.NotRunning()
+	}
+	a0, err := comms.arg(f.Args[0])
+	if err != nil {
+		return err
+	}
+	if f.Args[1] == 0 {
+		return api.Raise(a0, api.NullPointer("failedgrp"))
+	}
+	a1 := mpixCommFailureGetAcked(a0)
+	err = api.FirstError(err, groups.out(f.Args[1], a1))
+	return api.Raise(a0, err)
+}
+
+func stubMpixCommGetFailed(f *frame) (err error) {
+	if process.Phase != api.Running {
+		return process.NotRunning()
+	}
+	a0, err := comms.arg(f.Args[0])
+	if err != nil {
+		return err
+	}
+	if f.Args[1] == 0 {
+		return api.Raise(a0, api.NullPointer("failedgrp"))
+	}
+	a1 := mpixCommGetFailed(a0)
+	err = api.FirstError(err, groups.out(f.Args[1], a1))
+	return api.Raise(a0, err)
+}
+
+func stubMpixCommIagree(f *frame) (err error) {
+	if process.Phase != api.Running {
+		return process.NotRunning()
+	}
+	a0, err := comms.arg(f.Args[0])
+	if err != nil {
+		return err
+	}
+	if f.Args[1] == 0 {
+		return api.Raise(a0, api.NullPointer("flag"))
+	}
+	a1 := intRef(f.Args[1], narrow)
+	if f.Args[2] == 0 {
+		return api.Raise(a0, api.NullPointer("request"))
+	}
+	a2 := mpixCommIagree(a0, a1)
+	err = api.FirstError(err, requests.out(f.Args[2], a2))
+	return api.Raise(a0, err)
+}
+
+func stubMpixCommIsRevoked(f *frame) (err error) {
+	if process.Phase != api.Running {
+		return process.NotRunning()
+	}
+	a0, err := comms.arg(f.Args[0])
+	if err != nil {
+		return err
+	}
+	if f.Args[1] == 0 {
+		return api.Raise(a0, api.NullPointer("flag"))
+	}
+	a1 := mpixCommIsRevoked(a0)
+	flagOut(f.Args[1], a1)
+	return api.Raise(a0, err)
+}
+
+func stubMpixCommIshrink(f *frame) (err error) {
+	if process.Phase != api.Running {
+		return process.NotRunning()
+	}
+	a0, err := comms.arg(f.Args[0])
+	if err != nil {
+		return err
+	}
+	if f.Args[1] == 0 {
+		return api.Raise(a0, api.NullPointer("newcomm"))
+	}
+	if f.Args[2] == 0 {
+		return api.Raise(a0, api.NullPointer("request"))
+	}
+	a1, a2 := mpixCommIshrink(a0)
+	err = api.FirstError(err, comms.out(f.Args[1], a1))
+	err = api.FirstError(err, requests.out(f.Args[2], a2))
+	return api.Raise(a0, err)
+}
+
+func stubMpixCommRevoke(f *frame) (err error) {
+	if process.Phase != api.Running {
+		return process.NotRunning()
+	}
+	a0, err := comms.arg(f.Args[0])
+	if err != nil {
+		return err
+	}
+	mpixCommRevoke(a0)
+	return api.Raise(a0, err)
+}
+
+func stubMpixCommShrink(f *frame) (err error) {
+	if process.Phase != api.Running {
+		return process.NotRunning()
+	}
+	a0, err := comms.arg(f.Args[0])
+	if err != nil {
+		return err
+	}
+	if f.Args[1] == 0 {
+		return api.Raise(a0, api.NullPointer("newcomm"))
+	}
+	a1, err := mpixCommShrink(a0)
+	err = api.FirstError(err, comms.out(f.Args[1], a1))
+	return api.Raise(a0, err)
+}
+
 func stubMpixWinAllFlushAll(f *frame) (err error) {
 	if process.Phase != api.Running {
 		return process.NotRunning()
@@ -8311,7 +8477,7 @@ func stubImprobe(f *frame) (err error) {
 		return api.Raise(a2, api.NullPointer("message"))
 	}
 	a5 := statusRef(f.Args[5])
-	a3, a4 := mpiImprobe(a0, a1, a2, a5)
+	a3, a4, err := mpiImprobe(a0, a1, a2, a5)
 	flagOut(f.Args[3], a3)
 	err = api.FirstError(err, messages.out(f.Args[4], a4))
 	return api.Raise(a2, err)
@@ -8340,7 +8506,7 @@ func hotStubImprobe(f *frame) (err error) {
 		return api.Raise(a2, api.NullPointer("message"))
 	}
 	a5 := statusRef(f.Args[5])
-	a3, a4 := mpiImprobe(a0, a1, a2, a5)
+	a3, a4, err := mpiImprobe(a0, a1, a2, a5)
 	flagOut(f.Args[3], a3)
 	err = api.FirstError(err, messages.out(f.Args[4], a4))
 	return api.Raise(a2, err)
@@ -8406,7 +8572,7 @@ func stubIprobe(f *frame) (err error) {
 		return api.Raise(a2, api.NullPointer("flag"))
 	}
 	a4 := statusRef(f.Args[4])
-	a3 := mpiIprobe(a0, a1, a2, a4)
+	a3, err := mpiIprobe(a0, a1, a2, a4)
 	flagOut(f.Args[3], a3)
 	return api.Raise(a2, err)
 }
@@ -8431,7 +8597,7 @@ func hotStubIprobe(f *frame) (err error) {
 		return api.Raise(a2, api.NullPointer("flag"))
 	}
 	a4 := statusRef(f.Args[4])
-	a3 := mpiIprobe(a0, a1, a2, a4)
+	a3, err := mpiIprobe(a0, a1, a2, a4)
 	flagOut(f.Args[3], a3)
 	return api.Raise(a2, err)
 }
@@ -8832,7 +8998,7 @@ func stubMprobe(f *frame) (err error) {
 		return api.Raise(a2, api.NullPointer("message"))
 	}
 	a4 := statusRef(f.Args[4])
-	a3 := mpiMprobe(a0, a1, a2, a4)
+	a3, err := mpiMprobe(a0, a1, a2, a4)
 	err = api.FirstError(err, messages.out(f.Args[3], a3))
 	return api.Raise(a2, err)
 }
@@ -8857,7 +9023,7 @@ func hotStubMprobe(f *frame) (err error) {
 		return api.Raise(a2, api.NullPointer("message"))
 	}
 	a4 := statusRef(f.Args[4])
-	a3 := mpiMprobe(a0, a1, a2, a4)
+	a3, err := mpiMprobe(a0, a1, a2, a4)
 	err = api.FirstError(err, messages.out(f.Args[3], a3))
 	return api.Raise(a2, err)
 }
@@ -9082,7 +9248,7 @@ func stubProbe(f *frame) (err error) {
 		return api.Raise(a2, err)
 	}
 	a3 := statusRef(f.Args[3])
-	mpiProbe(a0, a1, a2, a3)
+	err = mpiProbe(a0, a1, a2, a3)
 	return api.Raise(a2, err)
 }
 
@@ -9103,7 +9269,7 @@ func hotStubProbe(f *frame) (err error) {
 		return stubProbe(f)
 	}
 	a3 := statusRef(f.Args[3])
-	mpiProbe(a0, a1, a2, a3)
+	err = mpiProbe(a0, a1, a2, a3)
 	return api.Raise(a2, err)
 }
 
@@ -13292,149 +13458,5 @@ func stubSessionSetInfo(f *frame) (err error) {
 		return api.Raise(a0, err)
 	}
 	mpiSessionSetInfo(a0, a1)
-	return api.Raise(a0, err)
-}
-
-func stubMpixCommAckFailed(f *frame) (err error) {
-	if process.Phase != api.Running {
-		return process.NotRunning()
-	}
-	a0, err := comms.arg(f.Args[0])
-	if err != nil {
-		return err
-	}
-	a1, err := lengthArg(f.Args[1], "num_to_ack")
-	if err != nil {
-		return api.Raise(a0, err)
-	}
-	if f.Args[2] == 0 {
-		return api.Raise(a0, api.NullPointer("num_acked"))
-	}
-	a2 := mpixCommAckFailed(a0, a1)
-	err = api.FirstError(err, intOut(f.Args[2], a2, narrow))
-	return api.Raise(a0, err)
-}
-
-func stubMpixCommAgree(f *frame) (err error) {
-	if process.Phase != api.Running {
-		return process.NotRunning()
-	}
-	a0, err := comms.arg(f.Args[0])
-	if err != nil {
-		return err
-	}
-	if f.Args[1] == 0 {
-		return api.Raise(a0, api.NullPointer("flag"))
-	}
-	a1 := intRef(f.Args[1], narrow)
-	err = mpixCommAgree(a0, a1)
-	return api.Raise(a0, err)
-}
-
-func stubMpixCommFailureAck(f *frame) (err error) {
-	if process.Phase != api.Running {
-		return process.NotRunning()
-	}
-	a0, err := comms.arg(f.Args[0])
-	if err != nil {
-		return err
-	}
-	mpixCommFailureAck(a0)
-	return api.Raise(a0, err)
-}
-
-func stubMpixCommFailureGetAcked(f *frame) (err error) {
-	if process.Phase != api.Running {
-		return process.NotRunning()
-	}
-	a0, err := comms.arg(f.Args[0])
-	if err != nil {
-		return err
-	}
-	if f.Args[1] == 0 {
-		return api.Raise(a0, api.NullPointer("failedgrp"))
-	}
-	a1 := mpixCommFailureGetAcked(a0)
-	err = api.FirstError(err, groups.out(f.Args[1], a1))
-	return api.Raise(a0, err)
-}
-
-func stubMpixCommGetFailed(f *frame) (err error) {
-	if process.Phase != api.Running {
-		return process.NotRunning()
-	}
-	a0, err := comms.arg(f.Args[0])
-	if err != nil {
-		return err
-	}
-	if f.Args[1] == 0 {
-		return api.Raise(a0, api.NullPointer("failedgrp"))
-	}
-	a1 := mpixCommGetFailed(a0)
-	err = api.FirstError(err, groups.out(f.Args[1], a1))
-	return api.Raise(a0, err)
-}
-
-func stubMpixCommIagree(f *frame) (err error) {
-	if process.Phase != api.Running {
-		return process.NotRunning()
-	}
-	a0, err := comms.arg(f.Args[0])
-	if err != nil {
-		return err
-	}
-	if f.Args[1] == 0 {
-		return api.Raise(a0, api.NullPointer("flag"))
-	}
-	a1 := intRef(f.Args[1], narrow)
-	if f.Args[2] == 0 {
-		return api.Raise(a0, api.NullPointer("request"))
-	}
-	a2, err := mpixCommIagree(a0, a1)
-	err = api.FirstError(err, requests.out(f.Args[2], a2))
-	return api.Raise(a0, err)
-}
-
-func stubMpixCommIsRevoked(f *frame) (err error) {
-	if process.Phase != api.Running {
-		return process.NotRunning()
-	}
-	a0, err := comms.arg(f.Args[0])
-	if err != nil {
-		return err
-	}
-	if f.Args[1] == 0 {
-		return api.Raise(a0, api.NullPointer("flag"))
-	}
-	a1 := mpixCommIsRevoked(a0)
-	flagOut(f.Args[1], a1)
-	return api.Raise(a0, err)
-}
-
-func stubMpixCommRevoke(f *frame) (err error) {
-	if process.Phase != api.Running {
-		return process.NotRunning()
-	}
-	a0, err := comms.arg(f.Args[0])
-	if err != nil {
-		return err
-	}
-	err = mpixCommRevoke(a0)
-	return api.Raise(a0, err)
-}
-
-func stubMpixCommShrink(f *frame) (err error) {
-	if process.Phase != api.Running {
-		return process.NotRunning()
-	}
-	a0, err := comms.arg(f.Args[0])
-	if err != nil {
-		return err
-	}
-	if f.Args[1] == 0 {
-		return api.Raise(a0, api.NullPointer("newcomm"))
-	}
-	a1, err := mpixCommShrink(a0)
-	err = api.FirstError(err, comms.out(f.Args[1], a1))
 	return api.Raise(a0, err)
 }

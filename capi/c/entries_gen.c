@@ -3538,9 +3538,100 @@ int PMPI_Win_set_errhandler(MPI_Win win, MPI_Errhandler errhandler)
 }
 PROFILED(MPI_Win_set_errhandler);
 
+int PMPIX_Comm_ack_failed(MPI_Comm comm, int num_to_ack, int *num_acked)
+{
+    FRAME(197, 0, 3);
+    frame.args[0] = (word)comm;
+    frame.args[1] = (word)num_to_ack;
+    frame.args[2] = (word)num_acked;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPIX_Comm_ack_failed);
+
+int PMPIX_Comm_agree(MPI_Comm comm, int *flag)
+{
+    FRAME(198, 0, 2);
+    frame.args[0] = (word)comm;
+    frame.args[1] = (word)flag;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPIX_Comm_agree);
+
+int PMPIX_Comm_failure_ack(MPI_Comm comm)
+{
+    FRAME(199, 0, 1);
+    frame.args[0] = (word)comm;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPIX_Comm_failure_ack);
+
+int PMPIX_Comm_failure_get_acked(MPI_Comm comm, MPI_Group *failedgrp)
+{
+    FRAME(200, 0, 2);
+    frame.args[0] = (word)comm;
+    frame.args[1] = (word)failedgrp;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPIX_Comm_failure_get_acked);
+
+int PMPIX_Comm_get_failed(MPI_Comm comm, MPI_Group *failedgrp)
+{
+    FRAME(201, 0, 2);
+    frame.args[0] = (word)comm;
+    frame.args[1] = (word)failedgrp;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPIX_Comm_get_failed);
+
+int PMPIX_Comm_iagree(MPI_Comm comm, int *flag, MPI_Request *request)
+{
+    FRAME(202, 0, 3);
+    frame.args[0] = (word)comm;
+    frame.args[1] = (word)flag;
+    frame.args[2] = (word)request;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPIX_Comm_iagree);
+
+int PMPIX_Comm_is_revoked(MPI_Comm comm, int *flag)
+{
+    FRAME(203, 0, 2);
+    frame.args[0] = (word)comm;
+    frame.args[1] = (word)flag;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPIX_Comm_is_revoked);
+
+int PMPIX_Comm_ishrink(MPI_Comm comm, MPI_Comm *newcomm, MPI_Request *request)
+{
+    FRAME(204, 0, 3);
+    frame.args[0] = (word)comm;
+    frame.args[1] = (word)newcomm;
+    frame.args[2] = (word)request;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPIX_Comm_ishrink);
+
+int PMPIX_Comm_revoke(MPI_Comm comm)
+{
+    FRAME(205, 0, 1);
+    frame.args[0] = (word)comm;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPIX_Comm_revoke);
+
+int PMPIX_Comm_shrink(MPI_Comm comm, MPI_Comm *newcomm)
+{
+    FRAME(206, 0, 2);
+    frame.args[0] = (word)comm;
+    frame.args[1] = (word)newcomm;
+    return gompi_ordinary(&frame);
+}
+PROFILED(MPIX_Comm_shrink);
+
 int PMPIX_Win_all_flush_all(MPI_Win win)
 {
-    FRAME(197, 0, 1);
+    FRAME(207, 0, 1);
     frame.args[0] = (word)win;
     return gompi_direct(&frame);
 }
@@ -3548,7 +3639,7 @@ PROFILED(MPIX_Win_all_flush_all);
 
 int PMPI_File_close(MPI_File *fh)
 {
-    FRAME(198, 0, 1);
+    FRAME(208, 0, 1);
     frame.args[0] = (word)fh;
     return gompi_ordinary(&frame);
 }
@@ -3556,7 +3647,7 @@ PROFILED(MPI_File_close);
 
 int PMPI_File_delete(const char *filename, MPI_Info info)
 {
-    FRAME(199, 0, 2);
+    FRAME(209, 0, 2);
     frame.args[0] = (word)filename;
     frame.args[1] = (word)info;
     return gompi_ordinary(&frame);
@@ -3565,7 +3656,7 @@ PROFILED(MPI_File_delete);
 
 int PMPI_File_get_amode(MPI_File fh, int *amode)
 {
-    FRAME(200, 0, 2);
+    FRAME(210, 0, 2);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)amode;
     return gompi_ordinary(&frame);
@@ -3574,7 +3665,7 @@ PROFILED(MPI_File_get_amode);
 
 int PMPI_File_get_atomicity(MPI_File fh, int *flag)
 {
-    FRAME(201, 0, 2);
+    FRAME(211, 0, 2);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)flag;
     return gompi_ordinary(&frame);
@@ -3583,7 +3674,7 @@ PROFILED(MPI_File_get_atomicity);
 
 int PMPI_File_get_byte_offset(MPI_File fh, MPI_Offset offset, MPI_Offset *disp)
 {
-    FRAME(202, 0, 3);
+    FRAME(212, 0, 3);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)disp;
@@ -3593,7 +3684,7 @@ PROFILED(MPI_File_get_byte_offset);
 
 int PMPI_File_get_group(MPI_File fh, MPI_Group *group)
 {
-    FRAME(203, 0, 2);
+    FRAME(213, 0, 2);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)group;
     return gompi_ordinary(&frame);
@@ -3602,7 +3693,7 @@ PROFILED(MPI_File_get_group);
 
 int PMPI_File_get_info(MPI_File fh, MPI_Info *info_used)
 {
-    FRAME(204, 0, 2);
+    FRAME(214, 0, 2);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)info_used;
     return gompi_ordinary(&frame);
@@ -3611,7 +3702,7 @@ PROFILED(MPI_File_get_info);
 
 int PMPI_File_get_position(MPI_File fh, MPI_Offset *offset)
 {
-    FRAME(205, 0, 2);
+    FRAME(215, 0, 2);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     return gompi_ordinary(&frame);
@@ -3620,7 +3711,7 @@ PROFILED(MPI_File_get_position);
 
 int PMPI_File_get_position_shared(MPI_File fh, MPI_Offset *offset)
 {
-    FRAME(206, 0, 2);
+    FRAME(216, 0, 2);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     return gompi_ordinary(&frame);
@@ -3629,7 +3720,7 @@ PROFILED(MPI_File_get_position_shared);
 
 int PMPI_File_get_size(MPI_File fh, MPI_Offset *size)
 {
-    FRAME(207, 0, 2);
+    FRAME(217, 0, 2);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)size;
     return gompi_ordinary(&frame);
@@ -3638,7 +3729,7 @@ PROFILED(MPI_File_get_size);
 
 int PMPI_File_get_type_extent(MPI_File fh, MPI_Datatype datatype, MPI_Aint *extent)
 {
-    FRAME(208, 0, 3);
+    FRAME(218, 0, 3);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)datatype;
     frame.args[2] = (word)extent;
@@ -3648,7 +3739,7 @@ PROFILED(MPI_File_get_type_extent);
 
 int PMPI_File_get_type_extent_c(MPI_File fh, MPI_Datatype datatype, MPI_Count *extent)
 {
-    FRAME(208, 1, 3);
+    FRAME(218, 1, 3);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)datatype;
     frame.args[2] = (word)extent;
@@ -3658,7 +3749,7 @@ PROFILED(MPI_File_get_type_extent_c);
 
 int PMPI_File_get_view(MPI_File fh, MPI_Offset *disp, MPI_Datatype *etype, MPI_Datatype *filetype, char *datarep)
 {
-    FRAME(209, 0, 5);
+    FRAME(219, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)disp;
     frame.args[2] = (word)etype;
@@ -3670,7 +3761,7 @@ PROFILED(MPI_File_get_view);
 
 int PMPI_File_iread(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(210, 0, 5);
+    FRAME(220, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3682,7 +3773,7 @@ PROFILED(MPI_File_iread);
 
 int PMPI_File_iread_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(210, 1, 5);
+    FRAME(220, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3694,7 +3785,7 @@ PROFILED(MPI_File_iread_c);
 
 int PMPI_File_iread_all(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(211, 0, 5);
+    FRAME(221, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3706,7 +3797,7 @@ PROFILED(MPI_File_iread_all);
 
 int PMPI_File_iread_all_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(211, 1, 5);
+    FRAME(221, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3718,7 +3809,7 @@ PROFILED(MPI_File_iread_all_c);
 
 int PMPI_File_iread_at(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(212, 0, 6);
+    FRAME(222, 0, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -3731,7 +3822,7 @@ PROFILED(MPI_File_iread_at);
 
 int PMPI_File_iread_at_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(212, 1, 6);
+    FRAME(222, 1, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -3744,7 +3835,7 @@ PROFILED(MPI_File_iread_at_c);
 
 int PMPI_File_iread_at_all(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(213, 0, 6);
+    FRAME(223, 0, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -3757,7 +3848,7 @@ PROFILED(MPI_File_iread_at_all);
 
 int PMPI_File_iread_at_all_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(213, 1, 6);
+    FRAME(223, 1, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -3770,7 +3861,7 @@ PROFILED(MPI_File_iread_at_all_c);
 
 int PMPI_File_iread_shared(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(214, 0, 5);
+    FRAME(224, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3782,7 +3873,7 @@ PROFILED(MPI_File_iread_shared);
 
 int PMPI_File_iread_shared_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(214, 1, 5);
+    FRAME(224, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3794,7 +3885,7 @@ PROFILED(MPI_File_iread_shared_c);
 
 int PMPI_File_iwrite(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(215, 0, 5);
+    FRAME(225, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3806,7 +3897,7 @@ PROFILED(MPI_File_iwrite);
 
 int PMPI_File_iwrite_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(215, 1, 5);
+    FRAME(225, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3818,7 +3909,7 @@ PROFILED(MPI_File_iwrite_c);
 
 int PMPI_File_iwrite_all(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(216, 0, 5);
+    FRAME(226, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3830,7 +3921,7 @@ PROFILED(MPI_File_iwrite_all);
 
 int PMPI_File_iwrite_all_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(216, 1, 5);
+    FRAME(226, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3842,7 +3933,7 @@ PROFILED(MPI_File_iwrite_all_c);
 
 int PMPI_File_iwrite_at(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(217, 0, 6);
+    FRAME(227, 0, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -3855,7 +3946,7 @@ PROFILED(MPI_File_iwrite_at);
 
 int PMPI_File_iwrite_at_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(217, 1, 6);
+    FRAME(227, 1, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -3868,7 +3959,7 @@ PROFILED(MPI_File_iwrite_at_c);
 
 int PMPI_File_iwrite_at_all(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(218, 0, 6);
+    FRAME(228, 0, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -3881,7 +3972,7 @@ PROFILED(MPI_File_iwrite_at_all);
 
 int PMPI_File_iwrite_at_all_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(218, 1, 6);
+    FRAME(228, 1, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -3894,7 +3985,7 @@ PROFILED(MPI_File_iwrite_at_all_c);
 
 int PMPI_File_iwrite_shared(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(219, 0, 5);
+    FRAME(229, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3906,7 +3997,7 @@ PROFILED(MPI_File_iwrite_shared);
 
 int PMPI_File_iwrite_shared_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Request *request)
 {
-    FRAME(219, 1, 5);
+    FRAME(229, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3918,7 +4009,7 @@ PROFILED(MPI_File_iwrite_shared_c);
 
 int PMPI_File_open(MPI_Comm comm, const char *filename, int amode, MPI_Info info, MPI_File *fh)
 {
-    FRAME(220, 0, 5);
+    FRAME(230, 0, 5);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)filename;
     frame.args[2] = (word)amode;
@@ -3930,7 +4021,7 @@ PROFILED(MPI_File_open);
 
 int PMPI_File_preallocate(MPI_File fh, MPI_Offset size)
 {
-    FRAME(221, 0, 2);
+    FRAME(231, 0, 2);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)size;
     return gompi_ordinary(&frame);
@@ -3939,7 +4030,7 @@ PROFILED(MPI_File_preallocate);
 
 int PMPI_File_read(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(222, 0, 5);
+    FRAME(232, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3951,7 +4042,7 @@ PROFILED(MPI_File_read);
 
 int PMPI_File_read_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(222, 1, 5);
+    FRAME(232, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3963,7 +4054,7 @@ PROFILED(MPI_File_read_c);
 
 int PMPI_File_read_all(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(223, 0, 5);
+    FRAME(233, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3975,7 +4066,7 @@ PROFILED(MPI_File_read_all);
 
 int PMPI_File_read_all_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(223, 1, 5);
+    FRAME(233, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3987,7 +4078,7 @@ PROFILED(MPI_File_read_all_c);
 
 int PMPI_File_read_all_begin(MPI_File fh, void *buf, int count, MPI_Datatype datatype)
 {
-    FRAME(224, 0, 4);
+    FRAME(234, 0, 4);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -3998,7 +4089,7 @@ PROFILED(MPI_File_read_all_begin);
 
 int PMPI_File_read_all_begin_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype)
 {
-    FRAME(224, 1, 4);
+    FRAME(234, 1, 4);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4009,7 +4100,7 @@ PROFILED(MPI_File_read_all_begin_c);
 
 int PMPI_File_read_all_end(MPI_File fh, void *buf, MPI_Status *status)
 {
-    FRAME(225, 0, 3);
+    FRAME(235, 0, 3);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)status;
@@ -4019,7 +4110,7 @@ PROFILED(MPI_File_read_all_end);
 
 int PMPI_File_read_at(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(226, 0, 6);
+    FRAME(236, 0, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -4032,7 +4123,7 @@ PROFILED(MPI_File_read_at);
 
 int PMPI_File_read_at_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(226, 1, 6);
+    FRAME(236, 1, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -4045,7 +4136,7 @@ PROFILED(MPI_File_read_at_c);
 
 int PMPI_File_read_at_all(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(227, 0, 6);
+    FRAME(237, 0, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -4058,7 +4149,7 @@ PROFILED(MPI_File_read_at_all);
 
 int PMPI_File_read_at_all_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(227, 1, 6);
+    FRAME(237, 1, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -4071,7 +4162,7 @@ PROFILED(MPI_File_read_at_all_c);
 
 int PMPI_File_read_at_all_begin(MPI_File fh, MPI_Offset offset, void *buf, int count, MPI_Datatype datatype)
 {
-    FRAME(228, 0, 5);
+    FRAME(238, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -4083,7 +4174,7 @@ PROFILED(MPI_File_read_at_all_begin);
 
 int PMPI_File_read_at_all_begin_c(MPI_File fh, MPI_Offset offset, void *buf, MPI_Count count, MPI_Datatype datatype)
 {
-    FRAME(228, 1, 5);
+    FRAME(238, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -4095,7 +4186,7 @@ PROFILED(MPI_File_read_at_all_begin_c);
 
 int PMPI_File_read_at_all_end(MPI_File fh, void *buf, MPI_Status *status)
 {
-    FRAME(229, 0, 3);
+    FRAME(239, 0, 3);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)status;
@@ -4105,7 +4196,7 @@ PROFILED(MPI_File_read_at_all_end);
 
 int PMPI_File_read_ordered(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(230, 0, 5);
+    FRAME(240, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4117,7 +4208,7 @@ PROFILED(MPI_File_read_ordered);
 
 int PMPI_File_read_ordered_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(230, 1, 5);
+    FRAME(240, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4129,7 +4220,7 @@ PROFILED(MPI_File_read_ordered_c);
 
 int PMPI_File_read_ordered_begin(MPI_File fh, void *buf, int count, MPI_Datatype datatype)
 {
-    FRAME(231, 0, 4);
+    FRAME(241, 0, 4);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4140,7 +4231,7 @@ PROFILED(MPI_File_read_ordered_begin);
 
 int PMPI_File_read_ordered_begin_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype)
 {
-    FRAME(231, 1, 4);
+    FRAME(241, 1, 4);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4151,7 +4242,7 @@ PROFILED(MPI_File_read_ordered_begin_c);
 
 int PMPI_File_read_ordered_end(MPI_File fh, void *buf, MPI_Status *status)
 {
-    FRAME(232, 0, 3);
+    FRAME(242, 0, 3);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)status;
@@ -4161,7 +4252,7 @@ PROFILED(MPI_File_read_ordered_end);
 
 int PMPI_File_read_shared(MPI_File fh, void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(233, 0, 5);
+    FRAME(243, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4173,7 +4264,7 @@ PROFILED(MPI_File_read_shared);
 
 int PMPI_File_read_shared_c(MPI_File fh, void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(233, 1, 5);
+    FRAME(243, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4185,7 +4276,7 @@ PROFILED(MPI_File_read_shared_c);
 
 int PMPI_File_seek(MPI_File fh, MPI_Offset offset, int whence)
 {
-    FRAME(234, 0, 3);
+    FRAME(244, 0, 3);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)whence;
@@ -4195,7 +4286,7 @@ PROFILED(MPI_File_seek);
 
 int PMPI_File_seek_shared(MPI_File fh, MPI_Offset offset, int whence)
 {
-    FRAME(235, 0, 3);
+    FRAME(245, 0, 3);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)whence;
@@ -4205,7 +4296,7 @@ PROFILED(MPI_File_seek_shared);
 
 int PMPI_File_set_atomicity(MPI_File fh, int flag)
 {
-    FRAME(236, 0, 2);
+    FRAME(246, 0, 2);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)flag;
     return gompi_ordinary(&frame);
@@ -4214,7 +4305,7 @@ PROFILED(MPI_File_set_atomicity);
 
 int PMPI_File_set_info(MPI_File fh, MPI_Info info)
 {
-    FRAME(237, 0, 2);
+    FRAME(247, 0, 2);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)info;
     return gompi_ordinary(&frame);
@@ -4223,7 +4314,7 @@ PROFILED(MPI_File_set_info);
 
 int PMPI_File_set_size(MPI_File fh, MPI_Offset size)
 {
-    FRAME(238, 0, 2);
+    FRAME(248, 0, 2);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)size;
     return gompi_ordinary(&frame);
@@ -4232,7 +4323,7 @@ PROFILED(MPI_File_set_size);
 
 int PMPI_File_set_view(MPI_File fh, MPI_Offset disp, MPI_Datatype etype, MPI_Datatype filetype, const char *datarep, MPI_Info info)
 {
-    FRAME(239, 0, 6);
+    FRAME(249, 0, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)disp;
     frame.args[2] = (word)etype;
@@ -4245,7 +4336,7 @@ PROFILED(MPI_File_set_view);
 
 int PMPI_File_sync(MPI_File fh)
 {
-    FRAME(240, 0, 1);
+    FRAME(250, 0, 1);
     frame.args[0] = (word)fh;
     return gompi_ordinary(&frame);
 }
@@ -4253,7 +4344,7 @@ PROFILED(MPI_File_sync);
 
 int PMPI_File_write(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(241, 0, 5);
+    FRAME(251, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4265,7 +4356,7 @@ PROFILED(MPI_File_write);
 
 int PMPI_File_write_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(241, 1, 5);
+    FRAME(251, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4277,7 +4368,7 @@ PROFILED(MPI_File_write_c);
 
 int PMPI_File_write_all(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(242, 0, 5);
+    FRAME(252, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4289,7 +4380,7 @@ PROFILED(MPI_File_write_all);
 
 int PMPI_File_write_all_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(242, 1, 5);
+    FRAME(252, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4301,7 +4392,7 @@ PROFILED(MPI_File_write_all_c);
 
 int PMPI_File_write_all_begin(MPI_File fh, const void *buf, int count, MPI_Datatype datatype)
 {
-    FRAME(243, 0, 4);
+    FRAME(253, 0, 4);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4312,7 +4403,7 @@ PROFILED(MPI_File_write_all_begin);
 
 int PMPI_File_write_all_begin_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype)
 {
-    FRAME(243, 1, 4);
+    FRAME(253, 1, 4);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4323,7 +4414,7 @@ PROFILED(MPI_File_write_all_begin_c);
 
 int PMPI_File_write_all_end(MPI_File fh, const void *buf, MPI_Status *status)
 {
-    FRAME(244, 0, 3);
+    FRAME(254, 0, 3);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)status;
@@ -4333,7 +4424,7 @@ PROFILED(MPI_File_write_all_end);
 
 int PMPI_File_write_at(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(245, 0, 6);
+    FRAME(255, 0, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -4346,7 +4437,7 @@ PROFILED(MPI_File_write_at);
 
 int PMPI_File_write_at_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(245, 1, 6);
+    FRAME(255, 1, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -4359,7 +4450,7 @@ PROFILED(MPI_File_write_at_c);
 
 int PMPI_File_write_at_all(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(246, 0, 6);
+    FRAME(256, 0, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -4372,7 +4463,7 @@ PROFILED(MPI_File_write_at_all);
 
 int PMPI_File_write_at_all_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(246, 1, 6);
+    FRAME(256, 1, 6);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -4385,7 +4476,7 @@ PROFILED(MPI_File_write_at_all_c);
 
 int PMPI_File_write_at_all_begin(MPI_File fh, MPI_Offset offset, const void *buf, int count, MPI_Datatype datatype)
 {
-    FRAME(247, 0, 5);
+    FRAME(257, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -4397,7 +4488,7 @@ PROFILED(MPI_File_write_at_all_begin);
 
 int PMPI_File_write_at_all_begin_c(MPI_File fh, MPI_Offset offset, const void *buf, MPI_Count count, MPI_Datatype datatype)
 {
-    FRAME(247, 1, 5);
+    FRAME(257, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)offset;
     frame.args[2] = (word)buf;
@@ -4409,7 +4500,7 @@ PROFILED(MPI_File_write_at_all_begin_c);
 
 int PMPI_File_write_at_all_end(MPI_File fh, const void *buf, MPI_Status *status)
 {
-    FRAME(248, 0, 3);
+    FRAME(258, 0, 3);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)status;
@@ -4419,7 +4510,7 @@ PROFILED(MPI_File_write_at_all_end);
 
 int PMPI_File_write_ordered(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(249, 0, 5);
+    FRAME(259, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4431,7 +4522,7 @@ PROFILED(MPI_File_write_ordered);
 
 int PMPI_File_write_ordered_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(249, 1, 5);
+    FRAME(259, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4443,7 +4534,7 @@ PROFILED(MPI_File_write_ordered_c);
 
 int PMPI_File_write_ordered_begin(MPI_File fh, const void *buf, int count, MPI_Datatype datatype)
 {
-    FRAME(250, 0, 4);
+    FRAME(260, 0, 4);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4454,7 +4545,7 @@ PROFILED(MPI_File_write_ordered_begin);
 
 int PMPI_File_write_ordered_begin_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype)
 {
-    FRAME(250, 1, 4);
+    FRAME(260, 1, 4);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4465,7 +4556,7 @@ PROFILED(MPI_File_write_ordered_begin_c);
 
 int PMPI_File_write_ordered_end(MPI_File fh, const void *buf, MPI_Status *status)
 {
-    FRAME(251, 0, 3);
+    FRAME(261, 0, 3);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)status;
@@ -4475,7 +4566,7 @@ PROFILED(MPI_File_write_ordered_end);
 
 int PMPI_File_write_shared(MPI_File fh, const void *buf, int count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(252, 0, 5);
+    FRAME(262, 0, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4487,7 +4578,7 @@ PROFILED(MPI_File_write_shared);
 
 int PMPI_File_write_shared_c(MPI_File fh, const void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Status *status)
 {
-    FRAME(252, 1, 5);
+    FRAME(262, 1, 5);
     frame.args[0] = (word)fh;
     frame.args[1] = (word)buf;
     frame.args[2] = (word)count;
@@ -4499,7 +4590,7 @@ PROFILED(MPI_File_write_shared_c);
 
 int PMPI_Register_datarep(const char *datarep, MPI_Datarep_conversion_function *read_conversion_fn, MPI_Datarep_conversion_function *write_conversion_fn, MPI_Datarep_extent_function *dtype_file_extent_fn, void *extra_state)
 {
-    FRAME(253, 0, 5);
+    FRAME(263, 0, 5);
     frame.args[0] = (word)datarep;
     frame.args[1] = (word)read_conversion_fn;
     frame.args[2] = (word)write_conversion_fn;
@@ -4511,7 +4602,7 @@ PROFILED(MPI_Register_datarep);
 
 int PMPI_Register_datarep_c(const char *datarep, MPI_Datarep_conversion_function_c *read_conversion_fn, MPI_Datarep_conversion_function_c *write_conversion_fn, MPI_Datarep_extent_function *dtype_file_extent_fn, void *extra_state)
 {
-    FRAME(253, 1, 5);
+    FRAME(263, 1, 5);
     frame.args[0] = (word)datarep;
     frame.args[1] = (word)read_conversion_fn;
     frame.args[2] = (word)write_conversion_fn;
@@ -4523,7 +4614,7 @@ PROFILED(MPI_Register_datarep_c);
 
 int PMPI_Attr_get_fortran(MPI_Comm comm, int keyval, int *attribute_val, int *flag)
 {
-    FRAME(254, 0, 4);
+    FRAME(264, 0, 4);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)keyval;
     frame.args[2] = (word)attribute_val;
@@ -4534,7 +4625,7 @@ PROFILED(MPI_Attr_get_fortran);
 
 int PMPI_Attr_put_fortran(MPI_Comm comm, int keyval, int attribute_val)
 {
-    FRAME(255, 0, 3);
+    FRAME(265, 0, 3);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)keyval;
     frame.args[2] = (word)attribute_val;
@@ -4544,7 +4635,7 @@ PROFILED(MPI_Attr_put_fortran);
 
 int PMPI_Comm_get_attr_fortran(MPI_Comm comm, int comm_keyval, MPI_Aint *attribute_val, int *flag)
 {
-    FRAME(256, 0, 4);
+    FRAME(266, 0, 4);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)comm_keyval;
     frame.args[2] = (word)attribute_val;
@@ -4555,7 +4646,7 @@ PROFILED(MPI_Comm_get_attr_fortran);
 
 int PMPI_Comm_set_attr_fortran(MPI_Comm comm, int comm_keyval, MPI_Aint attribute_val)
 {
-    FRAME(257, 0, 3);
+    FRAME(267, 0, 3);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)comm_keyval;
     frame.args[2] = (word)attribute_val;
@@ -4565,7 +4656,7 @@ PROFILED(MPI_Comm_set_attr_fortran);
 
 int PMPI_Type_get_attr_fortran(MPI_Datatype datatype, int type_keyval, MPI_Aint *attribute_val, int *flag)
 {
-    FRAME(258, 0, 4);
+    FRAME(268, 0, 4);
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)type_keyval;
     frame.args[2] = (word)attribute_val;
@@ -4576,7 +4667,7 @@ PROFILED(MPI_Type_get_attr_fortran);
 
 int PMPI_Type_set_attr_fortran(MPI_Datatype datatype, int type_keyval, MPI_Aint attribute_val)
 {
-    FRAME(259, 0, 3);
+    FRAME(269, 0, 3);
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)type_keyval;
     frame.args[2] = (word)attribute_val;
@@ -4586,7 +4677,7 @@ PROFILED(MPI_Type_set_attr_fortran);
 
 int PMPI_Win_get_attr_fortran(MPI_Win win, int win_keyval, MPI_Aint *attribute_val, int *flag)
 {
-    FRAME(260, 0, 4);
+    FRAME(270, 0, 4);
     frame.args[0] = (word)win;
     frame.args[1] = (word)win_keyval;
     frame.args[2] = (word)attribute_val;
@@ -4597,7 +4688,7 @@ PROFILED(MPI_Win_get_attr_fortran);
 
 int PMPI_Win_set_attr_fortran(MPI_Win win, int win_keyval, MPI_Aint attribute_val)
 {
-    FRAME(261, 0, 3);
+    FRAME(271, 0, 3);
     frame.args[0] = (word)win;
     frame.args[1] = (word)win_keyval;
     frame.args[2] = (word)attribute_val;
@@ -4607,7 +4698,7 @@ PROFILED(MPI_Win_set_attr_fortran);
 
 int PMPI_Comm_create_errhandler_fortran(MPI_Comm_errhandler_function *comm_errhandler_fn, MPI_Errhandler *errhandler)
 {
-    FRAME(262, 0, 2);
+    FRAME(272, 0, 2);
     frame.args[0] = (word)comm_errhandler_fn;
     frame.args[1] = (word)errhandler;
     return gompi_ordinary(&frame);
@@ -4616,7 +4707,7 @@ PROFILED(MPI_Comm_create_errhandler_fortran);
 
 int PMPI_Comm_create_keyval_fortran(MPI_Comm_copy_attr_function *comm_copy_attr_fn, MPI_Comm_delete_attr_function *comm_delete_attr_fn, int *comm_keyval, MPI_Aint extra_state)
 {
-    FRAME(263, 0, 4);
+    FRAME(273, 0, 4);
     frame.args[0] = (word)comm_copy_attr_fn;
     frame.args[1] = (word)comm_delete_attr_fn;
     frame.args[2] = (word)comm_keyval;
@@ -4627,7 +4718,7 @@ PROFILED(MPI_Comm_create_keyval_fortran);
 
 int PMPI_File_create_errhandler_fortran(MPI_File_errhandler_function *file_errhandler_fn, MPI_Errhandler *errhandler)
 {
-    FRAME(264, 0, 2);
+    FRAME(274, 0, 2);
     frame.args[0] = (word)file_errhandler_fn;
     frame.args[1] = (word)errhandler;
     return gompi_ordinary(&frame);
@@ -4636,7 +4727,7 @@ PROFILED(MPI_File_create_errhandler_fortran);
 
 int PMPI_Keyval_create_fortran(MPI_Copy_function *copy_fn, MPI_Delete_function *delete_fn, int *keyval, int extra_state)
 {
-    FRAME(265, 0, 4);
+    FRAME(275, 0, 4);
     frame.args[0] = (word)copy_fn;
     frame.args[1] = (word)delete_fn;
     frame.args[2] = (word)keyval;
@@ -4647,7 +4738,7 @@ PROFILED(MPI_Keyval_create_fortran);
 
 int PMPI_Op_create_fortran(MPI_User_function *user_fn, int commute, MPI_Op *op)
 {
-    FRAME(266, 0, 3);
+    FRAME(276, 0, 3);
     frame.args[0] = (word)user_fn;
     frame.args[1] = (word)commute;
     frame.args[2] = (word)op;
@@ -4657,7 +4748,7 @@ PROFILED(MPI_Op_create_fortran);
 
 int PMPI_Op_create_fortran_c(MPI_User_function_c *user_fn, int commute, MPI_Op *op)
 {
-    FRAME(266, 1, 3);
+    FRAME(276, 1, 3);
     frame.args[0] = (word)user_fn;
     frame.args[1] = (word)commute;
     frame.args[2] = (word)op;
@@ -4667,7 +4758,7 @@ PROFILED(MPI_Op_create_fortran_c);
 
 int PMPI_Session_create_errhandler_fortran(MPI_Session_errhandler_function *session_errhandler_fn, MPI_Errhandler *errhandler)
 {
-    FRAME(267, 0, 2);
+    FRAME(277, 0, 2);
     frame.args[0] = (word)session_errhandler_fn;
     frame.args[1] = (word)errhandler;
     return gompi_ordinary(&frame);
@@ -4676,7 +4767,7 @@ PROFILED(MPI_Session_create_errhandler_fortran);
 
 int PMPI_Type_create_keyval_fortran(MPI_Type_copy_attr_function *type_copy_attr_fn, MPI_Type_delete_attr_function *type_delete_attr_fn, int *type_keyval, MPI_Aint extra_state)
 {
-    FRAME(268, 0, 4);
+    FRAME(278, 0, 4);
     frame.args[0] = (word)type_copy_attr_fn;
     frame.args[1] = (word)type_delete_attr_fn;
     frame.args[2] = (word)type_keyval;
@@ -4687,7 +4778,7 @@ PROFILED(MPI_Type_create_keyval_fortran);
 
 int PMPI_Win_create_errhandler_fortran(MPI_Win_errhandler_function *win_errhandler_fn, MPI_Errhandler *errhandler)
 {
-    FRAME(269, 0, 2);
+    FRAME(279, 0, 2);
     frame.args[0] = (word)win_errhandler_fn;
     frame.args[1] = (word)errhandler;
     return gompi_ordinary(&frame);
@@ -4696,7 +4787,7 @@ PROFILED(MPI_Win_create_errhandler_fortran);
 
 int PMPI_Win_create_keyval_fortran(MPI_Win_copy_attr_function *win_copy_attr_fn, MPI_Win_delete_attr_function *win_delete_attr_fn, int *win_keyval, MPI_Aint extra_state)
 {
-    FRAME(270, 0, 4);
+    FRAME(280, 0, 4);
     frame.args[0] = (word)win_copy_attr_fn;
     frame.args[1] = (word)win_delete_attr_fn;
     frame.args[2] = (word)win_keyval;
@@ -4707,7 +4798,7 @@ PROFILED(MPI_Win_create_keyval_fortran);
 
 int PMPI_Address_fortran(const void *location, int *address)
 {
-    FRAME(271, 0, 2);
+    FRAME(281, 0, 2);
     frame.args[0] = (word)location;
     frame.args[1] = (word)address;
     return gompi_ordinary(&frame);
@@ -4716,7 +4807,7 @@ PROFILED(MPI_Address_fortran);
 
 int PMPI_Type_extent_fortran(MPI_Datatype datatype, int *extent)
 {
-    FRAME(272, 0, 2);
+    FRAME(282, 0, 2);
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)extent;
     return gompi_ordinary(&frame);
@@ -4725,7 +4816,7 @@ PROFILED(MPI_Type_extent_fortran);
 
 int PMPI_Type_hindexed_fortran(int count, const int array_of_blocklengths[], const int array_of_displacements[], MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
-    FRAME(273, 0, 5);
+    FRAME(283, 0, 5);
     frame.args[0] = (word)count;
     frame.args[1] = (word)array_of_blocklengths;
     frame.args[2] = (word)array_of_displacements;
@@ -4737,7 +4828,7 @@ PROFILED(MPI_Type_hindexed_fortran);
 
 int PMPI_Type_hvector_fortran(int count, int blocklength, int stride, MPI_Datatype oldtype, MPI_Datatype *newtype)
 {
-    FRAME(274, 0, 5);
+    FRAME(284, 0, 5);
     frame.args[0] = (word)count;
     frame.args[1] = (word)blocklength;
     frame.args[2] = (word)stride;
@@ -4749,7 +4840,7 @@ PROFILED(MPI_Type_hvector_fortran);
 
 int PMPI_Type_lb_fortran(MPI_Datatype datatype, int *displacement)
 {
-    FRAME(275, 0, 2);
+    FRAME(285, 0, 2);
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)displacement;
     return gompi_ordinary(&frame);
@@ -4758,7 +4849,7 @@ PROFILED(MPI_Type_lb_fortran);
 
 int PMPI_Type_struct_fortran(int count, const int array_of_blocklengths[], const int array_of_displacements[], const MPI_Datatype array_of_types[], MPI_Datatype *newtype)
 {
-    FRAME(276, 0, 5);
+    FRAME(286, 0, 5);
     frame.args[0] = (word)count;
     frame.args[1] = (word)array_of_blocklengths;
     frame.args[2] = (word)array_of_displacements;
@@ -4770,7 +4861,7 @@ PROFILED(MPI_Type_struct_fortran);
 
 int PMPI_Type_ub_fortran(MPI_Datatype datatype, int *displacement)
 {
-    FRAME(277, 0, 2);
+    FRAME(287, 0, 2);
     frame.args[0] = (word)datatype;
     frame.args[1] = (word)displacement;
     return gompi_ordinary(&frame);
@@ -4779,7 +4870,7 @@ PROFILED(MPI_Type_ub_fortran);
 
 int PMPIX_Section_copy(const void *first, int n, const MPI_Count shape[], int written, MPI_Aint owner, void *copy)
 {
-    FRAME(278, 0, 6);
+    FRAME(288, 0, 6);
     frame.args[0] = (word)first;
     frame.args[1] = (word)n;
     frame.args[2] = (word)shape;
@@ -4792,7 +4883,7 @@ PROFILED(MPIX_Section_copy);
 
 int PMPIX_Section_refuse(MPI_Aint owner)
 {
-    FRAME(279, 0, 1);
+    FRAME(289, 0, 1);
     frame.args[0] = (word)owner;
     return gompi_ordinary(&frame);
 }
@@ -4800,7 +4891,7 @@ PROFILED(MPIX_Section_refuse);
 
 int PMPIX_Section_return(const void *copy, MPI_Request *request)
 {
-    FRAME(280, 0, 2);
+    FRAME(290, 0, 2);
     frame.args[0] = (word)copy;
     frame.args[1] = (word)request;
     return gompi_ordinary(&frame);
@@ -4809,7 +4900,7 @@ PROFILED(MPIX_Section_return);
 
 int PMPIX_Section_type(int n, const MPI_Count shape[], MPI_Count count, MPI_Datatype datatype, MPI_Aint owner, MPI_Datatype *newtype)
 {
-    FRAME(281, 0, 6);
+    FRAME(291, 0, 6);
     frame.args[0] = (word)n;
     frame.args[1] = (word)shape;
     frame.args[2] = (word)count;
@@ -4822,7 +4913,7 @@ PROFILED(MPIX_Section_type);
 
 int PMPI_Group_compare(MPI_Group group1, MPI_Group group2, int *result)
 {
-    FRAME(282, 0, 3);
+    FRAME(292, 0, 3);
     frame.args[0] = (word)group1;
     frame.args[1] = (word)group2;
     frame.args[2] = (word)result;
@@ -4832,7 +4923,7 @@ PROFILED(MPI_Group_compare);
 
 int PMPI_Group_difference(MPI_Group group1, MPI_Group group2, MPI_Group *newgroup)
 {
-    FRAME(283, 0, 3);
+    FRAME(293, 0, 3);
     frame.args[0] = (word)group1;
     frame.args[1] = (word)group2;
     frame.args[2] = (word)newgroup;
@@ -4842,7 +4933,7 @@ PROFILED(MPI_Group_difference);
 
 int PMPI_Group_excl(MPI_Group group, int n, const int ranks[], MPI_Group *newgroup)
 {
-    FRAME(284, 0, 4);
+    FRAME(294, 0, 4);
     frame.args[0] = (word)group;
     frame.args[1] = (word)n;
     frame.args[2] = (word)ranks;
@@ -4853,7 +4944,7 @@ PROFILED(MPI_Group_excl);
 
 int PMPI_Group_free(MPI_Group *group)
 {
-    FRAME(285, 0, 1);
+    FRAME(295, 0, 1);
     frame.args[0] = (word)group;
     return gompi_direct(&frame);
 }
@@ -4861,7 +4952,7 @@ PROFILED(MPI_Group_free);
 
 int PMPI_Group_incl(MPI_Group group, int n, const int ranks[], MPI_Group *newgroup)
 {
-    FRAME(286, 0, 4);
+    FRAME(296, 0, 4);
     frame.args[0] = (word)group;
     frame.args[1] = (word)n;
     frame.args[2] = (word)ranks;
@@ -4872,7 +4963,7 @@ PROFILED(MPI_Group_incl);
 
 int PMPI_Group_intersection(MPI_Group group1, MPI_Group group2, MPI_Group *newgroup)
 {
-    FRAME(287, 0, 3);
+    FRAME(297, 0, 3);
     frame.args[0] = (word)group1;
     frame.args[1] = (word)group2;
     frame.args[2] = (word)newgroup;
@@ -4882,7 +4973,7 @@ PROFILED(MPI_Group_intersection);
 
 int PMPI_Group_range_excl(MPI_Group group, int n, int ranges[][3], MPI_Group *newgroup)
 {
-    FRAME(288, 0, 4);
+    FRAME(298, 0, 4);
     frame.args[0] = (word)group;
     frame.args[1] = (word)n;
     frame.args[2] = (word)ranges;
@@ -4893,7 +4984,7 @@ PROFILED(MPI_Group_range_excl);
 
 int PMPI_Group_range_incl(MPI_Group group, int n, int ranges[][3], MPI_Group *newgroup)
 {
-    FRAME(289, 0, 4);
+    FRAME(299, 0, 4);
     frame.args[0] = (word)group;
     frame.args[1] = (word)n;
     frame.args[2] = (word)ranges;
@@ -4904,7 +4995,7 @@ PROFILED(MPI_Group_range_incl);
 
 int PMPI_Group_rank(MPI_Group group, int *rank)
 {
-    FRAME(290, 0, 2);
+    FRAME(300, 0, 2);
     frame.args[0] = (word)group;
     frame.args[1] = (word)rank;
     return gompi_ordinary(&frame);
@@ -4913,7 +5004,7 @@ PROFILED(MPI_Group_rank);
 
 int PMPI_Group_size(MPI_Group group, int *size)
 {
-    FRAME(291, 0, 2);
+    FRAME(301, 0, 2);
     frame.args[0] = (word)group;
     frame.args[1] = (word)size;
     return gompi_ordinary(&frame);
@@ -4922,7 +5013,7 @@ PROFILED(MPI_Group_size);
 
 int PMPI_Group_translate_ranks(MPI_Group group1, int n, const int ranks1[], MPI_Group group2, int ranks2[])
 {
-    FRAME(292, 0, 5);
+    FRAME(302, 0, 5);
     frame.args[0] = (word)group1;
     frame.args[1] = (word)n;
     frame.args[2] = (word)ranks1;
@@ -4934,7 +5025,7 @@ PROFILED(MPI_Group_translate_ranks);
 
 int PMPI_Group_union(MPI_Group group1, MPI_Group group2, MPI_Group *newgroup)
 {
-    FRAME(293, 0, 3);
+    FRAME(303, 0, 3);
     frame.args[0] = (word)group1;
     frame.args[1] = (word)group2;
     frame.args[2] = (word)newgroup;
@@ -4944,7 +5035,7 @@ PROFILED(MPI_Group_union);
 
 int PMPI_Info_create(MPI_Info *info)
 {
-    FRAME(294, 0, 1);
+    FRAME(304, 0, 1);
     frame.args[0] = (word)info;
     return gompi_ordinary(&frame);
 }
@@ -4952,7 +5043,7 @@ PROFILED(MPI_Info_create);
 
 int PMPI_Info_create_env(int argc, char **argv, MPI_Info *info)
 {
-    FRAME(295, 0, 3);
+    FRAME(305, 0, 3);
     frame.args[0] = (word)argc;
     frame.args[1] = (word)argv;
     frame.args[2] = (word)info;
@@ -4962,7 +5053,7 @@ PROFILED(MPI_Info_create_env);
 
 int PMPI_Info_delete(MPI_Info info, const char *key)
 {
-    FRAME(296, 0, 2);
+    FRAME(306, 0, 2);
     frame.args[0] = (word)info;
     frame.args[1] = (word)key;
     return gompi_ordinary(&frame);
@@ -4971,7 +5062,7 @@ PROFILED(MPI_Info_delete);
 
 int PMPI_Info_dup(MPI_Info info, MPI_Info *newinfo)
 {
-    FRAME(297, 0, 2);
+    FRAME(307, 0, 2);
     frame.args[0] = (word)info;
     frame.args[1] = (word)newinfo;
     return gompi_ordinary(&frame);
@@ -4980,7 +5071,7 @@ PROFILED(MPI_Info_dup);
 
 int PMPI_Info_free(MPI_Info *info)
 {
-    FRAME(298, 0, 1);
+    FRAME(308, 0, 1);
     frame.args[0] = (word)info;
     return gompi_ordinary(&frame);
 }
@@ -4988,7 +5079,7 @@ PROFILED(MPI_Info_free);
 
 int PMPI_Info_get(MPI_Info info, const char *key, int valuelen, char *value, int *flag)
 {
-    FRAME(299, 0, 5);
+    FRAME(309, 0, 5);
     frame.args[0] = (word)info;
     frame.args[1] = (word)key;
     frame.args[2] = (word)valuelen;
@@ -5000,7 +5091,7 @@ PROFILED(MPI_Info_get);
 
 int PMPI_Info_get_nkeys(MPI_Info info, int *nkeys)
 {
-    FRAME(300, 0, 2);
+    FRAME(310, 0, 2);
     frame.args[0] = (word)info;
     frame.args[1] = (word)nkeys;
     return gompi_ordinary(&frame);
@@ -5009,7 +5100,7 @@ PROFILED(MPI_Info_get_nkeys);
 
 int PMPI_Info_get_nthkey(MPI_Info info, int n, char *key)
 {
-    FRAME(301, 0, 3);
+    FRAME(311, 0, 3);
     frame.args[0] = (word)info;
     frame.args[1] = (word)n;
     frame.args[2] = (word)key;
@@ -5019,7 +5110,7 @@ PROFILED(MPI_Info_get_nthkey);
 
 int PMPI_Info_get_string(MPI_Info info, const char *key, int *buflen, char *value, int *flag)
 {
-    FRAME(302, 0, 5);
+    FRAME(312, 0, 5);
     frame.args[0] = (word)info;
     frame.args[1] = (word)key;
     frame.args[2] = (word)buflen;
@@ -5031,7 +5122,7 @@ PROFILED(MPI_Info_get_string);
 
 int PMPI_Info_get_valuelen(MPI_Info info, const char *key, int *valuelen, int *flag)
 {
-    FRAME(303, 0, 4);
+    FRAME(313, 0, 4);
     frame.args[0] = (word)info;
     frame.args[1] = (word)key;
     frame.args[2] = (word)valuelen;
@@ -5042,7 +5133,7 @@ PROFILED(MPI_Info_get_valuelen);
 
 int PMPI_Info_set(MPI_Info info, const char *key, const char *value)
 {
-    FRAME(304, 0, 3);
+    FRAME(314, 0, 3);
     frame.args[0] = (word)info;
     frame.args[1] = (word)key;
     frame.args[2] = (word)value;
@@ -5052,7 +5143,7 @@ PROFILED(MPI_Info_set);
 
 int PMPI_Op_commutative(MPI_Op op, int *commute)
 {
-    FRAME(305, 0, 2);
+    FRAME(315, 0, 2);
     frame.args[0] = (word)op;
     frame.args[1] = (word)commute;
     return gompi_ordinary(&frame);
@@ -5061,7 +5152,7 @@ PROFILED(MPI_Op_commutative);
 
 int PMPI_Op_create(MPI_User_function *user_fn, int commute, MPI_Op *op)
 {
-    FRAME(306, 0, 3);
+    FRAME(316, 0, 3);
     frame.args[0] = (word)user_fn;
     frame.args[1] = (word)commute;
     frame.args[2] = (word)op;
@@ -5071,7 +5162,7 @@ PROFILED(MPI_Op_create);
 
 int PMPI_Op_create_c(MPI_User_function_c *user_fn, int commute, MPI_Op *op)
 {
-    FRAME(306, 1, 3);
+    FRAME(316, 1, 3);
     frame.args[0] = (word)user_fn;
     frame.args[1] = (word)commute;
     frame.args[2] = (word)op;
@@ -5081,7 +5172,7 @@ PROFILED(MPI_Op_create_c);
 
 int PMPI_Op_free(MPI_Op *op)
 {
-    FRAME(307, 0, 1);
+    FRAME(317, 0, 1);
     frame.args[0] = (word)op;
     return gompi_ordinary(&frame);
 }
@@ -5089,7 +5180,7 @@ PROFILED(MPI_Op_free);
 
 int PMPI_Reduce_local(const void *inbuf, void *inoutbuf, int count, MPI_Datatype datatype, MPI_Op op)
 {
-    FRAME(308, 0, 5);
+    FRAME(318, 0, 5);
     frame.args[0] = (word)inbuf;
     frame.args[1] = (word)inoutbuf;
     frame.args[2] = (word)count;
@@ -5101,7 +5192,7 @@ PROFILED(MPI_Reduce_local);
 
 int PMPI_Reduce_local_c(const void *inbuf, void *inoutbuf, MPI_Count count, MPI_Datatype datatype, MPI_Op op)
 {
-    FRAME(308, 1, 5);
+    FRAME(318, 1, 5);
     frame.args[0] = (word)inbuf;
     frame.args[1] = (word)inoutbuf;
     frame.args[2] = (word)count;
@@ -5113,7 +5204,7 @@ PROFILED(MPI_Reduce_local_c);
 
 int PMPI_Bsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
 {
-    FRAME(309, 0, 6);
+    FRAME(319, 0, 6);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5126,7 +5217,7 @@ PROFILED(MPI_Bsend);
 
 int PMPI_Bsend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
 {
-    FRAME(309, 1, 6);
+    FRAME(319, 1, 6);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5139,7 +5230,7 @@ PROFILED(MPI_Bsend_c);
 
 int PMPI_Bsend_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(310, 0, 7);
+    FRAME(320, 0, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5153,7 +5244,7 @@ PROFILED(MPI_Bsend_init);
 
 int PMPI_Bsend_init_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(310, 1, 7);
+    FRAME(320, 1, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5167,7 +5258,7 @@ PROFILED(MPI_Bsend_init_c);
 
 int PMPI_Buffer_attach(void *buffer, int size)
 {
-    FRAME(311, 0, 2);
+    FRAME(321, 0, 2);
     frame.args[0] = (word)buffer;
     frame.args[1] = (word)size;
     return gompi_ordinary(&frame);
@@ -5176,7 +5267,7 @@ PROFILED(MPI_Buffer_attach);
 
 int PMPI_Buffer_attach_c(void *buffer, MPI_Count size)
 {
-    FRAME(311, 1, 2);
+    FRAME(321, 1, 2);
     frame.args[0] = (word)buffer;
     frame.args[1] = (word)size;
     return gompi_ordinary(&frame);
@@ -5185,7 +5276,7 @@ PROFILED(MPI_Buffer_attach_c);
 
 int PMPI_Buffer_detach(void *buffer_addr, int *size)
 {
-    FRAME(312, 0, 2);
+    FRAME(322, 0, 2);
     frame.args[0] = (word)buffer_addr;
     frame.args[1] = (word)size;
     return gompi_ordinary(&frame);
@@ -5194,7 +5285,7 @@ PROFILED(MPI_Buffer_detach);
 
 int PMPI_Buffer_detach_c(void *buffer_addr, MPI_Count *size)
 {
-    FRAME(312, 1, 2);
+    FRAME(322, 1, 2);
     frame.args[0] = (word)buffer_addr;
     frame.args[1] = (word)size;
     return gompi_ordinary(&frame);
@@ -5203,14 +5294,14 @@ PROFILED(MPI_Buffer_detach_c);
 
 int PMPI_Buffer_flush(void)
 {
-    FRAME(313, 0, 0);
+    FRAME(323, 0, 0);
     return gompi_ordinary(&frame);
 }
 PROFILED(MPI_Buffer_flush);
 
 int PMPI_Buffer_iflush(MPI_Request *request)
 {
-    FRAME(314, 0, 1);
+    FRAME(324, 0, 1);
     frame.args[0] = (word)request;
     return gompi_ordinary(&frame);
 }
@@ -5218,7 +5309,7 @@ PROFILED(MPI_Buffer_iflush);
 
 int PMPI_Comm_attach_buffer(MPI_Comm comm, void *buffer, int size)
 {
-    FRAME(315, 0, 3);
+    FRAME(325, 0, 3);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)buffer;
     frame.args[2] = (word)size;
@@ -5228,7 +5319,7 @@ PROFILED(MPI_Comm_attach_buffer);
 
 int PMPI_Comm_attach_buffer_c(MPI_Comm comm, void *buffer, MPI_Count size)
 {
-    FRAME(315, 1, 3);
+    FRAME(325, 1, 3);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)buffer;
     frame.args[2] = (word)size;
@@ -5238,7 +5329,7 @@ PROFILED(MPI_Comm_attach_buffer_c);
 
 int PMPI_Comm_detach_buffer(MPI_Comm comm, void *buffer_addr, int *size)
 {
-    FRAME(316, 0, 3);
+    FRAME(326, 0, 3);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)buffer_addr;
     frame.args[2] = (word)size;
@@ -5248,7 +5339,7 @@ PROFILED(MPI_Comm_detach_buffer);
 
 int PMPI_Comm_detach_buffer_c(MPI_Comm comm, void *buffer_addr, MPI_Count *size)
 {
-    FRAME(316, 1, 3);
+    FRAME(326, 1, 3);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)buffer_addr;
     frame.args[2] = (word)size;
@@ -5258,7 +5349,7 @@ PROFILED(MPI_Comm_detach_buffer_c);
 
 int PMPI_Comm_flush_buffer(MPI_Comm comm)
 {
-    FRAME(317, 0, 1);
+    FRAME(327, 0, 1);
     frame.args[0] = (word)comm;
     return gompi_ordinary(&frame);
 }
@@ -5266,7 +5357,7 @@ PROFILED(MPI_Comm_flush_buffer);
 
 int PMPI_Comm_iflush_buffer(MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(318, 0, 2);
+    FRAME(328, 0, 2);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)request;
     return gompi_ordinary(&frame);
@@ -5275,7 +5366,7 @@ PROFILED(MPI_Comm_iflush_buffer);
 
 int PMPI_Ibsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(319, 0, 7);
+    FRAME(329, 0, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5289,7 +5380,7 @@ PROFILED(MPI_Ibsend);
 
 int PMPI_Ibsend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(319, 1, 7);
+    FRAME(329, 1, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5303,7 +5394,7 @@ PROFILED(MPI_Ibsend_c);
 
 int PMPI_Improbe(int source, int tag, MPI_Comm comm, int *flag, MPI_Message *message, MPI_Status *status)
 {
-    FRAME(320, 0, 6);
+    FRAME(330, 0, 6);
     frame.args[0] = (word)source;
     frame.args[1] = (word)tag;
     frame.args[2] = (word)comm;
@@ -5316,7 +5407,7 @@ PROFILED(MPI_Improbe);
 
 int PMPI_Imrecv(void *buf, int count, MPI_Datatype datatype, MPI_Message *message, MPI_Request *request)
 {
-    FRAME(321, 0, 5);
+    FRAME(331, 0, 5);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5328,7 +5419,7 @@ PROFILED(MPI_Imrecv);
 
 int PMPI_Imrecv_c(void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Message *message, MPI_Request *request)
 {
-    FRAME(321, 1, 5);
+    FRAME(331, 1, 5);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5340,7 +5431,7 @@ PROFILED(MPI_Imrecv_c);
 
 int PMPI_Iprobe(int source, int tag, MPI_Comm comm, int *flag, MPI_Status *status)
 {
-    FRAME(322, 0, 5);
+    FRAME(332, 0, 5);
     frame.args[0] = (word)source;
     frame.args[1] = (word)tag;
     frame.args[2] = (word)comm;
@@ -5352,7 +5443,7 @@ PROFILED(MPI_Iprobe);
 
 int PMPI_Irecv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(323, 0, 7);
+    FRAME(333, 0, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5366,7 +5457,7 @@ PROFILED(MPI_Irecv);
 
 int PMPI_Irecv_c(void *buf, MPI_Count count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(323, 1, 7);
+    FRAME(333, 1, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5380,7 +5471,7 @@ PROFILED(MPI_Irecv_c);
 
 int PMPI_Irsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(324, 0, 7);
+    FRAME(334, 0, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5394,7 +5485,7 @@ PROFILED(MPI_Irsend);
 
 int PMPI_Irsend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(324, 1, 7);
+    FRAME(334, 1, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5408,7 +5499,7 @@ PROFILED(MPI_Irsend_c);
 
 int PMPI_Isend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(325, 0, 7);
+    FRAME(335, 0, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5422,7 +5513,7 @@ PROFILED(MPI_Isend);
 
 int PMPI_Isend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(325, 1, 7);
+    FRAME(335, 1, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5436,7 +5527,7 @@ PROFILED(MPI_Isend_c);
 
 int PMPI_Isendrecv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag, void *recvbuf, int recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(326, 0, 12);
+    FRAME(336, 0, 12);
     frame.args[0] = (word)sendbuf;
     frame.args[1] = (word)sendcount;
     frame.args[2] = (word)sendtype;
@@ -5455,7 +5546,7 @@ PROFILED(MPI_Isendrecv);
 
 int PMPI_Isendrecv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, int dest, int sendtag, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(326, 1, 12);
+    FRAME(336, 1, 12);
     frame.args[0] = (word)sendbuf;
     frame.args[1] = (word)sendcount;
     frame.args[2] = (word)sendtype;
@@ -5474,7 +5565,7 @@ PROFILED(MPI_Isendrecv_c);
 
 int PMPI_Isendrecv_replace(void *buf, int count, MPI_Datatype datatype, int dest, int sendtag, int source, int recvtag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(327, 0, 9);
+    FRAME(337, 0, 9);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5490,7 +5581,7 @@ PROFILED(MPI_Isendrecv_replace);
 
 int PMPI_Isendrecv_replace_c(void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int sendtag, int source, int recvtag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(327, 1, 9);
+    FRAME(337, 1, 9);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5506,7 +5597,7 @@ PROFILED(MPI_Isendrecv_replace_c);
 
 int PMPI_Issend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(328, 0, 7);
+    FRAME(338, 0, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5520,7 +5611,7 @@ PROFILED(MPI_Issend);
 
 int PMPI_Issend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(328, 1, 7);
+    FRAME(338, 1, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5534,7 +5625,7 @@ PROFILED(MPI_Issend_c);
 
 int PMPI_Mprobe(int source, int tag, MPI_Comm comm, MPI_Message *message, MPI_Status *status)
 {
-    FRAME(329, 0, 5);
+    FRAME(339, 0, 5);
     frame.args[0] = (word)source;
     frame.args[1] = (word)tag;
     frame.args[2] = (word)comm;
@@ -5546,7 +5637,7 @@ PROFILED(MPI_Mprobe);
 
 int PMPI_Mrecv(void *buf, int count, MPI_Datatype datatype, MPI_Message *message, MPI_Status *status)
 {
-    FRAME(330, 0, 5);
+    FRAME(340, 0, 5);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5558,7 +5649,7 @@ PROFILED(MPI_Mrecv);
 
 int PMPI_Mrecv_c(void *buf, MPI_Count count, MPI_Datatype datatype, MPI_Message *message, MPI_Status *status)
 {
-    FRAME(330, 1, 5);
+    FRAME(340, 1, 5);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5570,7 +5661,7 @@ PROFILED(MPI_Mrecv_c);
 
 int PMPI_Parrived(MPI_Request request, int partition, int *flag)
 {
-    FRAME(331, 0, 3);
+    FRAME(341, 0, 3);
     frame.args[0] = (word)request;
     frame.args[1] = (word)partition;
     frame.args[2] = (word)flag;
@@ -5580,7 +5671,7 @@ PROFILED(MPI_Parrived);
 
 int PMPI_Pready(int partition, MPI_Request request)
 {
-    FRAME(332, 0, 2);
+    FRAME(342, 0, 2);
     frame.args[0] = (word)partition;
     frame.args[1] = (word)request;
     return gompi_direct(&frame);
@@ -5589,7 +5680,7 @@ PROFILED(MPI_Pready);
 
 int PMPI_Pready_list(int length, const int array_of_partitions[], MPI_Request request)
 {
-    FRAME(333, 0, 3);
+    FRAME(343, 0, 3);
     frame.args[0] = (word)length;
     frame.args[1] = (word)array_of_partitions;
     frame.args[2] = (word)request;
@@ -5599,7 +5690,7 @@ PROFILED(MPI_Pready_list);
 
 int PMPI_Pready_range(int partition_low, int partition_high, MPI_Request request)
 {
-    FRAME(334, 0, 3);
+    FRAME(344, 0, 3);
     frame.args[0] = (word)partition_low;
     frame.args[1] = (word)partition_high;
     frame.args[2] = (word)request;
@@ -5609,7 +5700,7 @@ PROFILED(MPI_Pready_range);
 
 int PMPI_Precv_init(void *buf, int partitions, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Info info, MPI_Request *request)
 {
-    FRAME(335, 0, 9);
+    FRAME(345, 0, 9);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)partitions;
     frame.args[2] = (word)count;
@@ -5625,7 +5716,7 @@ PROFILED(MPI_Precv_init);
 
 int PMPI_Precv_init_c(void *buf, int partitions, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Info info, MPI_Request *request)
 {
-    FRAME(335, 1, 9);
+    FRAME(345, 1, 9);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)partitions;
     frame.args[2] = (word)count;
@@ -5641,7 +5732,7 @@ PROFILED(MPI_Precv_init_c);
 
 int PMPI_Probe(int source, int tag, MPI_Comm comm, MPI_Status *status)
 {
-    FRAME(336, 0, 4);
+    FRAME(346, 0, 4);
     frame.args[0] = (word)source;
     frame.args[1] = (word)tag;
     frame.args[2] = (word)comm;
@@ -5652,7 +5743,7 @@ PROFILED(MPI_Probe);
 
 int PMPI_Psend_init(const void *buf, int partitions, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Info info, MPI_Request *request)
 {
-    FRAME(337, 0, 9);
+    FRAME(347, 0, 9);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)partitions;
     frame.args[2] = (word)count;
@@ -5668,7 +5759,7 @@ PROFILED(MPI_Psend_init);
 
 int PMPI_Psend_init_c(const void *buf, int partitions, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Info info, MPI_Request *request)
 {
-    FRAME(337, 1, 9);
+    FRAME(347, 1, 9);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)partitions;
     frame.args[2] = (word)count;
@@ -5684,7 +5775,7 @@ PROFILED(MPI_Psend_init_c);
 
 int PMPI_Recv(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Status *status)
 {
-    FRAME(338, 0, 7);
+    FRAME(348, 0, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5698,7 +5789,7 @@ PROFILED(MPI_Recv);
 
 int PMPI_Recv_c(void *buf, MPI_Count count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Status *status)
 {
-    FRAME(338, 1, 7);
+    FRAME(348, 1, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5712,7 +5803,7 @@ PROFILED(MPI_Recv_c);
 
 int PMPI_Recv_init(void *buf, int count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(339, 0, 7);
+    FRAME(349, 0, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5726,7 +5817,7 @@ PROFILED(MPI_Recv_init);
 
 int PMPI_Recv_init_c(void *buf, MPI_Count count, MPI_Datatype datatype, int source, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(339, 1, 7);
+    FRAME(349, 1, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5740,7 +5831,7 @@ PROFILED(MPI_Recv_init_c);
 
 int PMPI_Rsend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
 {
-    FRAME(340, 0, 6);
+    FRAME(350, 0, 6);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5753,7 +5844,7 @@ PROFILED(MPI_Rsend);
 
 int PMPI_Rsend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
 {
-    FRAME(340, 1, 6);
+    FRAME(350, 1, 6);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5766,7 +5857,7 @@ PROFILED(MPI_Rsend_c);
 
 int PMPI_Rsend_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(341, 0, 7);
+    FRAME(351, 0, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5780,7 +5871,7 @@ PROFILED(MPI_Rsend_init);
 
 int PMPI_Rsend_init_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(341, 1, 7);
+    FRAME(351, 1, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5794,7 +5885,7 @@ PROFILED(MPI_Rsend_init_c);
 
 int PMPI_Send(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
 {
-    FRAME(342, 0, 6);
+    FRAME(352, 0, 6);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5807,7 +5898,7 @@ PROFILED(MPI_Send);
 
 int PMPI_Send_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
 {
-    FRAME(342, 1, 6);
+    FRAME(352, 1, 6);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5820,7 +5911,7 @@ PROFILED(MPI_Send_c);
 
 int PMPI_Send_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(343, 0, 7);
+    FRAME(353, 0, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5834,7 +5925,7 @@ PROFILED(MPI_Send_init);
 
 int PMPI_Send_init_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(343, 1, 7);
+    FRAME(353, 1, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5848,7 +5939,7 @@ PROFILED(MPI_Send_init_c);
 
 int PMPI_Sendrecv(const void *sendbuf, int sendcount, MPI_Datatype sendtype, int dest, int sendtag, void *recvbuf, int recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
 {
-    FRAME(344, 0, 12);
+    FRAME(354, 0, 12);
     frame.args[0] = (word)sendbuf;
     frame.args[1] = (word)sendcount;
     frame.args[2] = (word)sendtype;
@@ -5867,7 +5958,7 @@ PROFILED(MPI_Sendrecv);
 
 int PMPI_Sendrecv_c(const void *sendbuf, MPI_Count sendcount, MPI_Datatype sendtype, int dest, int sendtag, void *recvbuf, MPI_Count recvcount, MPI_Datatype recvtype, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
 {
-    FRAME(344, 1, 12);
+    FRAME(354, 1, 12);
     frame.args[0] = (word)sendbuf;
     frame.args[1] = (word)sendcount;
     frame.args[2] = (word)sendtype;
@@ -5886,7 +5977,7 @@ PROFILED(MPI_Sendrecv_c);
 
 int PMPI_Sendrecv_replace(void *buf, int count, MPI_Datatype datatype, int dest, int sendtag, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
 {
-    FRAME(345, 0, 9);
+    FRAME(355, 0, 9);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5902,7 +5993,7 @@ PROFILED(MPI_Sendrecv_replace);
 
 int PMPI_Sendrecv_replace_c(void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int sendtag, int source, int recvtag, MPI_Comm comm, MPI_Status *status)
 {
-    FRAME(345, 1, 9);
+    FRAME(355, 1, 9);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5918,7 +6009,7 @@ PROFILED(MPI_Sendrecv_replace_c);
 
 int PMPI_Session_attach_buffer(MPI_Session session, void *buffer, int size)
 {
-    FRAME(346, 0, 3);
+    FRAME(356, 0, 3);
     frame.args[0] = (word)session;
     frame.args[1] = (word)buffer;
     frame.args[2] = (word)size;
@@ -5928,7 +6019,7 @@ PROFILED(MPI_Session_attach_buffer);
 
 int PMPI_Session_attach_buffer_c(MPI_Session session, void *buffer, MPI_Count size)
 {
-    FRAME(346, 1, 3);
+    FRAME(356, 1, 3);
     frame.args[0] = (word)session;
     frame.args[1] = (word)buffer;
     frame.args[2] = (word)size;
@@ -5938,7 +6029,7 @@ PROFILED(MPI_Session_attach_buffer_c);
 
 int PMPI_Session_detach_buffer(MPI_Session session, void *buffer_addr, int *size)
 {
-    FRAME(347, 0, 3);
+    FRAME(357, 0, 3);
     frame.args[0] = (word)session;
     frame.args[1] = (word)buffer_addr;
     frame.args[2] = (word)size;
@@ -5948,7 +6039,7 @@ PROFILED(MPI_Session_detach_buffer);
 
 int PMPI_Session_detach_buffer_c(MPI_Session session, void *buffer_addr, MPI_Count *size)
 {
-    FRAME(347, 1, 3);
+    FRAME(357, 1, 3);
     frame.args[0] = (word)session;
     frame.args[1] = (word)buffer_addr;
     frame.args[2] = (word)size;
@@ -5958,7 +6049,7 @@ PROFILED(MPI_Session_detach_buffer_c);
 
 int PMPI_Session_flush_buffer(MPI_Session session)
 {
-    FRAME(348, 0, 1);
+    FRAME(358, 0, 1);
     frame.args[0] = (word)session;
     return gompi_ordinary(&frame);
 }
@@ -5966,7 +6057,7 @@ PROFILED(MPI_Session_flush_buffer);
 
 int PMPI_Session_iflush_buffer(MPI_Session session, MPI_Request *request)
 {
-    FRAME(349, 0, 2);
+    FRAME(359, 0, 2);
     frame.args[0] = (word)session;
     frame.args[1] = (word)request;
     return gompi_ordinary(&frame);
@@ -5975,7 +6066,7 @@ PROFILED(MPI_Session_iflush_buffer);
 
 int PMPI_Ssend(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
 {
-    FRAME(350, 0, 6);
+    FRAME(360, 0, 6);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -5988,7 +6079,7 @@ PROFILED(MPI_Ssend);
 
 int PMPI_Ssend_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm)
 {
-    FRAME(350, 1, 6);
+    FRAME(360, 1, 6);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -6001,7 +6092,7 @@ PROFILED(MPI_Ssend_c);
 
 int PMPI_Ssend_init(const void *buf, int count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(351, 0, 7);
+    FRAME(361, 0, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -6015,7 +6106,7 @@ PROFILED(MPI_Ssend_init);
 
 int PMPI_Ssend_init_c(const void *buf, MPI_Count count, MPI_Datatype datatype, int dest, int tag, MPI_Comm comm, MPI_Request *request)
 {
-    FRAME(351, 1, 7);
+    FRAME(361, 1, 7);
     frame.args[0] = (word)buf;
     frame.args[1] = (word)count;
     frame.args[2] = (word)datatype;
@@ -6029,7 +6120,7 @@ PROFILED(MPI_Ssend_init_c);
 
 int PMPI_Cancel(MPI_Request *request)
 {
-    FRAME(352, 0, 1);
+    FRAME(362, 0, 1);
     frame.args[0] = (word)request;
     return gompi_direct(&frame);
 }
@@ -6037,7 +6128,7 @@ PROFILED(MPI_Cancel);
 
 int PMPI_Grequest_complete(MPI_Request request)
 {
-    FRAME(353, 0, 1);
+    FRAME(363, 0, 1);
     frame.args[0] = (word)request;
     return gompi_ordinary(&frame);
 }
@@ -6045,7 +6136,7 @@ PROFILED(MPI_Grequest_complete);
 
 int PMPI_Grequest_start(MPI_Grequest_query_function *query_fn, MPI_Grequest_free_function *free_fn, MPI_Grequest_cancel_function *cancel_fn, void *extra_state, MPI_Request *request)
 {
-    FRAME(354, 0, 5);
+    FRAME(364, 0, 5);
     frame.args[0] = (word)query_fn;
     frame.args[1] = (word)free_fn;
     frame.args[2] = (word)cancel_fn;
@@ -6057,7 +6148,7 @@ PROFILED(MPI_Grequest_start);
 
 int PMPI_Request_free(MPI_Request *request)
 {
-    FRAME(355, 0, 1);
+    FRAME(365, 0, 1);
     frame.args[0] = (word)request;
     return gompi_direct(&frame);
 }
@@ -6065,7 +6156,7 @@ PROFILED(MPI_Request_free);
 
 int PMPI_Request_get_status(MPI_Request request, int *flag, MPI_Status *status)
 {
-    FRAME(356, 0, 3);
+    FRAME(366, 0, 3);
     frame.args[0] = (word)request;
     frame.args[1] = (word)flag;
     frame.args[2] = (word)status;
@@ -6075,7 +6166,7 @@ PROFILED(MPI_Request_get_status);
 
 int PMPI_Request_get_status_all(int count, const MPI_Request array_of_requests[], int *flag, MPI_Status array_of_statuses[])
 {
-    FRAME(357, 0, 4);
+    FRAME(367, 0, 4);
     frame.args[0] = (word)count;
     frame.args[1] = (word)array_of_requests;
     frame.args[2] = (word)flag;
@@ -6086,7 +6177,7 @@ PROFILED(MPI_Request_get_status_all);
 
 int PMPI_Request_get_status_any(int count, const MPI_Request array_of_requests[], int *indx, int *flag, MPI_Status *status)
 {
-    FRAME(358, 0, 5);
+    FRAME(368, 0, 5);
     frame.args[0] = (word)count;
     frame.args[1] = (word)array_of_requests;
     frame.args[2] = (word)indx;
@@ -6098,7 +6189,7 @@ PROFILED(MPI_Request_get_status_any);
 
 int PMPI_Request_get_status_some(int incount, const MPI_Request array_of_requests[], int *outcount, int array_of_indices[], MPI_Status array_of_statuses[])
 {
-    FRAME(359, 0, 5);
+    FRAME(369, 0, 5);
     frame.args[0] = (word)incount;
     frame.args[1] = (word)array_of_requests;
     frame.args[2] = (word)outcount;
@@ -6110,7 +6201,7 @@ PROFILED(MPI_Request_get_status_some);
 
 int PMPI_Start(MPI_Request *request)
 {
-    FRAME(360, 0, 1);
+    FRAME(370, 0, 1);
     frame.args[0] = (word)request;
     return gompi_direct(&frame);
 }
@@ -6118,7 +6209,7 @@ PROFILED(MPI_Start);
 
 int PMPI_Startall(int count, MPI_Request array_of_requests[])
 {
-    FRAME(361, 0, 2);
+    FRAME(371, 0, 2);
     frame.args[0] = (word)count;
     frame.args[1] = (word)array_of_requests;
     return gompi_direct(&frame);
@@ -6127,7 +6218,7 @@ PROFILED(MPI_Startall);
 
 int PMPI_Test(MPI_Request *request, int *flag, MPI_Status *status)
 {
-    FRAME(362, 0, 3);
+    FRAME(372, 0, 3);
     frame.args[0] = (word)request;
     frame.args[1] = (word)flag;
     frame.args[2] = (word)status;
@@ -6137,7 +6228,7 @@ PROFILED(MPI_Test);
 
 int PMPI_Testall(int count, MPI_Request array_of_requests[], int *flag, MPI_Status array_of_statuses[])
 {
-    FRAME(363, 0, 4);
+    FRAME(373, 0, 4);
     frame.args[0] = (word)count;
     frame.args[1] = (word)array_of_requests;
     frame.args[2] = (word)flag;
@@ -6148,7 +6239,7 @@ PROFILED(MPI_Testall);
 
 int PMPI_Testany(int count, MPI_Request array_of_requests[], int *indx, int *flag, MPI_Status *status)
 {
-    FRAME(364, 0, 5);
+    FRAME(374, 0, 5);
     frame.args[0] = (word)count;
     frame.args[1] = (word)array_of_requests;
     frame.args[2] = (word)indx;
@@ -6160,7 +6251,7 @@ PROFILED(MPI_Testany);
 
 int PMPI_Testsome(int incount, MPI_Request array_of_requests[], int *outcount, int array_of_indices[], MPI_Status array_of_statuses[])
 {
-    FRAME(365, 0, 5);
+    FRAME(375, 0, 5);
     frame.args[0] = (word)incount;
     frame.args[1] = (word)array_of_requests;
     frame.args[2] = (word)outcount;
@@ -6172,7 +6263,7 @@ PROFILED(MPI_Testsome);
 
 int PMPI_Wait(MPI_Request *request, MPI_Status *status)
 {
-    FRAME(366, 0, 2);
+    FRAME(376, 0, 2);
     frame.args[0] = (word)request;
     frame.args[1] = (word)status;
     return gompi_direct(&frame);
@@ -6181,7 +6272,7 @@ PROFILED(MPI_Wait);
 
 int PMPI_Waitall(int count, MPI_Request array_of_requests[], MPI_Status array_of_statuses[])
 {
-    FRAME(367, 0, 3);
+    FRAME(377, 0, 3);
     frame.args[0] = (word)count;
     frame.args[1] = (word)array_of_requests;
     frame.args[2] = (word)array_of_statuses;
@@ -6191,7 +6282,7 @@ PROFILED(MPI_Waitall);
 
 int PMPI_Waitany(int count, MPI_Request array_of_requests[], int *indx, MPI_Status *status)
 {
-    FRAME(368, 0, 4);
+    FRAME(378, 0, 4);
     frame.args[0] = (word)count;
     frame.args[1] = (word)array_of_requests;
     frame.args[2] = (word)indx;
@@ -6202,7 +6293,7 @@ PROFILED(MPI_Waitany);
 
 int PMPI_Waitsome(int incount, MPI_Request array_of_requests[], int *outcount, int array_of_indices[], MPI_Status array_of_statuses[])
 {
-    FRAME(369, 0, 5);
+    FRAME(379, 0, 5);
     frame.args[0] = (word)incount;
     frame.args[1] = (word)array_of_requests;
     frame.args[2] = (word)outcount;
@@ -6214,7 +6305,7 @@ PROFILED(MPI_Waitsome);
 
 int PMPI_Accumulate(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win)
 {
-    FRAME(370, 0, 9);
+    FRAME(380, 0, 9);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6230,7 +6321,7 @@ PROFILED(MPI_Accumulate);
 
 int PMPI_Accumulate_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win)
 {
-    FRAME(370, 1, 9);
+    FRAME(380, 1, 9);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6246,7 +6337,7 @@ PROFILED(MPI_Accumulate_c);
 
 int PMPI_Alloc_mem(MPI_Aint size, MPI_Info info, void *baseptr)
 {
-    FRAME(371, 0, 3);
+    FRAME(381, 0, 3);
     frame.args[0] = (word)size;
     frame.args[1] = (word)info;
     frame.args[2] = (word)baseptr;
@@ -6256,7 +6347,7 @@ PROFILED(MPI_Alloc_mem);
 
 int PMPI_Compare_and_swap(const void *origin_addr, const void *compare_addr, void *result_addr, MPI_Datatype datatype, int target_rank, MPI_Aint target_disp, MPI_Win win)
 {
-    FRAME(372, 0, 7);
+    FRAME(382, 0, 7);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)compare_addr;
     frame.args[2] = (word)result_addr;
@@ -6270,7 +6361,7 @@ PROFILED(MPI_Compare_and_swap);
 
 int PMPI_Fetch_and_op(const void *origin_addr, void *result_addr, MPI_Datatype datatype, int target_rank, MPI_Aint target_disp, MPI_Op op, MPI_Win win)
 {
-    FRAME(373, 0, 7);
+    FRAME(383, 0, 7);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)result_addr;
     frame.args[2] = (word)datatype;
@@ -6284,7 +6375,7 @@ PROFILED(MPI_Fetch_and_op);
 
 int PMPI_Free_mem(void *base)
 {
-    FRAME(374, 0, 1);
+    FRAME(384, 0, 1);
     frame.args[0] = (word)base;
     return gompi_ordinary(&frame);
 }
@@ -6292,7 +6383,7 @@ PROFILED(MPI_Free_mem);
 
 int PMPI_Get(void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win)
 {
-    FRAME(375, 0, 8);
+    FRAME(385, 0, 8);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6307,7 +6398,7 @@ PROFILED(MPI_Get);
 
 int PMPI_Get_c(void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Win win)
 {
-    FRAME(375, 1, 8);
+    FRAME(385, 1, 8);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6322,7 +6413,7 @@ PROFILED(MPI_Get_c);
 
 int PMPI_Get_accumulate(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, void *result_addr, int result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win)
 {
-    FRAME(376, 0, 12);
+    FRAME(386, 0, 12);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6341,7 +6432,7 @@ PROFILED(MPI_Get_accumulate);
 
 int PMPI_Get_accumulate_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, void *result_addr, MPI_Count result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win)
 {
-    FRAME(376, 1, 12);
+    FRAME(386, 1, 12);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6360,7 +6451,7 @@ PROFILED(MPI_Get_accumulate_c);
 
 int PMPI_Put(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win)
 {
-    FRAME(377, 0, 8);
+    FRAME(387, 0, 8);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6375,7 +6466,7 @@ PROFILED(MPI_Put);
 
 int PMPI_Put_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Win win)
 {
-    FRAME(377, 1, 8);
+    FRAME(387, 1, 8);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6390,7 +6481,7 @@ PROFILED(MPI_Put_c);
 
 int PMPI_Raccumulate(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request)
 {
-    FRAME(378, 0, 10);
+    FRAME(388, 0, 10);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6407,7 +6498,7 @@ PROFILED(MPI_Raccumulate);
 
 int PMPI_Raccumulate_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request)
 {
-    FRAME(378, 1, 10);
+    FRAME(388, 1, 10);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6424,7 +6515,7 @@ PROFILED(MPI_Raccumulate_c);
 
 int PMPI_Rget(void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request)
 {
-    FRAME(379, 0, 9);
+    FRAME(389, 0, 9);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6440,7 +6531,7 @@ PROFILED(MPI_Rget);
 
 int PMPI_Rget_c(void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request)
 {
-    FRAME(379, 1, 9);
+    FRAME(389, 1, 9);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6456,7 +6547,7 @@ PROFILED(MPI_Rget_c);
 
 int PMPI_Rget_accumulate(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, void *result_addr, int result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request)
 {
-    FRAME(380, 0, 13);
+    FRAME(390, 0, 13);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6476,7 +6567,7 @@ PROFILED(MPI_Rget_accumulate);
 
 int PMPI_Rget_accumulate_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, void *result_addr, MPI_Count result_count, MPI_Datatype result_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Op op, MPI_Win win, MPI_Request *request)
 {
-    FRAME(380, 1, 13);
+    FRAME(390, 1, 13);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6496,7 +6587,7 @@ PROFILED(MPI_Rget_accumulate_c);
 
 int PMPI_Rput(const void *origin_addr, int origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, int target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request)
 {
-    FRAME(381, 0, 9);
+    FRAME(391, 0, 9);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6512,7 +6603,7 @@ PROFILED(MPI_Rput);
 
 int PMPI_Rput_c(const void *origin_addr, MPI_Count origin_count, MPI_Datatype origin_datatype, int target_rank, MPI_Aint target_disp, MPI_Count target_count, MPI_Datatype target_datatype, MPI_Win win, MPI_Request *request)
 {
-    FRAME(381, 1, 9);
+    FRAME(391, 1, 9);
     frame.args[0] = (word)origin_addr;
     frame.args[1] = (word)origin_count;
     frame.args[2] = (word)origin_datatype;
@@ -6528,7 +6619,7 @@ PROFILED(MPI_Rput_c);
 
 int PMPI_Win_allocate(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, void *baseptr, MPI_Win *win)
 {
-    FRAME(382, 0, 6);
+    FRAME(392, 0, 6);
     frame.args[0] = (word)size;
     frame.args[1] = (word)disp_unit;
     frame.args[2] = (word)info;
@@ -6541,7 +6632,7 @@ PROFILED(MPI_Win_allocate);
 
 int PMPI_Win_allocate_c(MPI_Aint size, MPI_Aint disp_unit, MPI_Info info, MPI_Comm comm, void *baseptr, MPI_Win *win)
 {
-    FRAME(382, 1, 6);
+    FRAME(392, 1, 6);
     frame.args[0] = (word)size;
     frame.args[1] = (word)disp_unit;
     frame.args[2] = (word)info;
@@ -6554,7 +6645,7 @@ PROFILED(MPI_Win_allocate_c);
 
 int PMPI_Win_allocate_shared(MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, void *baseptr, MPI_Win *win)
 {
-    FRAME(383, 0, 6);
+    FRAME(393, 0, 6);
     frame.args[0] = (word)size;
     frame.args[1] = (word)disp_unit;
     frame.args[2] = (word)info;
@@ -6567,7 +6658,7 @@ PROFILED(MPI_Win_allocate_shared);
 
 int PMPI_Win_allocate_shared_c(MPI_Aint size, MPI_Aint disp_unit, MPI_Info info, MPI_Comm comm, void *baseptr, MPI_Win *win)
 {
-    FRAME(383, 1, 6);
+    FRAME(393, 1, 6);
     frame.args[0] = (word)size;
     frame.args[1] = (word)disp_unit;
     frame.args[2] = (word)info;
@@ -6580,7 +6671,7 @@ PROFILED(MPI_Win_allocate_shared_c);
 
 int PMPI_Win_attach(MPI_Win win, void *base, MPI_Aint size)
 {
-    FRAME(384, 0, 3);
+    FRAME(394, 0, 3);
     frame.args[0] = (word)win;
     frame.args[1] = (word)base;
     frame.args[2] = (word)size;
@@ -6590,7 +6681,7 @@ PROFILED(MPI_Win_attach);
 
 int PMPI_Win_complete(MPI_Win win)
 {
-    FRAME(385, 0, 1);
+    FRAME(395, 0, 1);
     frame.args[0] = (word)win;
     return gompi_direct(&frame);
 }
@@ -6598,7 +6689,7 @@ PROFILED(MPI_Win_complete);
 
 int PMPI_Win_create(void *base, MPI_Aint size, int disp_unit, MPI_Info info, MPI_Comm comm, MPI_Win *win)
 {
-    FRAME(386, 0, 6);
+    FRAME(396, 0, 6);
     frame.args[0] = (word)base;
     frame.args[1] = (word)size;
     frame.args[2] = (word)disp_unit;
@@ -6611,7 +6702,7 @@ PROFILED(MPI_Win_create);
 
 int PMPI_Win_create_c(void *base, MPI_Aint size, MPI_Aint disp_unit, MPI_Info info, MPI_Comm comm, MPI_Win *win)
 {
-    FRAME(386, 1, 6);
+    FRAME(396, 1, 6);
     frame.args[0] = (word)base;
     frame.args[1] = (word)size;
     frame.args[2] = (word)disp_unit;
@@ -6624,7 +6715,7 @@ PROFILED(MPI_Win_create_c);
 
 int PMPI_Win_create_dynamic(MPI_Info info, MPI_Comm comm, MPI_Win *win)
 {
-    FRAME(387, 0, 3);
+    FRAME(397, 0, 3);
     frame.args[0] = (word)info;
     frame.args[1] = (word)comm;
     frame.args[2] = (word)win;
@@ -6634,7 +6725,7 @@ PROFILED(MPI_Win_create_dynamic);
 
 int PMPI_Win_detach(MPI_Win win, const void *base)
 {
-    FRAME(388, 0, 2);
+    FRAME(398, 0, 2);
     frame.args[0] = (word)win;
     frame.args[1] = (word)base;
     return gompi_ordinary(&frame);
@@ -6643,7 +6734,7 @@ PROFILED(MPI_Win_detach);
 
 int PMPI_Win_fence(int assert, MPI_Win win)
 {
-    FRAME(389, 0, 2);
+    FRAME(399, 0, 2);
     frame.args[0] = (word)assert;
     frame.args[1] = (word)win;
     return gompi_direct(&frame);
@@ -6652,7 +6743,7 @@ PROFILED(MPI_Win_fence);
 
 int PMPI_Win_flush(int rank, MPI_Win win)
 {
-    FRAME(390, 0, 2);
+    FRAME(400, 0, 2);
     frame.args[0] = (word)rank;
     frame.args[1] = (word)win;
     return gompi_direct(&frame);
@@ -6661,7 +6752,7 @@ PROFILED(MPI_Win_flush);
 
 int PMPI_Win_flush_all(MPI_Win win)
 {
-    FRAME(391, 0, 1);
+    FRAME(401, 0, 1);
     frame.args[0] = (word)win;
     return gompi_direct(&frame);
 }
@@ -6669,7 +6760,7 @@ PROFILED(MPI_Win_flush_all);
 
 int PMPI_Win_flush_local(int rank, MPI_Win win)
 {
-    FRAME(392, 0, 2);
+    FRAME(402, 0, 2);
     frame.args[0] = (word)rank;
     frame.args[1] = (word)win;
     return gompi_direct(&frame);
@@ -6678,7 +6769,7 @@ PROFILED(MPI_Win_flush_local);
 
 int PMPI_Win_flush_local_all(MPI_Win win)
 {
-    FRAME(393, 0, 1);
+    FRAME(403, 0, 1);
     frame.args[0] = (word)win;
     return gompi_direct(&frame);
 }
@@ -6686,7 +6777,7 @@ PROFILED(MPI_Win_flush_local_all);
 
 int PMPI_Win_free(MPI_Win *win)
 {
-    FRAME(394, 0, 1);
+    FRAME(404, 0, 1);
     frame.args[0] = (word)win;
     return gompi_ordinary(&frame);
 }
@@ -6694,7 +6785,7 @@ PROFILED(MPI_Win_free);
 
 int PMPI_Win_get_group(MPI_Win win, MPI_Group *group)
 {
-    FRAME(395, 0, 2);
+    FRAME(405, 0, 2);
     frame.args[0] = (word)win;
     frame.args[1] = (word)group;
     return gompi_ordinary(&frame);
@@ -6703,7 +6794,7 @@ PROFILED(MPI_Win_get_group);
 
 int PMPI_Win_get_info(MPI_Win win, MPI_Info *info_used)
 {
-    FRAME(396, 0, 2);
+    FRAME(406, 0, 2);
     frame.args[0] = (word)win;
     frame.args[1] = (word)info_used;
     return gompi_ordinary(&frame);
@@ -6712,7 +6803,7 @@ PROFILED(MPI_Win_get_info);
 
 int PMPI_Win_get_name(MPI_Win win, char *win_name, int *resultlen)
 {
-    FRAME(397, 0, 3);
+    FRAME(407, 0, 3);
     frame.args[0] = (word)win;
     frame.args[1] = (word)win_name;
     frame.args[2] = (word)resultlen;
@@ -6722,7 +6813,7 @@ PROFILED(MPI_Win_get_name);
 
 int PMPI_Win_lock(int lock_type, int rank, int assert, MPI_Win win)
 {
-    FRAME(398, 0, 4);
+    FRAME(408, 0, 4);
     frame.args[0] = (word)lock_type;
     frame.args[1] = (word)rank;
     frame.args[2] = (word)assert;
@@ -6733,7 +6824,7 @@ PROFILED(MPI_Win_lock);
 
 int PMPI_Win_lock_all(int assert, MPI_Win win)
 {
-    FRAME(399, 0, 2);
+    FRAME(409, 0, 2);
     frame.args[0] = (word)assert;
     frame.args[1] = (word)win;
     return gompi_direct(&frame);
@@ -6742,7 +6833,7 @@ PROFILED(MPI_Win_lock_all);
 
 int PMPI_Win_post(MPI_Group group, int assert, MPI_Win win)
 {
-    FRAME(400, 0, 3);
+    FRAME(410, 0, 3);
     frame.args[0] = (word)group;
     frame.args[1] = (word)assert;
     frame.args[2] = (word)win;
@@ -6752,7 +6843,7 @@ PROFILED(MPI_Win_post);
 
 int PMPI_Win_set_info(MPI_Win win, MPI_Info info)
 {
-    FRAME(401, 0, 2);
+    FRAME(411, 0, 2);
     frame.args[0] = (word)win;
     frame.args[1] = (word)info;
     return gompi_ordinary(&frame);
@@ -6761,7 +6852,7 @@ PROFILED(MPI_Win_set_info);
 
 int PMPI_Win_set_name(MPI_Win win, const char *win_name)
 {
-    FRAME(402, 0, 2);
+    FRAME(412, 0, 2);
     frame.args[0] = (word)win;
     frame.args[1] = (word)win_name;
     return gompi_ordinary(&frame);
@@ -6770,7 +6861,7 @@ PROFILED(MPI_Win_set_name);
 
 int PMPI_Win_shared_query(MPI_Win win, int rank, MPI_Aint *size, int *disp_unit, void *baseptr)
 {
-    FRAME(403, 0, 5);
+    FRAME(413, 0, 5);
     frame.args[0] = (word)win;
     frame.args[1] = (word)rank;
     frame.args[2] = (word)size;
@@ -6782,7 +6873,7 @@ PROFILED(MPI_Win_shared_query);
 
 int PMPI_Win_shared_query_c(MPI_Win win, int rank, MPI_Aint *size, MPI_Aint *disp_unit, void *baseptr)
 {
-    FRAME(403, 1, 5);
+    FRAME(413, 1, 5);
     frame.args[0] = (word)win;
     frame.args[1] = (word)rank;
     frame.args[2] = (word)size;
@@ -6794,7 +6885,7 @@ PROFILED(MPI_Win_shared_query_c);
 
 int PMPI_Win_start(MPI_Group group, int assert, MPI_Win win)
 {
-    FRAME(404, 0, 3);
+    FRAME(414, 0, 3);
     frame.args[0] = (word)group;
     frame.args[1] = (word)assert;
     frame.args[2] = (word)win;
@@ -6804,7 +6895,7 @@ PROFILED(MPI_Win_start);
 
 int PMPI_Win_sync(MPI_Win win)
 {
-    FRAME(405, 0, 1);
+    FRAME(415, 0, 1);
     frame.args[0] = (word)win;
     return gompi_direct(&frame);
 }
@@ -6812,7 +6903,7 @@ PROFILED(MPI_Win_sync);
 
 int PMPI_Win_test(MPI_Win win, int *flag)
 {
-    FRAME(406, 0, 2);
+    FRAME(416, 0, 2);
     frame.args[0] = (word)win;
     frame.args[1] = (word)flag;
     return gompi_direct(&frame);
@@ -6821,7 +6912,7 @@ PROFILED(MPI_Win_test);
 
 int PMPI_Win_unlock(int rank, MPI_Win win)
 {
-    FRAME(407, 0, 2);
+    FRAME(417, 0, 2);
     frame.args[0] = (word)rank;
     frame.args[1] = (word)win;
     return gompi_direct(&frame);
@@ -6830,7 +6921,7 @@ PROFILED(MPI_Win_unlock);
 
 int PMPI_Win_unlock_all(MPI_Win win)
 {
-    FRAME(408, 0, 1);
+    FRAME(418, 0, 1);
     frame.args[0] = (word)win;
     return gompi_direct(&frame);
 }
@@ -6838,7 +6929,7 @@ PROFILED(MPI_Win_unlock_all);
 
 int PMPI_Win_wait(MPI_Win win)
 {
-    FRAME(409, 0, 1);
+    FRAME(419, 0, 1);
     frame.args[0] = (word)win;
     return gompi_direct(&frame);
 }
@@ -6846,14 +6937,14 @@ PROFILED(MPI_Win_wait);
 
 int PMPI_Finalize(void)
 {
-    FRAME(410, 0, 0);
+    FRAME(420, 0, 0);
     return gompi_ordinary(&frame);
 }
 PROFILED(MPI_Finalize);
 
 int PMPI_Finalized(int *flag)
 {
-    FRAME(411, 0, 1);
+    FRAME(421, 0, 1);
     frame.args[0] = (word)flag;
     return gompi_ordinary(&frame);
 }
@@ -6861,7 +6952,7 @@ PROFILED(MPI_Finalized);
 
 int PMPI_Group_from_session_pset(MPI_Session session, const char *pset_name, MPI_Group *newgroup)
 {
-    FRAME(412, 0, 3);
+    FRAME(422, 0, 3);
     frame.args[0] = (word)session;
     frame.args[1] = (word)pset_name;
     frame.args[2] = (word)newgroup;
@@ -6871,7 +6962,7 @@ PROFILED(MPI_Group_from_session_pset);
 
 int PMPI_Init(int *argc, char ***argv)
 {
-    FRAME(413, 0, 2);
+    FRAME(423, 0, 2);
     frame.args[0] = (word)argc;
     frame.args[1] = (word)argv;
     return gompi_ordinary(&frame);
@@ -6880,7 +6971,7 @@ PROFILED(MPI_Init);
 
 int PMPI_Init_thread(int *argc, char ***argv, int required, int *provided)
 {
-    FRAME(414, 0, 4);
+    FRAME(424, 0, 4);
     frame.args[0] = (word)argc;
     frame.args[1] = (word)argv;
     frame.args[2] = (word)required;
@@ -6891,7 +6982,7 @@ PROFILED(MPI_Init_thread);
 
 int PMPI_Initialized(int *flag)
 {
-    FRAME(415, 0, 1);
+    FRAME(425, 0, 1);
     frame.args[0] = (word)flag;
     return gompi_ordinary(&frame);
 }
@@ -6899,7 +6990,7 @@ PROFILED(MPI_Initialized);
 
 int PMPI_Is_thread_main(int *flag)
 {
-    FRAME(416, 0, 1);
+    FRAME(426, 0, 1);
     frame.args[0] = (word)flag;
     return gompi_ordinary(&frame);
 }
@@ -6907,7 +6998,7 @@ PROFILED(MPI_Is_thread_main);
 
 int PMPI_Query_thread(int *provided)
 {
-    FRAME(417, 0, 1);
+    FRAME(427, 0, 1);
     frame.args[0] = (word)provided;
     return gompi_ordinary(&frame);
 }
@@ -6915,7 +7006,7 @@ PROFILED(MPI_Query_thread);
 
 int PMPI_Session_finalize(MPI_Session *session)
 {
-    FRAME(418, 0, 1);
+    FRAME(428, 0, 1);
     frame.args[0] = (word)session;
     return gompi_ordinary(&frame);
 }
@@ -6923,7 +7014,7 @@ PROFILED(MPI_Session_finalize);
 
 int PMPI_Session_get_info(MPI_Session session, MPI_Info *info_used)
 {
-    FRAME(419, 0, 2);
+    FRAME(429, 0, 2);
     frame.args[0] = (word)session;
     frame.args[1] = (word)info_used;
     return gompi_ordinary(&frame);
@@ -6932,7 +7023,7 @@ PROFILED(MPI_Session_get_info);
 
 int PMPI_Session_get_nth_pset(MPI_Session session, MPI_Info info, int n, int *pset_len, char *pset_name)
 {
-    FRAME(420, 0, 5);
+    FRAME(430, 0, 5);
     frame.args[0] = (word)session;
     frame.args[1] = (word)info;
     frame.args[2] = (word)n;
@@ -6944,7 +7035,7 @@ PROFILED(MPI_Session_get_nth_pset);
 
 int PMPI_Session_get_num_psets(MPI_Session session, MPI_Info info, int *npset_names)
 {
-    FRAME(421, 0, 3);
+    FRAME(431, 0, 3);
     frame.args[0] = (word)session;
     frame.args[1] = (word)info;
     frame.args[2] = (word)npset_names;
@@ -6954,7 +7045,7 @@ PROFILED(MPI_Session_get_num_psets);
 
 int PMPI_Session_get_pset_info(MPI_Session session, const char *pset_name, MPI_Info *info)
 {
-    FRAME(422, 0, 3);
+    FRAME(432, 0, 3);
     frame.args[0] = (word)session;
     frame.args[1] = (word)pset_name;
     frame.args[2] = (word)info;
@@ -6964,7 +7055,7 @@ PROFILED(MPI_Session_get_pset_info);
 
 int PMPI_Session_init(MPI_Info info, MPI_Errhandler errhandler, MPI_Session *session)
 {
-    FRAME(423, 0, 3);
+    FRAME(433, 0, 3);
     frame.args[0] = (word)info;
     frame.args[1] = (word)errhandler;
     frame.args[2] = (word)session;
@@ -6974,7 +7065,7 @@ PROFILED(MPI_Session_init);
 
 int PMPI_Get_count(const MPI_Status *status, MPI_Datatype datatype, int *count)
 {
-    FRAME(424, 0, 3);
+    FRAME(434, 0, 3);
     frame.args[0] = (word)status;
     frame.args[1] = (word)datatype;
     frame.args[2] = (word)count;
@@ -6984,7 +7075,7 @@ PROFILED(MPI_Get_count);
 
 int PMPI_Get_count_c(const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count)
 {
-    FRAME(424, 1, 3);
+    FRAME(434, 1, 3);
     frame.args[0] = (word)status;
     frame.args[1] = (word)datatype;
     frame.args[2] = (word)count;
@@ -6994,7 +7085,7 @@ PROFILED(MPI_Get_count_c);
 
 int PMPI_Get_elements(const MPI_Status *status, MPI_Datatype datatype, int *count)
 {
-    FRAME(425, 0, 3);
+    FRAME(435, 0, 3);
     frame.args[0] = (word)status;
     frame.args[1] = (word)datatype;
     frame.args[2] = (word)count;
@@ -7004,7 +7095,7 @@ PROFILED(MPI_Get_elements);
 
 int PMPI_Get_elements_c(const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count)
 {
-    FRAME(425, 1, 3);
+    FRAME(435, 1, 3);
     frame.args[0] = (word)status;
     frame.args[1] = (word)datatype;
     frame.args[2] = (word)count;
@@ -7014,7 +7105,7 @@ PROFILED(MPI_Get_elements_c);
 
 int PMPI_Get_elements_x(const MPI_Status *status, MPI_Datatype datatype, MPI_Count *count)
 {
-    FRAME(426, 0, 3);
+    FRAME(436, 0, 3);
     frame.args[0] = (word)status;
     frame.args[1] = (word)datatype;
     frame.args[2] = (word)count;
@@ -7024,7 +7115,7 @@ PROFILED(MPI_Get_elements_x);
 
 int PMPI_Status_get_error(const MPI_Status *status, int *error)
 {
-    FRAME(427, 0, 2);
+    FRAME(437, 0, 2);
     frame.args[0] = (word)status;
     frame.args[1] = (word)error;
     return gompi_ordinary(&frame);
@@ -7033,7 +7124,7 @@ PROFILED(MPI_Status_get_error);
 
 int PMPI_Status_get_source(const MPI_Status *status, int *source)
 {
-    FRAME(428, 0, 2);
+    FRAME(438, 0, 2);
     frame.args[0] = (word)status;
     frame.args[1] = (word)source;
     return gompi_ordinary(&frame);
@@ -7042,7 +7133,7 @@ PROFILED(MPI_Status_get_source);
 
 int PMPI_Status_get_tag(const MPI_Status *status, int *tag)
 {
-    FRAME(429, 0, 2);
+    FRAME(439, 0, 2);
     frame.args[0] = (word)status;
     frame.args[1] = (word)tag;
     return gompi_ordinary(&frame);
@@ -7051,7 +7142,7 @@ PROFILED(MPI_Status_get_tag);
 
 int PMPI_Status_set_cancelled(MPI_Status *status, int flag)
 {
-    FRAME(430, 0, 2);
+    FRAME(440, 0, 2);
     frame.args[0] = (word)status;
     frame.args[1] = (word)flag;
     return gompi_ordinary(&frame);
@@ -7060,7 +7151,7 @@ PROFILED(MPI_Status_set_cancelled);
 
 int PMPI_Status_set_elements(MPI_Status *status, MPI_Datatype datatype, int count)
 {
-    FRAME(431, 0, 3);
+    FRAME(441, 0, 3);
     frame.args[0] = (word)status;
     frame.args[1] = (word)datatype;
     frame.args[2] = (word)count;
@@ -7070,7 +7161,7 @@ PROFILED(MPI_Status_set_elements);
 
 int PMPI_Status_set_elements_c(MPI_Status *status, MPI_Datatype datatype, MPI_Count count)
 {
-    FRAME(431, 1, 3);
+    FRAME(441, 1, 3);
     frame.args[0] = (word)status;
     frame.args[1] = (word)datatype;
     frame.args[2] = (word)count;
@@ -7080,7 +7171,7 @@ PROFILED(MPI_Status_set_elements_c);
 
 int PMPI_Status_set_elements_x(MPI_Status *status, MPI_Datatype datatype, MPI_Count count)
 {
-    FRAME(432, 0, 3);
+    FRAME(442, 0, 3);
     frame.args[0] = (word)status;
     frame.args[1] = (word)datatype;
     frame.args[2] = (word)count;
@@ -7090,7 +7181,7 @@ PROFILED(MPI_Status_set_elements_x);
 
 int PMPI_Status_set_error(MPI_Status *status, int error)
 {
-    FRAME(433, 0, 2);
+    FRAME(443, 0, 2);
     frame.args[0] = (word)status;
     frame.args[1] = (word)error;
     return gompi_ordinary(&frame);
@@ -7099,7 +7190,7 @@ PROFILED(MPI_Status_set_error);
 
 int PMPI_Status_set_source(MPI_Status *status, int source)
 {
-    FRAME(434, 0, 2);
+    FRAME(444, 0, 2);
     frame.args[0] = (word)status;
     frame.args[1] = (word)source;
     return gompi_ordinary(&frame);
@@ -7108,7 +7199,7 @@ PROFILED(MPI_Status_set_source);
 
 int PMPI_Status_set_tag(MPI_Status *status, int tag)
 {
-    FRAME(435, 0, 2);
+    FRAME(445, 0, 2);
     frame.args[0] = (word)status;
     frame.args[1] = (word)tag;
     return gompi_ordinary(&frame);
@@ -7117,7 +7208,7 @@ PROFILED(MPI_Status_set_tag);
 
 int PMPI_Test_cancelled(const MPI_Status *status, int *flag)
 {
-    FRAME(436, 0, 2);
+    FRAME(446, 0, 2);
     frame.args[0] = (word)status;
     frame.args[1] = (word)flag;
     return gompi_ordinary(&frame);
@@ -7126,7 +7217,7 @@ PROFILED(MPI_Test_cancelled);
 
 int PMPI_T_category_changed(int *update_number)
 {
-    FRAME(437, 0, 1);
+    FRAME(447, 0, 1);
     frame.args[0] = (word)update_number;
     return gompi_ordinary(&frame);
 }
@@ -7134,7 +7225,7 @@ PROFILED(MPI_T_category_changed);
 
 int PMPI_T_category_get_categories(int cat_index, int len, int indices[])
 {
-    FRAME(438, 0, 3);
+    FRAME(448, 0, 3);
     frame.args[0] = (word)cat_index;
     frame.args[1] = (word)len;
     frame.args[2] = (word)indices;
@@ -7144,7 +7235,7 @@ PROFILED(MPI_T_category_get_categories);
 
 int PMPI_T_category_get_cvars(int cat_index, int len, int indices[])
 {
-    FRAME(439, 0, 3);
+    FRAME(449, 0, 3);
     frame.args[0] = (word)cat_index;
     frame.args[1] = (word)len;
     frame.args[2] = (word)indices;
@@ -7154,7 +7245,7 @@ PROFILED(MPI_T_category_get_cvars);
 
 int PMPI_T_category_get_events(int cat_index, int len, int indices[])
 {
-    FRAME(440, 0, 3);
+    FRAME(450, 0, 3);
     frame.args[0] = (word)cat_index;
     frame.args[1] = (word)len;
     frame.args[2] = (word)indices;
@@ -7164,7 +7255,7 @@ PROFILED(MPI_T_category_get_events);
 
 int PMPI_T_category_get_index(const char *name, int *cat_index)
 {
-    FRAME(441, 0, 2);
+    FRAME(451, 0, 2);
     frame.args[0] = (word)name;
     frame.args[1] = (word)cat_index;
     return gompi_ordinary(&frame);
@@ -7173,7 +7264,7 @@ PROFILED(MPI_T_category_get_index);
 
 int PMPI_T_category_get_info(int cat_index, char *name, int *name_len, char *desc, int *desc_len, int *num_cvars, int *num_pvars, int *num_categories)
 {
-    FRAME(442, 0, 8);
+    FRAME(452, 0, 8);
     frame.args[0] = (word)cat_index;
     frame.args[1] = (word)name;
     frame.args[2] = (word)name_len;
@@ -7188,7 +7279,7 @@ PROFILED(MPI_T_category_get_info);
 
 int PMPI_T_category_get_num(int *num_cat)
 {
-    FRAME(443, 0, 1);
+    FRAME(453, 0, 1);
     frame.args[0] = (word)num_cat;
     return gompi_ordinary(&frame);
 }
@@ -7196,7 +7287,7 @@ PROFILED(MPI_T_category_get_num);
 
 int PMPI_T_category_get_num_events(int cat_index, int *num_events)
 {
-    FRAME(444, 0, 2);
+    FRAME(454, 0, 2);
     frame.args[0] = (word)cat_index;
     frame.args[1] = (word)num_events;
     return gompi_ordinary(&frame);
@@ -7205,7 +7296,7 @@ PROFILED(MPI_T_category_get_num_events);
 
 int PMPI_T_category_get_pvars(int cat_index, int len, int indices[])
 {
-    FRAME(445, 0, 3);
+    FRAME(455, 0, 3);
     frame.args[0] = (word)cat_index;
     frame.args[1] = (word)len;
     frame.args[2] = (word)indices;
@@ -7215,7 +7306,7 @@ PROFILED(MPI_T_category_get_pvars);
 
 int PMPI_T_cvar_get_index(const char *name, int *cvar_index)
 {
-    FRAME(446, 0, 2);
+    FRAME(456, 0, 2);
     frame.args[0] = (word)name;
     frame.args[1] = (word)cvar_index;
     return gompi_ordinary(&frame);
@@ -7224,7 +7315,7 @@ PROFILED(MPI_T_cvar_get_index);
 
 int PMPI_T_cvar_get_info(int cvar_index, char *name, int *name_len, int *verbosity, MPI_Datatype *datatype, MPI_T_enum *enumtype, char *desc, int *desc_len, int *bind, int *scope)
 {
-    FRAME(447, 0, 10);
+    FRAME(457, 0, 10);
     frame.args[0] = (word)cvar_index;
     frame.args[1] = (word)name;
     frame.args[2] = (word)name_len;
@@ -7241,7 +7332,7 @@ PROFILED(MPI_T_cvar_get_info);
 
 int PMPI_T_cvar_get_num(int *num_cvar)
 {
-    FRAME(448, 0, 1);
+    FRAME(458, 0, 1);
     frame.args[0] = (word)num_cvar;
     return gompi_ordinary(&frame);
 }
@@ -7249,7 +7340,7 @@ PROFILED(MPI_T_cvar_get_num);
 
 int PMPI_T_cvar_handle_alloc(int cvar_index, void *obj_handle, MPI_T_cvar_handle *handle, int *count)
 {
-    FRAME(449, 0, 4);
+    FRAME(459, 0, 4);
     frame.args[0] = (word)cvar_index;
     frame.args[1] = (word)obj_handle;
     frame.args[2] = (word)handle;
@@ -7260,7 +7351,7 @@ PROFILED(MPI_T_cvar_handle_alloc);
 
 int PMPI_T_cvar_handle_free(MPI_T_cvar_handle *handle)
 {
-    FRAME(450, 0, 1);
+    FRAME(460, 0, 1);
     frame.args[0] = (word)handle;
     return gompi_ordinary(&frame);
 }
@@ -7268,7 +7359,7 @@ PROFILED(MPI_T_cvar_handle_free);
 
 int PMPI_T_cvar_read(MPI_T_cvar_handle handle, void *buf)
 {
-    FRAME(451, 0, 2);
+    FRAME(461, 0, 2);
     frame.args[0] = (word)handle;
     frame.args[1] = (word)buf;
     return gompi_ordinary(&frame);
@@ -7277,7 +7368,7 @@ PROFILED(MPI_T_cvar_read);
 
 int PMPI_T_cvar_write(MPI_T_cvar_handle handle, const void *buf)
 {
-    FRAME(452, 0, 2);
+    FRAME(462, 0, 2);
     frame.args[0] = (word)handle;
     frame.args[1] = (word)buf;
     return gompi_ordinary(&frame);
@@ -7286,7 +7377,7 @@ PROFILED(MPI_T_cvar_write);
 
 int PMPI_T_enum_get_info(MPI_T_enum enumtype, int *num, char *name, int *name_len)
 {
-    FRAME(453, 0, 4);
+    FRAME(463, 0, 4);
     frame.args[0] = (word)enumtype;
     frame.args[1] = (word)num;
     frame.args[2] = (word)name;
@@ -7297,7 +7388,7 @@ PROFILED(MPI_T_enum_get_info);
 
 int PMPI_T_enum_get_item(MPI_T_enum enumtype, int indx, int *value, char *name, int *name_len)
 {
-    FRAME(454, 0, 5);
+    FRAME(464, 0, 5);
     frame.args[0] = (word)enumtype;
     frame.args[1] = (word)indx;
     frame.args[2] = (word)value;
@@ -7309,7 +7400,7 @@ PROFILED(MPI_T_enum_get_item);
 
 int PMPI_T_event_callback_get_info(MPI_T_event_registration event_registration, MPI_T_cb_safety cb_safety, MPI_Info *info_used)
 {
-    FRAME(455, 0, 3);
+    FRAME(465, 0, 3);
     frame.args[0] = (word)event_registration;
     frame.args[1] = (word)cb_safety;
     frame.args[2] = (word)info_used;
@@ -7319,7 +7410,7 @@ PROFILED(MPI_T_event_callback_get_info);
 
 int PMPI_T_event_callback_set_info(MPI_T_event_registration event_registration, MPI_T_cb_safety cb_safety, MPI_Info info)
 {
-    FRAME(456, 0, 3);
+    FRAME(466, 0, 3);
     frame.args[0] = (word)event_registration;
     frame.args[1] = (word)cb_safety;
     frame.args[2] = (word)info;
@@ -7329,7 +7420,7 @@ PROFILED(MPI_T_event_callback_set_info);
 
 int PMPI_T_event_copy(MPI_T_event_instance event_instance, void *buffer)
 {
-    FRAME(457, 0, 2);
+    FRAME(467, 0, 2);
     frame.args[0] = (word)event_instance;
     frame.args[1] = (word)buffer;
     return gompi_ordinary(&frame);
@@ -7338,7 +7429,7 @@ PROFILED(MPI_T_event_copy);
 
 int PMPI_T_event_get_index(const char *name, int *event_index)
 {
-    FRAME(458, 0, 2);
+    FRAME(468, 0, 2);
     frame.args[0] = (word)name;
     frame.args[1] = (word)event_index;
     return gompi_ordinary(&frame);
@@ -7347,7 +7438,7 @@ PROFILED(MPI_T_event_get_index);
 
 int PMPI_T_event_get_info(int event_index, char *name, int *name_len, int *verbosity, MPI_Datatype array_of_datatypes[], MPI_Aint array_of_displacements[], int *num_elements, MPI_T_enum *enumtype, MPI_Info *info, char *desc, int *desc_len, int *bind)
 {
-    FRAME(459, 0, 12);
+    FRAME(469, 0, 12);
     frame.args[0] = (word)event_index;
     frame.args[1] = (word)name;
     frame.args[2] = (word)name_len;
@@ -7366,7 +7457,7 @@ PROFILED(MPI_T_event_get_info);
 
 int PMPI_T_event_get_num(int *num_events)
 {
-    FRAME(460, 0, 1);
+    FRAME(470, 0, 1);
     frame.args[0] = (word)num_events;
     return gompi_ordinary(&frame);
 }
@@ -7374,7 +7465,7 @@ PROFILED(MPI_T_event_get_num);
 
 int PMPI_T_event_get_source(MPI_T_event_instance event_instance, int *source_index)
 {
-    FRAME(461, 0, 2);
+    FRAME(471, 0, 2);
     frame.args[0] = (word)event_instance;
     frame.args[1] = (word)source_index;
     return gompi_ordinary(&frame);
@@ -7383,7 +7474,7 @@ PROFILED(MPI_T_event_get_source);
 
 int PMPI_T_event_get_timestamp(MPI_T_event_instance event_instance, MPI_Count *event_timestamp)
 {
-    FRAME(462, 0, 2);
+    FRAME(472, 0, 2);
     frame.args[0] = (word)event_instance;
     frame.args[1] = (word)event_timestamp;
     return gompi_ordinary(&frame);
@@ -7392,7 +7483,7 @@ PROFILED(MPI_T_event_get_timestamp);
 
 int PMPI_T_event_handle_alloc(int event_index, void *obj_handle, MPI_Info info, MPI_T_event_registration *event_registration)
 {
-    FRAME(463, 0, 4);
+    FRAME(473, 0, 4);
     frame.args[0] = (word)event_index;
     frame.args[1] = (word)obj_handle;
     frame.args[2] = (word)info;
@@ -7403,7 +7494,7 @@ PROFILED(MPI_T_event_handle_alloc);
 
 int PMPI_T_event_handle_free(MPI_T_event_registration event_registration, void *user_data, MPI_T_event_free_cb_function *free_cb_function)
 {
-    FRAME(464, 0, 3);
+    FRAME(474, 0, 3);
     frame.args[0] = (word)event_registration;
     frame.args[1] = (word)user_data;
     frame.args[2] = (word)free_cb_function;
@@ -7413,7 +7504,7 @@ PROFILED(MPI_T_event_handle_free);
 
 int PMPI_T_event_handle_get_info(MPI_T_event_registration event_registration, MPI_Info *info_used)
 {
-    FRAME(465, 0, 2);
+    FRAME(475, 0, 2);
     frame.args[0] = (word)event_registration;
     frame.args[1] = (word)info_used;
     return gompi_ordinary(&frame);
@@ -7422,7 +7513,7 @@ PROFILED(MPI_T_event_handle_get_info);
 
 int PMPI_T_event_handle_set_info(MPI_T_event_registration event_registration, MPI_Info info)
 {
-    FRAME(466, 0, 2);
+    FRAME(476, 0, 2);
     frame.args[0] = (word)event_registration;
     frame.args[1] = (word)info;
     return gompi_ordinary(&frame);
@@ -7431,7 +7522,7 @@ PROFILED(MPI_T_event_handle_set_info);
 
 int PMPI_T_event_read(MPI_T_event_instance event_instance, int element_index, void *buffer)
 {
-    FRAME(467, 0, 3);
+    FRAME(477, 0, 3);
     frame.args[0] = (word)event_instance;
     frame.args[1] = (word)element_index;
     frame.args[2] = (word)buffer;
@@ -7441,7 +7532,7 @@ PROFILED(MPI_T_event_read);
 
 int PMPI_T_event_register_callback(MPI_T_event_registration event_registration, MPI_T_cb_safety cb_safety, MPI_Info info, void *user_data, MPI_T_event_cb_function *event_cb_function)
 {
-    FRAME(468, 0, 5);
+    FRAME(478, 0, 5);
     frame.args[0] = (word)event_registration;
     frame.args[1] = (word)cb_safety;
     frame.args[2] = (word)info;
@@ -7453,7 +7544,7 @@ PROFILED(MPI_T_event_register_callback);
 
 int PMPI_T_event_set_dropped_handler(MPI_T_event_registration event_registration, MPI_T_event_dropped_cb_function *dropped_cb_function)
 {
-    FRAME(469, 0, 2);
+    FRAME(479, 0, 2);
     frame.args[0] = (word)event_registration;
     frame.args[1] = (word)dropped_cb_function;
     return gompi_ordinary(&frame);
@@ -7462,14 +7553,14 @@ PROFILED(MPI_T_event_set_dropped_handler);
 
 int PMPI_T_finalize(void)
 {
-    FRAME(470, 0, 0);
+    FRAME(480, 0, 0);
     return gompi_ordinary(&frame);
 }
 PROFILED(MPI_T_finalize);
 
 int PMPI_T_init_thread(int required, int *provided)
 {
-    FRAME(471, 0, 2);
+    FRAME(481, 0, 2);
     frame.args[0] = (word)required;
     frame.args[1] = (word)provided;
     return gompi_ordinary(&frame);
@@ -7478,7 +7569,7 @@ PROFILED(MPI_T_init_thread);
 
 int PMPI_T_pvar_get_index(const char *name, int var_class, int *pvar_index)
 {
-    FRAME(472, 0, 3);
+    FRAME(482, 0, 3);
     frame.args[0] = (word)name;
     frame.args[1] = (word)var_class;
     frame.args[2] = (word)pvar_index;
@@ -7488,7 +7579,7 @@ PROFILED(MPI_T_pvar_get_index);
 
 int PMPI_T_pvar_get_info(int pvar_index, char *name, int *name_len, int *verbosity, int *var_class, MPI_Datatype *datatype, MPI_T_enum *enumtype, char *desc, int *desc_len, int *bind, int *readonly, int *continuous, int *atomic)
 {
-    FRAME(473, 0, 13);
+    FRAME(483, 0, 13);
     frame.args[0] = (word)pvar_index;
     frame.args[1] = (word)name;
     frame.args[2] = (word)name_len;
@@ -7508,7 +7599,7 @@ PROFILED(MPI_T_pvar_get_info);
 
 int PMPI_T_pvar_get_num(int *num_pvar)
 {
-    FRAME(474, 0, 1);
+    FRAME(484, 0, 1);
     frame.args[0] = (word)num_pvar;
     return gompi_ordinary(&frame);
 }
@@ -7516,7 +7607,7 @@ PROFILED(MPI_T_pvar_get_num);
 
 int PMPI_T_pvar_handle_alloc(MPI_T_pvar_session session, int pvar_index, void *obj_handle, MPI_T_pvar_handle *handle, int *count)
 {
-    FRAME(475, 0, 5);
+    FRAME(485, 0, 5);
     frame.args[0] = (word)session;
     frame.args[1] = (word)pvar_index;
     frame.args[2] = (word)obj_handle;
@@ -7528,7 +7619,7 @@ PROFILED(MPI_T_pvar_handle_alloc);
 
 int PMPI_T_pvar_handle_free(MPI_T_pvar_session session, MPI_T_pvar_handle *handle)
 {
-    FRAME(476, 0, 2);
+    FRAME(486, 0, 2);
     frame.args[0] = (word)session;
     frame.args[1] = (word)handle;
     return gompi_ordinary(&frame);
@@ -7537,7 +7628,7 @@ PROFILED(MPI_T_pvar_handle_free);
 
 int PMPI_T_pvar_read(MPI_T_pvar_session session, MPI_T_pvar_handle handle, void *buf)
 {
-    FRAME(477, 0, 3);
+    FRAME(487, 0, 3);
     frame.args[0] = (word)session;
     frame.args[1] = (word)handle;
     frame.args[2] = (word)buf;
@@ -7547,7 +7638,7 @@ PROFILED(MPI_T_pvar_read);
 
 int PMPI_T_pvar_readreset(MPI_T_pvar_session session, MPI_T_pvar_handle handle, void *buf)
 {
-    FRAME(478, 0, 3);
+    FRAME(488, 0, 3);
     frame.args[0] = (word)session;
     frame.args[1] = (word)handle;
     frame.args[2] = (word)buf;
@@ -7557,7 +7648,7 @@ PROFILED(MPI_T_pvar_readreset);
 
 int PMPI_T_pvar_reset(MPI_T_pvar_session session, MPI_T_pvar_handle handle)
 {
-    FRAME(479, 0, 2);
+    FRAME(489, 0, 2);
     frame.args[0] = (word)session;
     frame.args[1] = (word)handle;
     return gompi_ordinary(&frame);
@@ -7566,7 +7657,7 @@ PROFILED(MPI_T_pvar_reset);
 
 int PMPI_T_pvar_session_create(MPI_T_pvar_session *session)
 {
-    FRAME(480, 0, 1);
+    FRAME(490, 0, 1);
     frame.args[0] = (word)session;
     return gompi_ordinary(&frame);
 }
@@ -7574,7 +7665,7 @@ PROFILED(MPI_T_pvar_session_create);
 
 int PMPI_T_pvar_session_free(MPI_T_pvar_session *session)
 {
-    FRAME(481, 0, 1);
+    FRAME(491, 0, 1);
     frame.args[0] = (word)session;
     return gompi_ordinary(&frame);
 }
@@ -7582,7 +7673,7 @@ PROFILED(MPI_T_pvar_session_free);
 
 int PMPI_T_pvar_start(MPI_T_pvar_session session, MPI_T_pvar_handle handle)
 {
-    FRAME(482, 0, 2);
+    FRAME(492, 0, 2);
     frame.args[0] = (word)session;
     frame.args[1] = (word)handle;
     return gompi_ordinary(&frame);
@@ -7591,7 +7682,7 @@ PROFILED(MPI_T_pvar_start);
 
 int PMPI_T_pvar_stop(MPI_T_pvar_session session, MPI_T_pvar_handle handle)
 {
-    FRAME(483, 0, 2);
+    FRAME(493, 0, 2);
     frame.args[0] = (word)session;
     frame.args[1] = (word)handle;
     return gompi_ordinary(&frame);
@@ -7600,7 +7691,7 @@ PROFILED(MPI_T_pvar_stop);
 
 int PMPI_T_pvar_write(MPI_T_pvar_session session, MPI_T_pvar_handle handle, const void *buf)
 {
-    FRAME(484, 0, 3);
+    FRAME(494, 0, 3);
     frame.args[0] = (word)session;
     frame.args[1] = (word)handle;
     frame.args[2] = (word)buf;
@@ -7610,7 +7701,7 @@ PROFILED(MPI_T_pvar_write);
 
 int PMPI_T_source_get_info(int source_index, char *name, int *name_len, char *desc, int *desc_len, MPI_T_source_order *ordering, MPI_Count *ticks_per_second, MPI_Count *max_ticks, MPI_Info *info)
 {
-    FRAME(485, 0, 9);
+    FRAME(495, 0, 9);
     frame.args[0] = (word)source_index;
     frame.args[1] = (word)name;
     frame.args[2] = (word)name_len;
@@ -7626,7 +7717,7 @@ PROFILED(MPI_T_source_get_info);
 
 int PMPI_T_source_get_num(int *num_sources)
 {
-    FRAME(486, 0, 1);
+    FRAME(496, 0, 1);
     frame.args[0] = (word)num_sources;
     return gompi_ordinary(&frame);
 }
@@ -7634,7 +7725,7 @@ PROFILED(MPI_T_source_get_num);
 
 int PMPI_T_source_get_timestamp(int source_index, MPI_Count *timestamp)
 {
-    FRAME(487, 0, 2);
+    FRAME(497, 0, 2);
     frame.args[0] = (word)source_index;
     frame.args[1] = (word)timestamp;
     return gompi_ordinary(&frame);
@@ -7643,7 +7734,7 @@ PROFILED(MPI_T_source_get_timestamp);
 
 int PMPI_Cart_coords(MPI_Comm comm, int rank, int maxdims, int coords[])
 {
-    FRAME(488, 0, 4);
+    FRAME(498, 0, 4);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)rank;
     frame.args[2] = (word)maxdims;
@@ -7654,7 +7745,7 @@ PROFILED(MPI_Cart_coords);
 
 int PMPI_Cart_create(MPI_Comm comm_old, int ndims, const int dims[], const int periods[], int reorder, MPI_Comm *comm_cart)
 {
-    FRAME(489, 0, 6);
+    FRAME(499, 0, 6);
     frame.args[0] = (word)comm_old;
     frame.args[1] = (word)ndims;
     frame.args[2] = (word)dims;
@@ -7667,7 +7758,7 @@ PROFILED(MPI_Cart_create);
 
 int PMPI_Cart_get(MPI_Comm comm, int maxdims, int dims[], int periods[], int coords[])
 {
-    FRAME(490, 0, 5);
+    FRAME(500, 0, 5);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)maxdims;
     frame.args[2] = (word)dims;
@@ -7679,7 +7770,7 @@ PROFILED(MPI_Cart_get);
 
 int PMPI_Cart_map(MPI_Comm comm, int ndims, const int dims[], const int periods[], int *newrank)
 {
-    FRAME(491, 0, 5);
+    FRAME(501, 0, 5);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)ndims;
     frame.args[2] = (word)dims;
@@ -7691,7 +7782,7 @@ PROFILED(MPI_Cart_map);
 
 int PMPI_Cart_rank(MPI_Comm comm, const int coords[], int *rank)
 {
-    FRAME(492, 0, 3);
+    FRAME(502, 0, 3);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)coords;
     frame.args[2] = (word)rank;
@@ -7701,7 +7792,7 @@ PROFILED(MPI_Cart_rank);
 
 int PMPI_Cart_shift(MPI_Comm comm, int direction, int disp, int *rank_source, int *rank_dest)
 {
-    FRAME(493, 0, 5);
+    FRAME(503, 0, 5);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)direction;
     frame.args[2] = (word)disp;
@@ -7713,7 +7804,7 @@ PROFILED(MPI_Cart_shift);
 
 int PMPI_Cart_sub(MPI_Comm comm, const int remain_dims[], MPI_Comm *newcomm)
 {
-    FRAME(494, 0, 3);
+    FRAME(504, 0, 3);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)remain_dims;
     frame.args[2] = (word)newcomm;
@@ -7723,7 +7814,7 @@ PROFILED(MPI_Cart_sub);
 
 int PMPI_Cartdim_get(MPI_Comm comm, int *ndims)
 {
-    FRAME(495, 0, 2);
+    FRAME(505, 0, 2);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)ndims;
     return gompi_ordinary(&frame);
@@ -7732,7 +7823,7 @@ PROFILED(MPI_Cartdim_get);
 
 int PMPI_Dims_create(int nnodes, int ndims, int dims[])
 {
-    FRAME(496, 0, 3);
+    FRAME(506, 0, 3);
     frame.args[0] = (word)nnodes;
     frame.args[1] = (word)ndims;
     frame.args[2] = (word)dims;
@@ -7742,7 +7833,7 @@ PROFILED(MPI_Dims_create);
 
 int PMPI_Dist_graph_create(MPI_Comm comm_old, int n, const int sources[], const int degrees[], const int destinations[], const int weights[], MPI_Info info, int reorder, MPI_Comm *comm_dist_graph)
 {
-    FRAME(497, 0, 9);
+    FRAME(507, 0, 9);
     frame.args[0] = (word)comm_old;
     frame.args[1] = (word)n;
     frame.args[2] = (word)sources;
@@ -7758,7 +7849,7 @@ PROFILED(MPI_Dist_graph_create);
 
 int PMPI_Dist_graph_create_adjacent(MPI_Comm comm_old, int indegree, const int sources[], const int sourceweights[], int outdegree, const int destinations[], const int destweights[], MPI_Info info, int reorder, MPI_Comm *comm_dist_graph)
 {
-    FRAME(498, 0, 10);
+    FRAME(508, 0, 10);
     frame.args[0] = (word)comm_old;
     frame.args[1] = (word)indegree;
     frame.args[2] = (word)sources;
@@ -7775,7 +7866,7 @@ PROFILED(MPI_Dist_graph_create_adjacent);
 
 int PMPI_Dist_graph_neighbors(MPI_Comm comm, int maxindegree, int sources[], int sourceweights[], int maxoutdegree, int destinations[], int destweights[])
 {
-    FRAME(499, 0, 7);
+    FRAME(509, 0, 7);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)maxindegree;
     frame.args[2] = (word)sources;
@@ -7789,7 +7880,7 @@ PROFILED(MPI_Dist_graph_neighbors);
 
 int PMPI_Dist_graph_neighbors_count(MPI_Comm comm, int *indegree, int *outdegree, int *weighted)
 {
-    FRAME(500, 0, 4);
+    FRAME(510, 0, 4);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)indegree;
     frame.args[2] = (word)outdegree;
@@ -7800,7 +7891,7 @@ PROFILED(MPI_Dist_graph_neighbors_count);
 
 int PMPI_Graph_create(MPI_Comm comm_old, int nnodes, const int indx[], const int edges[], int reorder, MPI_Comm *comm_graph)
 {
-    FRAME(501, 0, 6);
+    FRAME(511, 0, 6);
     frame.args[0] = (word)comm_old;
     frame.args[1] = (word)nnodes;
     frame.args[2] = (word)indx;
@@ -7813,7 +7904,7 @@ PROFILED(MPI_Graph_create);
 
 int PMPI_Graph_get(MPI_Comm comm, int maxindex, int maxedges, int indx[], int edges[])
 {
-    FRAME(502, 0, 5);
+    FRAME(512, 0, 5);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)maxindex;
     frame.args[2] = (word)maxedges;
@@ -7825,7 +7916,7 @@ PROFILED(MPI_Graph_get);
 
 int PMPI_Graph_map(MPI_Comm comm, int nnodes, const int indx[], const int edges[], int *newrank)
 {
-    FRAME(503, 0, 5);
+    FRAME(513, 0, 5);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)nnodes;
     frame.args[2] = (word)indx;
@@ -7837,7 +7928,7 @@ PROFILED(MPI_Graph_map);
 
 int PMPI_Graph_neighbors(MPI_Comm comm, int rank, int maxneighbors, int neighbors[])
 {
-    FRAME(504, 0, 4);
+    FRAME(514, 0, 4);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)rank;
     frame.args[2] = (word)maxneighbors;
@@ -7848,7 +7939,7 @@ PROFILED(MPI_Graph_neighbors);
 
 int PMPI_Graph_neighbors_count(MPI_Comm comm, int rank, int *nneighbors)
 {
-    FRAME(505, 0, 3);
+    FRAME(515, 0, 3);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)rank;
     frame.args[2] = (word)nneighbors;
@@ -7858,7 +7949,7 @@ PROFILED(MPI_Graph_neighbors_count);
 
 int PMPI_Graphdims_get(MPI_Comm comm, int *nnodes, int *nedges)
 {
-    FRAME(506, 0, 3);
+    FRAME(516, 0, 3);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)nnodes;
     frame.args[2] = (word)nedges;
@@ -7868,7 +7959,7 @@ PROFILED(MPI_Graphdims_get);
 
 int PMPI_Topo_test(MPI_Comm comm, int *status)
 {
-    FRAME(507, 0, 2);
+    FRAME(517, 0, 2);
     frame.args[0] = (word)comm;
     frame.args[1] = (word)status;
     return gompi_ordinary(&frame);
@@ -7879,120 +7970,12 @@ PROFILED(MPI_Topo_test);
 
 int PMPI_Session_set_info(MPI_Session session, MPI_Info info)
 {
-    FRAME(508, 0, 2);
+    FRAME(518, 0, 2);
     frame.args[0] = (word)session;
     frame.args[1] = (word)info;
     return gompi_ordinary(&frame);
 }
 PROFILED(MPI_Session_set_info);
-#endif
-
-#if defined ABI_openmpi
-
-int PMPIX_Comm_ack_failed(MPI_Comm comm, int num_to_ack, int *num_acked)
-{
-    FRAME(509, 0, 3);
-    frame.args[0] = (word)comm;
-    frame.args[1] = (word)num_to_ack;
-    frame.args[2] = (word)num_acked;
-    return gompi_ordinary(&frame);
-}
-PROFILED(MPIX_Comm_ack_failed);
-#endif
-
-#if defined ABI_mpich || defined ABI_openmpi
-
-int PMPIX_Comm_agree(MPI_Comm comm, int *flag)
-{
-    FRAME(510, 0, 2);
-    frame.args[0] = (word)comm;
-    frame.args[1] = (word)flag;
-    return gompi_ordinary(&frame);
-}
-PROFILED(MPIX_Comm_agree);
-#endif
-
-#if defined ABI_mpich || defined ABI_openmpi
-
-int PMPIX_Comm_failure_ack(MPI_Comm comm)
-{
-    FRAME(511, 0, 1);
-    frame.args[0] = (word)comm;
-    return gompi_ordinary(&frame);
-}
-PROFILED(MPIX_Comm_failure_ack);
-#endif
-
-#if defined ABI_mpich || defined ABI_openmpi
-
-int PMPIX_Comm_failure_get_acked(MPI_Comm comm, MPI_Group *failedgrp)
-{
-    FRAME(512, 0, 2);
-    frame.args[0] = (word)comm;
-    frame.args[1] = (word)failedgrp;
-    return gompi_ordinary(&frame);
-}
-PROFILED(MPIX_Comm_failure_get_acked);
-#endif
-
-#if defined ABI_mpich || defined ABI_openmpi
-
-int PMPIX_Comm_get_failed(MPI_Comm comm, MPI_Group *failedgrp)
-{
-    FRAME(513, 0, 2);
-    frame.args[0] = (word)comm;
-    frame.args[1] = (word)failedgrp;
-    return gompi_ordinary(&frame);
-}
-PROFILED(MPIX_Comm_get_failed);
-#endif
-
-#if defined ABI_openmpi
-
-int PMPIX_Comm_iagree(MPI_Comm comm, int *flag, MPI_Request *request)
-{
-    FRAME(514, 0, 3);
-    frame.args[0] = (word)comm;
-    frame.args[1] = (word)flag;
-    frame.args[2] = (word)request;
-    return gompi_ordinary(&frame);
-}
-PROFILED(MPIX_Comm_iagree);
-#endif
-
-#if defined ABI_openmpi
-
-int PMPIX_Comm_is_revoked(MPI_Comm comm, int *flag)
-{
-    FRAME(515, 0, 2);
-    frame.args[0] = (word)comm;
-    frame.args[1] = (word)flag;
-    return gompi_ordinary(&frame);
-}
-PROFILED(MPIX_Comm_is_revoked);
-#endif
-
-#if defined ABI_mpich || defined ABI_openmpi
-
-int PMPIX_Comm_revoke(MPI_Comm comm)
-{
-    FRAME(516, 0, 1);
-    frame.args[0] = (word)comm;
-    return gompi_ordinary(&frame);
-}
-PROFILED(MPIX_Comm_revoke);
-#endif
-
-#if defined ABI_mpich || defined ABI_openmpi
-
-int PMPIX_Comm_shrink(MPI_Comm comm, MPI_Comm *newcomm)
-{
-    FRAME(517, 0, 2);
-    frame.args[0] = (word)comm;
-    frame.args[1] = (word)newcomm;
-    return gompi_ordinary(&frame);
-}
-PROFILED(MPIX_Comm_shrink);
 #endif
 
 const char gompi_function_names[] =
@@ -8193,6 +8176,16 @@ const char gompi_function_names[] =
     "MPI_Win_create_errhandler\0"
     "MPI_Win_get_errhandler\0"
     "MPI_Win_set_errhandler\0"
+    "MPIX_Comm_ack_failed\0"
+    "MPIX_Comm_agree\0"
+    "MPIX_Comm_failure_ack\0"
+    "MPIX_Comm_failure_get_acked\0"
+    "MPIX_Comm_get_failed\0"
+    "MPIX_Comm_iagree\0"
+    "MPIX_Comm_is_revoked\0"
+    "MPIX_Comm_ishrink\0"
+    "MPIX_Comm_revoke\0"
+    "MPIX_Comm_shrink\0"
     "MPIX_Win_all_flush_all\0"
     "MPI_File_close\0"
     "MPI_File_delete\0"
@@ -8505,15 +8498,6 @@ const char gompi_function_names[] =
     "MPI_Graphdims_get\0"
     "MPI_Topo_test\0"
     "MPI_Session_set_info\0"
-    "MPIX_Comm_ack_failed\0"
-    "MPIX_Comm_agree\0"
-    "MPIX_Comm_failure_ack\0"
-    "MPIX_Comm_failure_get_acked\0"
-    "MPIX_Comm_get_failed\0"
-    "MPIX_Comm_iagree\0"
-    "MPIX_Comm_is_revoked\0"
-    "MPIX_Comm_revoke\0"
-    "MPIX_Comm_shrink\0"
     ;
 
 #if defined ABI_mpich

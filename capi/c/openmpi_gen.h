@@ -389,6 +389,9 @@ extern __typeof__(*(MPI_Datatype)0) ompi_mpi_cxx_sfltcplex;
 #define MPI_ERR_PROC_ABORTED               74
 #define MPI_ERR_VALUE_TOO_LARGE            79
 #define MPI_ERR_SESSION                    78
+#define MPIX_ERR_PROC_FAILED               75
+#define MPIX_ERR_PROC_FAILED_PENDING       76
+#define MPIX_ERR_REVOKED                   77
 #define MPI_T_ERR_CANNOT_INIT              56
 #define MPI_T_ERR_NOT_INITIALIZED          55
 #define MPI_T_ERR_MEMORY                   54
@@ -543,6 +546,7 @@ extern __typeof__(*(MPI_Datatype)0) ompi_mpi_cxx_sfltcplex;
 #define MPI_APPNUM                         4
 #define MPI_LASTUSEDCODE                   5
 #define MPI_UNIVERSE_SIZE                  6
+#define MPIX_FT                            12
 #define MPI_WIN_BASE                       7
 #define MPI_WIN_DISP_UNIT                  9
 #define MPI_WIN_SIZE                       8

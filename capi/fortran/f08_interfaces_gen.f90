@@ -176,6 +176,9 @@ integer, parameter :: MPI_ERR_VALUE_TOO_LARGE = 59
 integer, parameter :: MPI_ERR_SESSION = 60
 integer, parameter :: MPI_ERR_ERRHANDLER = 61
 integer, parameter :: MPI_ERR_ABI = 62
+integer, parameter :: MPIX_ERR_PROC_FAILED = 101
+integer, parameter :: MPIX_ERR_PROC_FAILED_PENDING = 102
+integer, parameter :: MPIX_ERR_REVOKED = 103
 integer, parameter :: MPI_ERR_LASTCODE = 16383
 integer, parameter :: MPI_MAX_DATAREP_STRING = 127
 integer, parameter :: MPI_MAX_ERROR_STRING = 511
@@ -268,6 +271,7 @@ integer, parameter :: MPI_WTIME_IS_GLOBAL = 504
 integer, parameter :: MPI_APPNUM = 505
 integer, parameter :: MPI_LASTUSEDCODE = 506
 integer, parameter :: MPI_UNIVERSE_SIZE = 507
+integer, parameter :: MPIX_FT = 599
 integer, parameter :: MPI_WIN_BASE = 601
 integer, parameter :: MPI_WIN_DISP_UNIT = 602
 integer, parameter :: MPI_WIN_SIZE = 603
@@ -5351,6 +5355,137 @@ end interface
 procedure(MPI_Win_set_errhandler_f08) :: PMPI_Win_set_errhandler_f08
 interface PMPI_Win_set_errhandler
   procedure PMPI_Win_set_errhandler_f08
+end interface
+
+interface MPIX_Comm_ack_failed
+  subroutine MPIX_Comm_ack_failed_f08(comm, num_to_ack, num_acked, ierror)
+    import
+    type(MPI_Comm), intent(in) :: comm
+    integer, intent(in) :: num_to_ack
+    integer, intent(out) :: num_acked
+    integer, optional, intent(out) :: ierror
+  end subroutine
+end interface
+procedure(MPIX_Comm_ack_failed_f08) :: PMPIX_Comm_ack_failed_f08
+interface PMPIX_Comm_ack_failed
+  procedure PMPIX_Comm_ack_failed_f08
+end interface
+
+interface MPIX_Comm_agree
+  subroutine MPIX_Comm_agree_f08(comm, flag, ierror)
+    import
+    type(MPI_Comm), intent(in) :: comm
+    integer :: flag
+    integer, optional, intent(out) :: ierror
+  end subroutine
+end interface
+procedure(MPIX_Comm_agree_f08) :: PMPIX_Comm_agree_f08
+interface PMPIX_Comm_agree
+  procedure PMPIX_Comm_agree_f08
+end interface
+
+interface MPIX_Comm_failure_ack
+  subroutine MPIX_Comm_failure_ack_f08(comm, ierror)
+    import
+    type(MPI_Comm), intent(in) :: comm
+    integer, optional, intent(out) :: ierror
+  end subroutine
+end interface
+procedure(MPIX_Comm_failure_ack_f08) :: PMPIX_Comm_failure_ack_f08
+interface PMPIX_Comm_failure_ack
+  procedure PMPIX_Comm_failure_ack_f08
+end interface
+
+interface MPIX_Comm_failure_get_acked
+  subroutine MPIX_Comm_failure_get_acked_f08(comm, failedgrp, ierror)
+    import
+    type(MPI_Comm), intent(in) :: comm
+    type(MPI_Group), intent(out) :: failedgrp
+    integer, optional, intent(out) :: ierror
+  end subroutine
+end interface
+procedure(MPIX_Comm_failure_get_acked_f08) :: PMPIX_Comm_failure_get_acked_f08
+interface PMPIX_Comm_failure_get_acked
+  procedure PMPIX_Comm_failure_get_acked_f08
+end interface
+
+interface MPIX_Comm_get_failed
+  subroutine MPIX_Comm_get_failed_f08(comm, failedgrp, ierror)
+    import
+    type(MPI_Comm), intent(in) :: comm
+    type(MPI_Group), intent(out) :: failedgrp
+    integer, optional, intent(out) :: ierror
+  end subroutine
+end interface
+procedure(MPIX_Comm_get_failed_f08) :: PMPIX_Comm_get_failed_f08
+interface PMPIX_Comm_get_failed
+  procedure PMPIX_Comm_get_failed_f08
+end interface
+
+interface MPIX_Comm_iagree
+  subroutine MPIX_Comm_iagree_f08(comm, flag, request, ierror)
+    import
+    type(MPI_Comm), intent(in) :: comm
+    integer :: flag
+    type(MPI_Request), intent(out) :: request
+    integer, optional, intent(out) :: ierror
+  end subroutine
+end interface
+procedure(MPIX_Comm_iagree_f08) :: PMPIX_Comm_iagree_f08
+interface PMPIX_Comm_iagree
+  procedure PMPIX_Comm_iagree_f08
+end interface
+
+interface MPIX_Comm_is_revoked
+  subroutine MPIX_Comm_is_revoked_f08(comm, flag, ierror)
+    import
+    type(MPI_Comm), intent(in) :: comm
+    logical, intent(out) :: flag
+    integer, optional, intent(out) :: ierror
+  end subroutine
+end interface
+procedure(MPIX_Comm_is_revoked_f08) :: PMPIX_Comm_is_revoked_f08
+interface PMPIX_Comm_is_revoked
+  procedure PMPIX_Comm_is_revoked_f08
+end interface
+
+interface MPIX_Comm_ishrink
+  subroutine MPIX_Comm_ishrink_f08(comm, newcomm, request, ierror)
+    import
+    type(MPI_Comm), intent(in) :: comm
+    type(MPI_Comm), intent(out) :: newcomm
+    type(MPI_Request), intent(out) :: request
+    integer, optional, intent(out) :: ierror
+  end subroutine
+end interface
+procedure(MPIX_Comm_ishrink_f08) :: PMPIX_Comm_ishrink_f08
+interface PMPIX_Comm_ishrink
+  procedure PMPIX_Comm_ishrink_f08
+end interface
+
+interface MPIX_Comm_revoke
+  subroutine MPIX_Comm_revoke_f08(comm, ierror)
+    import
+    type(MPI_Comm), intent(in) :: comm
+    integer, optional, intent(out) :: ierror
+  end subroutine
+end interface
+procedure(MPIX_Comm_revoke_f08) :: PMPIX_Comm_revoke_f08
+interface PMPIX_Comm_revoke
+  procedure PMPIX_Comm_revoke_f08
+end interface
+
+interface MPIX_Comm_shrink
+  subroutine MPIX_Comm_shrink_f08(comm, newcomm, ierror)
+    import
+    type(MPI_Comm), intent(in) :: comm
+    type(MPI_Comm), intent(out) :: newcomm
+    integer, optional, intent(out) :: ierror
+  end subroutine
+end interface
+procedure(MPIX_Comm_shrink_f08) :: PMPIX_Comm_shrink_f08
+interface PMPIX_Comm_shrink
+  procedure PMPIX_Comm_shrink_f08
 end interface
 
 interface MPIX_Win_all_flush_all

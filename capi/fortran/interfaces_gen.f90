@@ -2923,6 +2923,107 @@ end interface
 procedure(MPI_Win_set_errhandler) :: PMPI_Win_set_errhandler
 
 interface
+  subroutine MPIX_Comm_ack_failed(comm, num_to_ack, num_acked, ierror)
+    import
+    integer :: comm
+    integer :: num_to_ack
+    integer :: num_acked
+    integer :: ierror
+  end subroutine
+end interface
+procedure(MPIX_Comm_ack_failed) :: PMPIX_Comm_ack_failed
+
+interface
+  subroutine MPIX_Comm_agree(comm, flag, ierror)
+    import
+    integer :: comm
+    integer :: flag
+    integer :: ierror
+  end subroutine
+end interface
+procedure(MPIX_Comm_agree) :: PMPIX_Comm_agree
+
+interface
+  subroutine MPIX_Comm_failure_ack(comm, ierror)
+    import
+    integer :: comm
+    integer :: ierror
+  end subroutine
+end interface
+procedure(MPIX_Comm_failure_ack) :: PMPIX_Comm_failure_ack
+
+interface
+  subroutine MPIX_Comm_failure_get_acked(comm, failedgrp, ierror)
+    import
+    integer :: comm
+    integer :: failedgrp
+    integer :: ierror
+  end subroutine
+end interface
+procedure(MPIX_Comm_failure_get_acked) :: PMPIX_Comm_failure_get_acked
+
+interface
+  subroutine MPIX_Comm_get_failed(comm, failedgrp, ierror)
+    import
+    integer :: comm
+    integer :: failedgrp
+    integer :: ierror
+  end subroutine
+end interface
+procedure(MPIX_Comm_get_failed) :: PMPIX_Comm_get_failed
+
+interface
+  subroutine MPIX_Comm_iagree(comm, flag, request, ierror)
+    import
+    integer :: comm
+    integer :: flag
+    integer :: request
+    integer :: ierror
+  end subroutine
+end interface
+procedure(MPIX_Comm_iagree) :: PMPIX_Comm_iagree
+
+interface
+  subroutine MPIX_Comm_is_revoked(comm, flag, ierror)
+    import
+    integer :: comm
+    logical :: flag
+    integer :: ierror
+  end subroutine
+end interface
+procedure(MPIX_Comm_is_revoked) :: PMPIX_Comm_is_revoked
+
+interface
+  subroutine MPIX_Comm_ishrink(comm, newcomm, request, ierror)
+    import
+    integer :: comm
+    integer :: newcomm
+    integer :: request
+    integer :: ierror
+  end subroutine
+end interface
+procedure(MPIX_Comm_ishrink) :: PMPIX_Comm_ishrink
+
+interface
+  subroutine MPIX_Comm_revoke(comm, ierror)
+    import
+    integer :: comm
+    integer :: ierror
+  end subroutine
+end interface
+procedure(MPIX_Comm_revoke) :: PMPIX_Comm_revoke
+
+interface
+  subroutine MPIX_Comm_shrink(comm, newcomm, ierror)
+    import
+    integer :: comm
+    integer :: newcomm
+    integer :: ierror
+  end subroutine
+end interface
+procedure(MPIX_Comm_shrink) :: PMPIX_Comm_shrink
+
+interface
   subroutine MPIX_Win_all_flush_all(win, ierror)
     import
     integer :: win

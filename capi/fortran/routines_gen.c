@@ -1697,6 +1697,88 @@ static void f_win_set_errhandler(int *win, int *errhandler, int *ierror)
 NAMES(f_win_set_errhandler, mpi_win_set_errhandler, MPI_WIN_SET_ERRHANDLER);
 F08(f_win_set_errhandler, mpi, win_set_errhandler);
 
+static void f_mpix_comm_ack_failed(int *comm, int *num_to_ack, int *num_acked, int *ierror)
+{
+    give(ierror, PMPIX_Comm_ack_failed(comm_in(*comm), *num_to_ack, num_acked));
+}
+NAMES(f_mpix_comm_ack_failed, mpix_comm_ack_failed, MPIX_COMM_ACK_FAILED);
+F08(f_mpix_comm_ack_failed, mpix, comm_ack_failed);
+
+static void f_mpix_comm_agree(int *comm, int *flag, int *ierror)
+{
+    give(ierror, PMPIX_Comm_agree(comm_in(*comm), flag));
+}
+NAMES(f_mpix_comm_agree, mpix_comm_agree, MPIX_COMM_AGREE);
+F08(f_mpix_comm_agree, mpix, comm_agree);
+
+static void f_mpix_comm_failure_ack(int *comm, int *ierror)
+{
+    give(ierror, PMPIX_Comm_failure_ack(comm_in(*comm)));
+}
+NAMES(f_mpix_comm_failure_ack, mpix_comm_failure_ack, MPIX_COMM_FAILURE_ACK);
+F08(f_mpix_comm_failure_ack, mpix, comm_failure_ack);
+
+static void f_mpix_comm_failure_get_acked(int *comm, int *failedgrp, int *ierror)
+{
+    MPI_Group c_failedgrp = MPI_GROUP_NULL;
+    give(ierror, PMPIX_Comm_failure_get_acked(comm_in(*comm), &c_failedgrp));
+    *failedgrp = group_out(c_failedgrp);
+}
+NAMES(f_mpix_comm_failure_get_acked, mpix_comm_failure_get_acked, MPIX_COMM_FAILURE_GET_ACKED);
+F08(f_mpix_comm_failure_get_acked, mpix, comm_failure_get_acked);
+
+static void f_mpix_comm_get_failed(int *comm, int *failedgrp, int *ierror)
+{
+    MPI_Group c_failedgrp = MPI_GROUP_NULL;
+    give(ierror, PMPIX_Comm_get_failed(comm_in(*comm), &c_failedgrp));
+    *failedgrp = group_out(c_failedgrp);
+}
+NAMES(f_mpix_comm_get_failed, mpix_comm_get_failed, MPIX_COMM_GET_FAILED);
+F08(f_mpix_comm_get_failed, mpix, comm_get_failed);
+
+static void f_mpix_comm_iagree(int *comm, int *flag, int *request, int *ierror)
+{
+    MPI_Request c_request = MPI_REQUEST_NULL;
+    give(ierror, PMPIX_Comm_iagree(comm_in(*comm), flag, &c_request));
+    *request = request_out(c_request);
+}
+NAMES(f_mpix_comm_iagree, mpix_comm_iagree, MPIX_COMM_IAGREE);
+F08(f_mpix_comm_iagree, mpix, comm_iagree);
+
+static void f_mpix_comm_is_revoked(int *comm, int *flag, int *ierror)
+{
+    give(ierror, PMPIX_Comm_is_revoked(comm_in(*comm), flag));
+}
+NAMES(f_mpix_comm_is_revoked, mpix_comm_is_revoked, MPIX_COMM_IS_REVOKED);
+F08(f_mpix_comm_is_revoked, mpix, comm_is_revoked);
+
+static void f_mpix_comm_ishrink(int *comm, int *newcomm, int *request, int *ierror)
+{
+    MPI_Comm c_newcomm = MPI_COMM_NULL;
+    MPI_Request c_request = MPI_REQUEST_NULL;
+    give(ierror, PMPIX_Comm_ishrink(comm_in(*comm), &c_newcomm, &c_request));
+    *newcomm = comm_out(c_newcomm);
+    *request = request_out(c_request);
+}
+NAMES(f_mpix_comm_ishrink, mpix_comm_ishrink, MPIX_COMM_ISHRINK);
+F08(f_mpix_comm_ishrink, mpix, comm_ishrink);
+
+static void f_mpix_comm_revoke(int *comm, int *ierror)
+{
+    give(ierror, PMPIX_Comm_revoke(comm_in(*comm)));
+}
+NAMES(f_mpix_comm_revoke, mpix_comm_revoke, MPIX_COMM_REVOKE);
+F08(f_mpix_comm_revoke, mpix, comm_revoke);
+
+static void f_mpix_comm_shrink(int *comm, int *newcomm, int *ierror)
+{
+    MPI_Comm c_newcomm = MPI_COMM_NULL;
+    give(ierror, PMPIX_Comm_shrink(comm_in(*comm), &c_newcomm));
+    *newcomm = comm_out(c_newcomm);
+}
+NAMES(f_mpix_comm_shrink, mpix_comm_shrink, MPIX_COMM_SHRINK);
+F08(f_mpix_comm_shrink, mpix, comm_shrink);
+
 static void f_mpix_win_all_flush_all(int *win, int *ierror)
 {
     give(ierror, PMPIX_Win_all_flush_all(win_in(*win)));
@@ -3525,104 +3607,6 @@ static void f_topo_test(int *comm, int *status, int *ierror)
 }
 NAMES(f_topo_test, mpi_topo_test, MPI_TOPO_TEST);
 F08(f_topo_test, mpi, topo_test);
-
-#if defined ABI_openmpi
-
-static void f_mpix_comm_ack_failed(int *comm, int *num_to_ack, int *num_acked, int *ierror)
-{
-    give(ierror, PMPIX_Comm_ack_failed(comm_in(*comm), *num_to_ack, num_acked));
-}
-NAMES(f_mpix_comm_ack_failed, mpix_comm_ack_failed, MPIX_COMM_ACK_FAILED);
-F08(f_mpix_comm_ack_failed, mpix, comm_ack_failed);
-#endif
-
-#if defined ABI_mpich || defined ABI_openmpi
-
-static void f_mpix_comm_agree(int *comm, int *flag, int *ierror)
-{
-    give(ierror, PMPIX_Comm_agree(comm_in(*comm), flag));
-}
-NAMES(f_mpix_comm_agree, mpix_comm_agree, MPIX_COMM_AGREE);
-F08(f_mpix_comm_agree, mpix, comm_agree);
-#endif
-
-#if defined ABI_mpich || defined ABI_openmpi
-
-static void f_mpix_comm_failure_ack(int *comm, int *ierror)
-{
-    give(ierror, PMPIX_Comm_failure_ack(comm_in(*comm)));
-}
-NAMES(f_mpix_comm_failure_ack, mpix_comm_failure_ack, MPIX_COMM_FAILURE_ACK);
-F08(f_mpix_comm_failure_ack, mpix, comm_failure_ack);
-#endif
-
-#if defined ABI_mpich || defined ABI_openmpi
-
-static void f_mpix_comm_failure_get_acked(int *comm, int *failedgrp, int *ierror)
-{
-    MPI_Group c_failedgrp = MPI_GROUP_NULL;
-    give(ierror, PMPIX_Comm_failure_get_acked(comm_in(*comm), &c_failedgrp));
-    *failedgrp = group_out(c_failedgrp);
-}
-NAMES(f_mpix_comm_failure_get_acked, mpix_comm_failure_get_acked, MPIX_COMM_FAILURE_GET_ACKED);
-F08(f_mpix_comm_failure_get_acked, mpix, comm_failure_get_acked);
-#endif
-
-#if defined ABI_mpich || defined ABI_openmpi
-
-static void f_mpix_comm_get_failed(int *comm, int *failedgrp, int *ierror)
-{
-    MPI_Group c_failedgrp = MPI_GROUP_NULL;
-    give(ierror, PMPIX_Comm_get_failed(comm_in(*comm), &c_failedgrp));
-    *failedgrp = group_out(c_failedgrp);
-}
-NAMES(f_mpix_comm_get_failed, mpix_comm_get_failed, MPIX_COMM_GET_FAILED);
-F08(f_mpix_comm_get_failed, mpix, comm_get_failed);
-#endif
-
-#if defined ABI_openmpi
-
-static void f_mpix_comm_iagree(int *comm, int *flag, int *request, int *ierror)
-{
-    MPI_Request c_request = MPI_REQUEST_NULL;
-    give(ierror, PMPIX_Comm_iagree(comm_in(*comm), flag, &c_request));
-    *request = request_out(c_request);
-}
-NAMES(f_mpix_comm_iagree, mpix_comm_iagree, MPIX_COMM_IAGREE);
-F08(f_mpix_comm_iagree, mpix, comm_iagree);
-#endif
-
-#if defined ABI_openmpi
-
-static void f_mpix_comm_is_revoked(int *comm, int *flag, int *ierror)
-{
-    give(ierror, PMPIX_Comm_is_revoked(comm_in(*comm), flag));
-}
-NAMES(f_mpix_comm_is_revoked, mpix_comm_is_revoked, MPIX_COMM_IS_REVOKED);
-F08(f_mpix_comm_is_revoked, mpix, comm_is_revoked);
-#endif
-
-#if defined ABI_mpich || defined ABI_openmpi
-
-static void f_mpix_comm_revoke(int *comm, int *ierror)
-{
-    give(ierror, PMPIX_Comm_revoke(comm_in(*comm)));
-}
-NAMES(f_mpix_comm_revoke, mpix_comm_revoke, MPIX_COMM_REVOKE);
-F08(f_mpix_comm_revoke, mpix, comm_revoke);
-#endif
-
-#if defined ABI_mpich || defined ABI_openmpi
-
-static void f_mpix_comm_shrink(int *comm, int *newcomm, int *ierror)
-{
-    MPI_Comm c_newcomm = MPI_COMM_NULL;
-    give(ierror, PMPIX_Comm_shrink(comm_in(*comm), &c_newcomm));
-    *newcomm = comm_out(c_newcomm);
-}
-NAMES(f_mpix_comm_shrink, mpix_comm_shrink, MPIX_COMM_SHRINK);
-F08(f_mpix_comm_shrink, mpix, comm_shrink);
-#endif
 
 #if defined ABI_mpich
 

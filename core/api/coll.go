@@ -61,6 +61,9 @@ func skipsRooted(f Form, c *comm.Comm, one datatype.Buffer, many *coll.Blocks, v
 
 func skip(c *comm.Comm) (*request.Request, error) {
 	c.Registry.P2P.Progress.Tick(progress.Heavy)
+	if err := c.Err(); err != nil {
+		return nil, err
+	}
 	return c.Registry.P2P.Sent, nil
 }
 

@@ -39,7 +39,7 @@ func Issend(buf datatype.Buffer, dest, tag int, c *comm.Comm) *request.Request {
 }
 
 func Irecv(buf datatype.Buffer, source, tag int, c *comm.Comm) *request.Request {
-	if source == p2p.ProcNull {
+	if source == p2p.ProcNull && c.Guard.Err() == nil {
 		return c.Registry.P2P.Sent
 	}
 	return owned(&c.Registry.P2P.Irecv(&c.Channel, buf, source, tag).Request, c)

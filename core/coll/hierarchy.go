@@ -94,7 +94,8 @@ func (t *Team) divide() {
 			procs[i] = t.channel.Peers.Proc(rank)
 		}
 		me := int(t.levels[len(t.levels)-1].partOf[t.Rank()])
-		t.near = t.pool.NewTeam(p2p.Channel{Context: t.channel.Context.Derive(saltNear), Rank: me, Peers: group.Of(procs)})
+		near := group.Of(procs)
+		t.near = t.pool.NewTeam(p2p.Channel{Context: t.channel.Context.Derive(saltNear), Rank: me, Peers: near, Guard: t.channel.Guard.Among(near)})
 	}
 }
 

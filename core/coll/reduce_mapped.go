@@ -56,8 +56,23 @@ func shareStep(s *sched.Schedule, state mem.Addr) (int, error) {
 	return 0, nil
 }
 
+// giveUp returns the error of a schedule that a failure has ended, once no other rank can reach its buffers.
+func (m *mappedPlan) giveUp(s *sched.Schedule) error {
+	err := s.Guard().Err()
+	if err != nil {
+		if m.Own != (board.Locations{Size: m.Size}) {
+			s.Guard().Quiesce()
+		}
+		m.Unshare(s.Space())
+	}
+	return err
+}
+
 func reduceStep(s *sched.Schedule, state mem.Addr) (int, error) {
 	m := mem.At[mappedPlan](state)
+	if err := m.giveUp(s); err != nil {
+		return sched.Rest, err
+	}
 	if !m.Possible(m.all()) {
 		m.Unshare(s.Space())
 		for rank, v := range m.all() {
@@ -78,6 +93,9 @@ func reduceStep(s *sched.Schedule, state mem.Addr) (int, error) {
 
 func collectStep(s *sched.Schedule, state mem.Addr) (int, error) {
 	m := mem.At[mappedPlan](state)
+	if err := m.giveUp(s); err != nil {
+		return sched.Rest, err
+	}
 	m.Collect(s.Space(), &s.Reducer, m.ranks)
 	m.Unshare(s.Space())
 	for rank, failed := range m.failures() {

@@ -3,6 +3,7 @@ package comm
 import (
 	"gompi/core/coll"
 	"gompi/core/errs"
+	"gompi/core/fault"
 	"gompi/core/group"
 	"gompi/core/info"
 	"gompi/core/p2p"
@@ -30,6 +31,9 @@ type Comm struct {
 	hints    *info.Info // nil until one is set
 	children uint64     // how many collective constructors it has been through
 	side     side
+
+	faults     fault.Domain
+	agreements uint64 // how many it has been through
 }
 
 // A side orders the two groups of an intercommunicator, the same way for both.
@@ -95,5 +99,8 @@ func (c *Comm) Free() {
 	}
 	if c.Registry.live.Delete(c.Context) { // unless a callback or another thread has freed it meanwhile
 		c.Team.Free()
+		if c.faults.Harmed() {
+			door.Ordinary(c.dropMessages)
+		}
 	}
 }

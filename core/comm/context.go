@@ -28,6 +28,7 @@ const (
 	saltLeaders = 16 + iota
 	saltGroup
 	saltFarewell
+	saltAgreement
 	saltChildren // and all above
 )
 
@@ -41,6 +42,14 @@ func child(parent p2p.Context, n uint64) p2p.Context {
 func (c *Comm) nextChild() p2p.Context {
 	c.children++
 	return child(c.Context, c.children)
+}
+
+// beget opens a child that its parent c has made without communicating. It fails where communication would have.
+func (c *Comm) beget(child *Comm, context p2p.Context) (*Comm, error) {
+	if err := c.Err(); err != nil {
+		return nil, err
+	}
+	return c.Registry.open(child, context)
 }
 
 // offspring returns a communicator of members that has what c passes on, and is not open yet.
@@ -66,9 +75,12 @@ func (r *Registry) open(c *Comm, context p2p.Context) (*Comm, error) {
 func (r *Registry) add(c *Comm, context p2p.Context) *Comm {
 	c.Registry, c.Buffer.Outer = r, &c.Origin.Buffer
 	c.Context, c.Rank = context+laneMessages, c.Group.Rank(r.self())
+	if c.side == intra {
+		c.Peers = c.Group
+	}
+	c.initFaults()
 	switch c.side {
 	case intra:
-		c.Peers = c.Group
 		c.Team = r.Coll.NewTeam(c.lane(laneCollectives, c.Peers))
 	case firstSide:
 		c.Team = r.Coll.NewInterTeam(c.lane(laneCollectives, c.Peers), c.lane(laneFirstSide, c.Group))
@@ -80,5 +92,5 @@ func (r *Registry) add(c *Comm, context p2p.Context) *Comm {
 }
 
 func (c *Comm) lane(lane p2p.Context, peers *group.Group) p2p.Channel {
-	return p2p.Channel{Context: c.Context + lane, Rank: c.Rank, Peers: peers}
+	return p2p.Channel{Context: c.Context + lane, Rank: c.Rank, Peers: peers, Guard: c.faults.Collectives.Among(peers)}
 }

@@ -10,7 +10,7 @@ import (
 func (c *Comm) Dup() (*Comm, error) {
 	dup := c.offspring(c.Group).facing(c.Peers, c.side)
 	dup.Topology = c.Topology
-	return c.Registry.open(dup, c.nextChild())
+	return c.beget(dup, c.nextChild())
 }
 
 // Create returns a communicator of members, who are part of the local group. Ranks of an
@@ -34,9 +34,9 @@ func (c *Comm) Create(members *group.Group) (*Comm, error) {
 		return c.Registry.open(c.offspring(members).facing(remote, c.side), context)
 	}
 	if rank == group.Undefined {
-		return nil, nil
+		return nil, c.Err()
 	}
-	return c.Registry.open(c.offspring(members), child(context, uint64(c.Group.Rank(members.Proc(0)))))
+	return c.beget(c.offspring(members), child(context, uint64(c.Group.Rank(members.Proc(0)))))
 }
 
 func (c *Comm) checkPart(members *group.Group) error {

@@ -9,6 +9,7 @@ import (
 	"math/bits"
 
 	"gompi/core/errs"
+	"gompi/core/fault"
 	"gompi/core/group"
 	"gompi/core/p2p"
 )
@@ -21,7 +22,7 @@ func (c *Comm) CreateGroup(members *group.Group, tag int) (*Comm, error) {
 	if err := c.checkPart(members); err != nil || !members.Contains(c.Registry.self()) {
 		return nil, err
 	}
-	return c.Registry.convene(c.offspring(members), child(c.Context.Derive(saltGroup), uint64(tag)))
+	return c.Registry.convene(c.offspring(members), child(c.Context.Derive(saltGroup), uint64(tag)), &c.faults)
 }
 
 // FromGroup returns a communicator without a parent. The members call it with the same tag.
@@ -36,12 +37,20 @@ func (r *Registry) FromGroup(members *group.Group, tag string) (*Comm, error) {
 	if !inSession {
 		origin = &r.WorldModel
 	}
-	return r.convene(&Comm{Group: members, Origin: origin}, hashText(saltGroup, tag))
+	return r.convene(&Comm{Group: members, Origin: origin}, hashText(saltGroup, tag), nil)
 }
 
-// convene opens c with a context from its first member.
-func (r *Registry) convene(c *Comm, occasion p2p.Context) (*Comm, error) {
+// convene opens c with a context from its first member. It fails if a member does, or if the parent, which
+// may be nil, is revoked.
+func (r *Registry) convene(c *Comm, occasion p2p.Context, parent *fault.Domain) (*Comm, error) {
 	meeting := p2p.Channel{Context: r.hashMembers(occasion, c.Group), Rank: c.Group.Rank(r.self()), Peers: c.Group}
+	faults := new(fault.Domain)
+	faults.Init(&r.P2P.Faults, fault.ID(meeting.Context), c.Group, c.Group, nil)
+	faults.Follow(parent)
+	meeting.Guard = &faults.Collectives
+	if err := meeting.Guard.Err(); err != nil {
+		return nil, err
+	}
 	context := []p2p.Context{child(r.P2P.FreshContext(), 0)}
 	step := 1 << bits.Len(uint(meeting.Rank)) // each round doubles the number of ranks that know
 	if meeting.Rank > 0 {

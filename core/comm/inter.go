@@ -3,6 +3,7 @@ package comm
 import (
 	"gompi/core/coll"
 	"gompi/core/errs"
+	"gompi/core/fault"
 	"gompi/core/group"
 	"gompi/core/op"
 	"gompi/core/p2p"
@@ -33,6 +34,11 @@ func (c *Comm) Connect(leader int, exchange func(mine Introduction) (Introductio
 	}
 	if err := c.Group.CheckRank(leader); err != nil {
 		return nil, err
+	}
+	if c.Registry.P2P.Faults.Tolerant { // the leader must not introduce a group that has already lost a member
+		if err := c.Team.Barrier(); err != nil {
+			return nil, err
+		}
 	}
 	var news [1]report
 	var addresses []shmem.Address
@@ -103,7 +109,7 @@ func errOverlap(rank int) error {
 // Bridge returns the channel on which members of c meet as the leaders of other groups. The
 // program's own messages on c cannot reach it.
 func (c *Comm) Bridge() p2p.Channel {
-	return p2p.Channel{Context: c.Context.Derive(saltLeaders), Rank: c.Rank, Peers: c.Peers}
+	return p2p.Channel{Context: c.Context.Derive(saltLeaders), Rank: c.Rank, Peers: c.Peers, Guard: c.Guard}
 }
 
 // Introduce is the exchange of Connect for a leader of c that reaches the other over a channel.
@@ -137,6 +143,9 @@ func (r *Registry) FromGroups(local *group.Group, leader int, tag string, remote
 		// Both leaders are rank 0 of this channel, and a sum does not depend on who computes it.
 		occasion, peer := hashText(saltLeaders, tag), group.Range(other, 1, 1)
 		bridge := p2p.Channel{Context: r.hashMembers(occasion, r.Alone()) + r.hashMembers(occasion, peer), Peers: peer}
+		faults := new(fault.Domain)
+		faults.Init(&r.P2P.Faults, fault.ID(bridge.Context), peer, peer, nil)
+		bridge.Guard = &faults.Messages
 		return c.Introduce(mine, bridge, 0, 0)
 	})
 }

@@ -37,6 +37,7 @@ type Origin struct {
 func NewRegistry(messages *p2p.Endpoint, collectives *coll.Pool) *Registry {
 	r := &Registry{P2P: messages, Coll: collectives}
 	r.WorldModel.MemoryKinds = MemoryKinds(messages.Settings.MemoryAllocKinds)
+	messages.Faults.Observe(r.relayRevocations)
 	world := child(messages.WorldContext(), 0)
 	r.World = r.add(&Comm{Name: "MPI_COMM_WORLD", Group: r.Job(), Origin: &r.WorldModel}, world)
 	r.Self = r.add(&Comm{Name: "MPI_COMM_SELF", Group: r.Alone(), Origin: &r.WorldModel}, child(messages.FreshContext(), 0))

@@ -35,7 +35,7 @@ func (c *Comm) WithShape(shape Shape) (*Comm, error) {
 	}
 	shaped := c.offspring(members)
 	shaped.Topology = shape.At(c.Rank)
-	return c.Registry.open(shaped, context)
+	return c.beget(shaped, context)
 }
 
 // Grid returns the Cartesian topology of c.
@@ -88,7 +88,7 @@ func (c *Comm) WithOwnEdges(in, out []topo.Edge, weighted bool) (*Comm, error) {
 	}
 	graph := c.offspring(c.Group)
 	graph.Topology = topo.Distributed(in, out, weighted)
-	return c.Registry.open(graph, c.nextChild())
+	return c.beget(graph, c.nextChild())
 }
 
 func (c *Comm) checkEdges(edges []topo.Edge) error {

@@ -38,13 +38,13 @@ func (d *Domain) Init(m *Monitor, id ID, peers, firstSide, secondSide *group.Gro
 	d.monitor, d.id, d.sides = m, id, [2]*group.Group{firstSide, secondSide}
 	d.Messages = Guard{monitor: m, domain: d, peers: peers}
 	d.Collectives = Guard{monitor: m, domain: d, peers: peers, collective: true}
-	if m.void[id] != nil { // the notice was quicker than the constructor
+	if m.Troubled && m.void[id] != nil { // the notice was quicker than the constructor
 		m.Review()
 	}
 }
 
 // Follow has the domain revoked whenever another one is. That is how windows and files are revoked.
-func (d *Domain) Follow(parent *Domain) { d.parent = parent }
+func (d *Domain) Follow(parent *Domain) { d.parent, d.version = parent, 0 }
 
 // members returns both sides as one group.
 func (d *Domain) members() *group.Group {

@@ -1,7 +1,6 @@
 package fault
 
 import (
-	"gompi/core/errs"
 	"gompi/core/group"
 	"gompi/core/progress"
 	"gompi/core/request"
@@ -24,8 +23,8 @@ const Nobody = request.ProcNull
 
 // Among returns the guard of a channel that connects only some of the members.
 func (g *Guard) Among(peers *group.Group) *Guard {
-	if g == nil {
-		return nil
+	if g == nil || g.peers == peers {
+		return g
 	}
 	part := door.New[Guard]()
 	*part = *g
@@ -62,6 +61,14 @@ func (g *Guard) checkSlow(rank int) error {
 	return nil
 }
 
+// CheckAll is Check for an operation that is known to need every member, and so has no use for the grace.
+func (g *Guard) CheckAll() error {
+	if err := g.Err(); err != nil || g == nil || len(g.domain.failed) == 0 {
+		return err
+	}
+	return g.Fail(g.monitor.exitOf(g.domain.failed[0]))
+}
+
 func (g *Guard) unacknowledged() error {
 	for _, p := range g.domain.failed[g.domain.acknowledged:] {
 		if g.peers.Contains(p) {
@@ -74,20 +81,14 @@ func (g *Guard) unacknowledged() error {
 // Fail notes that a process has failed an operation on the channel, and returns the error.
 func (g *Guard) Fail(err error) error {
 	if g != nil && g.collective && g.domain.broken == nil {
-		g.domain.broken = err
-		g.monitor.changed()
+		g.domain.broken, g.monitor.Troubled = err, true
+		g.monitor.Review()
 	}
 	return err
 }
 
 // Gone reports whether a rank has exited.
 func (g *Guard) Gone(rank int) bool { return g != nil && g.monitor.Gone(g.peers.Proc(rank)) }
-
-// Interruption returns the error of a receive from any source that Check has interrupted, and that stays posted.
-func Interruption() error {
-	return errs.New(errs.ProcFailedPending, "a process that could have sent the message has failed; "+
-		"the receive goes on once MPIX_Comm_ack_failed has acknowledged that")
-}
 
 // A Waiter is a progress.Waiter whose wait can fail.
 //

@@ -27,7 +27,7 @@ const grace = 40 * time.Millisecond
 // A Monitor is one rank's knowledge of failures and revocations. Its methods are for the ordinary door,
 // unless they say otherwise.
 type Monitor struct {
-	// Troubled says that some process has exited or some communicator was revoked. Until then, it is
+	// Troubled says that some process has failed or some communicator was revoked. Until then, it is
 	// all that a guard reads.
 	Troubled bool
 	// Tolerant says that the job goes on when a process fails.
@@ -95,6 +95,7 @@ func (m *Monitor) Fail(p group.Proc) {
 	if !m.Gone(p) {
 		m.remove(p, errs.New(errs.ProcFailed, "a process has failed; MPIX_Comm_get_failed tells which, and MPIX_Comm_shrink leaves it out"))
 		m.failures = append(m.failures, failure{p, shmem.Now() + grace})
+		m.Troubled = true
 	}
 }
 
@@ -104,19 +105,15 @@ func (m *Monitor) remove(p group.Proc, reason error) {
 		m.exits = append(m.exits, nil)
 	}
 	m.exits[p] = reason
-	m.changed()
+	m.Review()
 }
 
-// changed makes every domain out of date, and has the observers called. It works behind either door.
-func (m *Monitor) changed() {
-	m.Troubled = true
+// Review makes every domain out of date, and has the observers called. It follows each change, and the start
+// of an operation that an earlier change has doomed. It works behind either door.
+func (m *Monitor) Review() {
 	m.version++
 	m.loop.Schedule(&m.job)
 }
-
-// Review has the observers called again, for an operation or a domain that is newer than the last change.
-// It works behind either door.
-func (m *Monitor) Review() { m.changed() }
 
 // Advance is for the progress loop.
 func (m *Monitor) Advance() bool {

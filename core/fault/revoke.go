@@ -12,8 +12,8 @@ func errRevoked() error {
 
 func (m *Monitor) makeVoid(id ID, reason error) {
 	if m.void[id] == nil {
-		m.void[id] = reason
-		m.changed()
+		m.void[id], m.Troubled = reason, true
+		m.Review()
 	}
 }
 

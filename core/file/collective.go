@@ -124,7 +124,10 @@ func (c *collectives) announce() bool {
 
 func (c *collectives) choose() bool {
 	var p plan
-	if p, c.aggregated = makePlan(c.summaries); c.aggregated && c.queue[0].err == nil {
+	if c.file.comm.Err() != nil { // some summaries may not have come
+		c.queue[0].fail(c.file.comm.Err())
+		c.aggregated = false
+	} else if p, c.aggregated = makePlan(c.summaries); c.aggregated && c.queue[0].err == nil {
 		c.exchange.start(p)
 		c.phase = c.aggregate
 		return true
@@ -150,7 +153,9 @@ func (c *collectives) vote() bool {
 
 func (c *collectives) retire() bool {
 	t := c.queue[0]
-	t.fail(elsewhere(*mem.At[errs.Class](c.verdict)))
+	if t.err == nil {
+		t.fail(elsewhere(*mem.At[errs.Class](c.verdict)))
+	}
 	c.queue[0], c.queue, c.phase = nil, c.queue[1:], c.announce
 	t.complete(c.aggregated)
 	return true

@@ -46,7 +46,7 @@ func (s *Service) Open(c *comm.Comm, name string, mode Mode, in *info.Info, inva
 	if err := c.NeedIntra(); err != nil {
 		return nil, err
 	}
-	own, err := c.Dup()
+	own, err := c.Private()
 	if err != nil {
 		return nil, err
 	}
@@ -57,6 +57,9 @@ func (s *Service) Open(c *comm.Comm, name string, mode Mode, in *info.Info, inva
 	if err := f.open(name, invalid); err != nil {
 		if f.disk != nil {
 			_ = f.disk.close() // nothing was written, and the first error says more
+		}
+		if f.shared.window != nil { // a rank has failed since the window was made
+			_ = f.shared.close()
 		}
 		f.free()
 		return nil, err

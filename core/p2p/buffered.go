@@ -5,6 +5,7 @@ import (
 
 	"gompi/core/datatype"
 	"gompi/core/errs"
+	"gompi/core/fault"
 	"gompi/core/request"
 	"gompi/core/tolerance"
 	"gompi/internal/door"
@@ -76,15 +77,18 @@ func (s *SendBuffer) inEffect() *attachment {
 
 // Bsend leaves a copy of the message to be sent, and returns.
 func (e *Endpoint) Bsend(ch *Channel, b datatype.Buffer, dest, tag int, buffers *SendBuffer) error {
+	if err := ch.Guard.Check(dest); err != nil {
+		return err
+	}
 	if a := buffers.inEffect(); dest == ProcNull || a != nil && b.Size() <= a.size-a.used && e.TrySend(ch, b, dest, tag) {
 		return nil
 	}
-	return e.sendCopy(envelopeOf(ch.Context, ch.Rank, tag), e.Peer(ch.Peers.Proc(dest)), b, buffers)
+	return e.sendCopy(envelopeOf(ch.Context, ch.Rank, tag), e.Peer(ch.Peers.Proc(dest)), ch.Guard, b, buffers)
 }
 
-func (e *Endpoint) sendCopy(v envelope, p *Peer, b datatype.Buffer, s *SendBuffer) error {
-	if p == nil {
-		return nil
+func (e *Endpoint) sendCopy(v envelope, p *Peer, guard *fault.Guard, b datatype.Buffer, s *SendBuffer) error {
+	if err := guard.Err(); err != nil || p == nil {
+		return err
 	}
 	size := b.Size()
 	a, err := e.roomFor(size, s.inEffect())
@@ -102,7 +106,7 @@ func (e *Endpoint) sendCopy(v envelope, p *Peer, b datatype.Buffer, s *SendBuffe
 	a.pending++
 	a.next.pending++
 
-	t := e.newTransfer(copied, v, p)
+	t := e.newTransfer(copied, v, p, guard)
 	t.Init(e.Progress, t)
 	t.room, t.flush = a, a.next
 	t.setBuffer(packed)

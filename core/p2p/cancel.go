@@ -20,6 +20,10 @@ func (t *Transfer) Cancel() error {
 }
 
 func (t *Transfer) cancelled() {
+	if t.withdrawn == t.id+1 {
+		t.fail(t.guard.Err())
+		return
+	}
 	t.Status.Cancelled = true
 	t.complete()
 }

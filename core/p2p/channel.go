@@ -3,6 +3,7 @@ package p2p
 import (
 	"math"
 
+	"gompi/core/fault"
 	"gompi/core/group"
 	"gompi/core/request"
 )
@@ -46,6 +47,8 @@ type Channel struct {
 	Rank int
 	// Peers turns destinations into processes. For an intercommunicator it is the remote group.
 	Peers *group.Group
+	// Guard says which operations fail. With none, only those that are under way with a process that exits do.
+	Guard *fault.Guard
 }
 
 // An envelope is a message's context, source and tag, packed into the two words of a packet.

@@ -28,7 +28,9 @@ func (e *Endpoint) noticeDepartures() (some bool) {
 // reports whether there were any. What they sent can still be received.
 func (e *Endpoint) ForgetDeparted() bool {
 	o := &e.others
-	o.nextLook = shmem.Now() + lookInterval
+	if o.nextLook = shmem.Now() + lookInterval; e.Faults.Tolerant {
+		o.nextLook += tolerantSleepTime - lookInterval
+	}
 	departed := map[identity]group.Proc{}
 	stillPresent := map[uint64]bool{} // by job
 	o.present = slices.DeleteFunc(o.present, func(proc group.Proc) bool {
@@ -53,7 +55,7 @@ func (e *Endpoint) ForgetDeparted() bool {
 		}
 	}
 	for _, proc := range departed {
-		e.abandon(proc)
+		e.reportDeparture(proc)
 	}
 	for job, segment := range o.segments {
 		if !stillPresent[job] {
@@ -64,27 +66,18 @@ func (e *Endpoint) ForgetDeparted() bool {
 	return true
 }
 
-// abandon fails whatever is under way with a process that has exited, and every later send to it.
-func (e *Endpoint) abandon(proc group.Proc) {
+// reportDeparture tells the monitor how a process of another job has ended. If its segment was already
+// out of reach when this rank first heard of it, that is not known.
+func (e *Endpoint) reportDeparture(proc group.Proc) {
 	a := e.AddressOf(proc)
-	if segment := e.others.segments[a.Job]; segment != nil && !segment.Done(int(a.Member)) && e.PeerFailed != nil {
+	segment := e.others.segments[a.Job]
+	failed := segment != nil && !segment.Done(int(a.Member))
+	if e.Faults.Tolerant && (failed || segment == nil) {
+		e.Faults.Fail(proc)
+		return
+	}
+	if failed && e.PeerFailed != nil {
 		e.PeerFailed(proc)
 	}
-	p := e.peers[proc]
-	if p == nil {
-		p = e.addPeer(proc, shmem.Closed())
-	}
-	p.out.Close()
-	p.lost = errs.New(errs.ProcAborted, "process %d, of another job, has exited", int(a.PID))
-	p.backlog = backlog{listed: p.backlog.listed}
-	p.flush()
-	for _, t := range e.transfers {
-		if t.peer == p && t.stage > posted {
-			if t.stage == pullable {
-				e.removePullable(t)
-			}
-			t.Status.Err = p.lost
-			t.complete()
-		}
-	}
+	e.Faults.Left(proc, errs.New(errs.ProcAborted, "process %d, of another job, has exited", int(a.PID)))
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/klauspost/cpuid/v2"
 
+	"gompi/core/fault"
 	"gompi/core/group"
 	"gompi/core/progress"
 	"gompi/core/request"
@@ -29,19 +30,24 @@ type Endpoint struct {
 	// Sent is a request that is always complete. It stands for every operation that completed at
 	// once, and has the status of a receive from the null process.
 	Sent *request.Request
-	// PeerFailed, if set, is called for a process of another job that exited without finalizing.
+	// PeerFailed, if set, is called for a process of another job that exited without finalizing, unless
+	// the job tolerates that.
 	PeerFailed func(group.Proc)
+	// Faults knows which processes have failed, and which communicators are revoked.
+	Faults fault.Monitor
 
-	jobSize   int
-	network   *Network     // nil for a job on one host
-	members   []group.Proc // the ranks on this host, if there is a network
-	inbox     *shmem.Inbox
-	polls     uint32
-	following mem.Addr // the payload after the one being handled, to prefetch; or 0
-	self      *Peer
-	peers     []*Peer // by process; nil until first used
-	bySlot    []*Peer // by the slot of their ring in the inbox
-	others    otherJobs
+	jobSize    int
+	network    *Network     // nil for a job on one host
+	members    []group.Proc // the ranks on this host, if there is a network
+	inbox      *shmem.Inbox
+	polls      uint32
+	choresMask uint32   // one less than the polls between two calls of doChores
+	following  mem.Addr // the payload after the one being handled, to prefetch; or 0
+	self       *Peer
+	peers      []*Peer // by process; nil until first used
+	bySlot     []*Peer // by the slot of their ring in the inbox
+	others     otherJobs
+	exits      exitWatch
 
 	posted      postedQueue
 	unexpected  unexpectedQueue
@@ -88,9 +94,13 @@ func NewEndpoint(segment *shmem.Segment, network *Network, rank int, s *settings
 		eagerLimit:       s.EagerLimit,
 		alwaysKernelCopy: s.KernelCopy == "always",
 		tuning:           tuningFor(cpuid.CPU.VendorID, segment.Oversubscribed()),
+		choresMask:       pollsPerReview - 1,
 		fresh:            Context(rand.Uint64()),
 	}
 	policy := progress.WaitPolicy{Spins: s.Spins, Yielding: time.Duration(s.YieldTime) * time.Microsecond, Sleep: sleepTime, CPUs: segment.CPUsEach()}
+	if s.FaultTolerance {
+		e.choresMask, policy.Sleep = pollsPerLook-1, tolerantSleepTime
+	}
 	if network != nil {
 		e.jobSize, policy.Sleep = len(network.Hosts), networkSleepTime
 		for member := range segment.Members() {
@@ -111,6 +121,9 @@ func NewEndpoint(segment *shmem.Segment, network *Network, rank int, s *settings
 	if s.Spread {
 		e.Progress.Home = segment.HomeOf(member)
 	}
+	e.exits.endpoint, e.exits.job.Task = e, &e.exits
+	e.Faults.Init(e.Progress, &e.exits, group.Proc(rank), s.FaultTolerance)
+	e.Faults.Observe(e.reviewTransfers)
 	e.Sent = request.Evergreen(e.Progress)
 	e.self = e.addMember(group.Proc(rank), group.Proc(rank))
 	return e

@@ -6,6 +6,7 @@ import (
 
 	"gompi/core/group"
 	"gompi/fabric"
+	"gompi/internal/door"
 	"gompi/internal/mem"
 	"gompi/shmem"
 )
@@ -64,14 +65,19 @@ func (e *Endpoint) PollNetwork() bool {
 	for id, refused, ok := endpoint.Finished(); ok; id, refused, ok = endpoint.Finished() {
 		e.transfer(transferID(id)).onBulk(refused)
 	}
+	for rank, lost := endpoint.Lost(); lost; rank, lost = endpoint.Lost() {
+		door.Ordinary(func() { e.Faults.Fail(group.Proc(rank)) })
+		moved = true
+	}
 	e.Progress.NoSleep = endpoint.Busy()
 	return moved
 }
 
 // acceptInBulk asks for the data of a rendezvous as one transfer of the provider's. That needs a
-// contiguous send that is not truncated.
+// contiguous send that is not truncated. A provider cannot be made to let go of a buffer when its peer is
+// lost, so a job that would outlive that uses packets.
 func (l link) acceptInBulk(t *Transfer) bool {
-	if t.remoteData == 0 || t.size < t.length {
+	if t.remoteData == 0 || t.size < t.length || t.endpoint.Faults.Tolerant {
 		return false
 	}
 	into := t.data

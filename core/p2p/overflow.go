@@ -70,7 +70,7 @@ func (e *Endpoint) allAsleep() bool { return !e.Spans() && !e.MetOtherJobs() && 
 
 func (e *Endpoint) fetchDeferred() (fetched bool) {
 	for m := e.unexpected.first; m != nil; m = m.next {
-		if !m.rts.deferred {
+		if !m.rts.deferred || m.from.ignored {
 			continue
 		}
 		if !fetched && !e.raiseLimit() || e.Counters.UnexpectedBytes > e.unexpectedLimit() || !e.fetch(m) {
@@ -135,7 +135,7 @@ func (e *Endpoint) fetch(m *Message) bool {
 	e.Counters.UnexpectedBytes += size
 	m.from.held += size
 
-	t := e.newRecv(m.envelope, datatype.Bytes(m.data, size))
+	t := e.newRecv(m.envelope, datatype.Bytes(m.data, size), nil)
 	m.fetch = &fetch{message: m, transfer: t}
 	m.fetch.job.Task, t.Then = m.fetch, &m.fetch.job
 	t.stage, t.peer, t.length = receiving, m.from, size

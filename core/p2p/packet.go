@@ -21,6 +21,7 @@ const (
 	packetSynchronous              // context, label; send id, then the data. A short message that wants a FIN.
 	packetRecall                   // ticket. That RTS has turned eager, and its data follow.
 	packetHelp                     // send id; a sharedCopy
+	packetNotice                   // a word of a notice of package fault, how many more it has
 )
 
 // An rts is the payload of a request to send. It describes a message that is not short.

@@ -3,6 +3,7 @@ package p2p
 import (
 	"gompi/core/datatype"
 	"gompi/core/errs"
+	"gompi/core/fault"
 	"gompi/core/progress"
 	"gompi/core/request"
 	"gompi/internal/door"
@@ -24,6 +25,9 @@ type Partitioned struct {
 	partitions int
 	sending    bool
 	peer       *Peer // nil for the null process
+	guard      *fault.Guard
+	sender     int   // the rank
+	unmatched  error // why the handshake failed
 
 	handshake *Transfer // the send or receive of the plan, until it completes
 	planAt    mem.Addr
@@ -49,7 +53,7 @@ func (e *Endpoint) PsendInit(ch *Channel, b datatype.Buffer, partitions, dest, t
 	if err != nil {
 		return nil, err
 	}
-	x.sending = true
+	x.sending, x.guard, x.sender = true, ch.Guard, ch.Rank
 	x.plan = plan{e.FreshContext(), partitions, b.Size() / max(partitions, 1)}
 	x.pieces = make([]*Transfer, partitions)
 	if dest != ProcNull {
@@ -68,6 +72,7 @@ func (e *Endpoint) PrecvInit(ch *Channel, b datatype.Buffer, partitions, source,
 		return nil, err
 	}
 	*mem.At[plan](x.planAt) = plan{}
+	x.guard, x.sender = ch.Guard, source
 	x.handshake = e.Irecv(handshakes(ch), x.planBuffer(), source, tag)
 	x.handshake.Then = &x.job
 	return x, nil
@@ -84,7 +89,7 @@ func (e *Endpoint) newPartitioned(b datatype.Buffer, partitions int) (*Partition
 }
 
 func handshakes(ch *Channel) *Channel {
-	return &Channel{ch.Context.Derive(saltPartitioned), ch.Rank, ch.Peers}
+	return &Channel{ch.Context.Derive(saltPartitioned), ch.Rank, ch.Peers, ch.Guard}
 }
 
 func (x *Partitioned) planBuffer() datatype.Buffer {
@@ -143,9 +148,9 @@ func (x *Partitioned) Arrived(partition int) (bool, error) {
 	x.endpoint.Progress.Poll()
 	if !x.has(partition) {
 		x.endpoint.Progress.Miss()
-		return false, nil
+		return false, x.guard.Check(x.sender)
 	}
-	return true, nil
+	return x.Status.Err == nil, x.Status.Err
 }
 
 func (x *Partitioned) has(partition int) bool {
@@ -157,7 +162,7 @@ func (x *Partitioned) has(partition int) bool {
 	}
 	size := x.buffer.Size() / x.partitions
 	for i := partition * size / x.plan.size; i < len(x.pieces) && i*x.plan.size < (partition+1)*size; i++ {
-		if x.pieces[i].Pending() {
+		if x.pieces[i].Pending() || x.pieces[i].Status.Err != nil && x.guard.Check(x.sender) != nil {
 			return false
 		}
 	}
@@ -167,7 +172,7 @@ func (x *Partitioned) has(partition int) bool {
 // piece prepares the transfer of one of the sender's partitions.
 func (x *Partitioned) piece(i int, mode Mode) *Transfer {
 	e := x.endpoint
-	t := e.newTransfer(mode, envelopeOf(x.plan.context, 0, i), x.peer)
+	t := e.newTransfer(mode, envelopeOf(x.plan.context, x.sender, i), x.peer, x.guard)
 	t.Init(e.Progress, t)
 	t.Then = &x.job
 	t.setBuffer(x.buffer)
@@ -202,7 +207,7 @@ func (x *Partitioned) Advance() bool {
 
 func (x *Partitioned) endHandshake() {
 	status := x.handshake.Collect()
-	x.handshake, x.source, x.tag = nil, status.Source, status.Tag
+	x.handshake, x.source, x.tag, x.unmatched = nil, status.Source, status.Tag, status.Err
 	if !x.sending {
 		x.plan = *mem.At[plan](x.planAt)
 		x.pieces = door.Make[*Transfer](x.plan.pieces)
@@ -211,7 +216,7 @@ func (x *Partitioned) endHandshake() {
 }
 
 func (x *Partitioned) finish() {
-	x.Status.Source, x.Status.Tag = x.source, x.tag
+	x.Status.Source, x.Status.Tag, x.Status.Err = x.source, x.tag, x.unmatched
 	for i, t := range x.pieces {
 		status := t.Collect()
 		x.Status.Bytes += status.Bytes

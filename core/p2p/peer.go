@@ -35,6 +35,8 @@ type Peer struct {
 	job      progress.Job    // flushes the backlog
 	fragment int             // the largest payload of a data packet
 	lost     error           // why the process cannot be reached, if it cannot
+	ignored  bool            // it is gone, and all that it had sent by then has been taken
+	notice   []uint64        // what has come so far of its next notice
 
 	eagerTo destination // where the data of its current eager message go
 

@@ -18,7 +18,7 @@ func (e *Endpoint) BsendInit(ch *Channel, b datatype.Buffer, dest, tag int, buff
 
 // RecvInit returns a persistent receive.
 func (e *Endpoint) RecvInit(ch *Channel, b datatype.Buffer, source, tag int) *Transfer {
-	return e.newTransfer(receive, envelopeOf(ch.Context, source, tag), nil).persist(b)
+	return e.newTransfer(receive, envelopeOf(ch.Context, source, tag), nil, ch.Guard).persist(b)
 }
 
 func (t *Transfer) persist(b datatype.Buffer) *Transfer {
@@ -48,7 +48,7 @@ func (t *Transfer) Start() error {
 		t.setBuffer(t.buffer)
 		t.post()
 	case buffered:
-		if err := t.endpoint.sendCopy(t.envelope, t.peer, t.buffer, t.buffers); err != nil {
+		if err := t.endpoint.sendCopy(t.envelope, t.peer, t.guard, t.buffer, t.buffers); err != nil {
 			return err
 		}
 		t.complete()

@@ -22,8 +22,8 @@ func (e *Endpoint) Poll() (moved bool) {
 			moved = true
 		}
 	}
-	if e.polls++; e.polls%pollsPerReview == 0 {
-		e.inbox.Review()
+	if e.polls++; e.polls&e.choresMask == 0 {
+		e.doChores()
 	}
 	if e.inbox.Rung() && e.answerDoorbells() {
 		moved = true
@@ -37,9 +37,21 @@ func (e *Endpoint) Poll() (moved bool) {
 	return moved
 }
 
+// doChores is what only some polls do.
+func (e *Endpoint) doChores() {
+	if e.polls%pollsPerReview == 0 {
+		e.inbox.Review()
+	}
+	if e.Faults.Tolerant {
+		e.look()
+	}
+}
+
 // Unstall implements progress.Source. It tries each remedy in turn, until one helps.
 func (e *Endpoint) Unstall() bool {
-	e.inbox.Sweep()
+	if e.inbox.Sweep(); e.Faults.Tolerant {
+		e.look()
+	}
 	return e.answerDoorbells() || e.recall() || e.pullStalled() || e.MetOtherJobs() && e.noticeDepartures() || e.takeMore()
 }
 
@@ -48,6 +60,7 @@ func (e *Endpoint) answerDoorbells() (moved bool) {
 		return false
 	}
 	e.inbox.Collect()
+	e.exits.heed()
 	for r := e.inbox.Answer(); r != nil; r = e.inbox.Answer() {
 		if r.Peek() != nil {
 			e.drain(r, burst)
@@ -117,6 +130,9 @@ func (e *Endpoint) deliver(p *Peer, cell *shmem.Cell) bool {
 
 // handle acts on one packet from either transport, and reports whether that completed a receive.
 func (e *Endpoint) handle(p *Peer, kind uint8, a, b uint64, payload mem.Addr, size int) bool {
+	if p.ignored {
+		return false
+	}
 	var t *Transfer
 	switch kind {
 	case packetShort, packetSynchronous:
@@ -142,6 +158,8 @@ func (e *Endpoint) handle(p *Peer, kind uint8, a, b uint64, payload mem.Addr, si
 		e.onRecall(p, uint32(a))
 	case packetHelp:
 		e.transfer(transferID(a)).help(*mem.At[sharedCopy](payload))
+	case packetNotice:
+		p.onNotice(a, b)
 	case packetCancel:
 		e.onCancel(p, transferID(a))
 	default:

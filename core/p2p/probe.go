@@ -12,9 +12,11 @@ var FromProcNull = &Message{envelope: envelopeOf(0, ProcNull, AnyTag)}
 
 // Iprobe returns the message that a receive would match now, or nil. The message stays where it is,
 // and the result is valid until the next call on the endpoint.
-func (e *Endpoint) Iprobe(ch *Channel, source, tag int) *Message {
-	if e.Progress.Tick(progress.Light); source == ProcNull {
-		return FromProcNull
+func (e *Endpoint) Iprobe(ch *Channel, source, tag int) (*Message, error) {
+	if e.Progress.Tick(progress.Light); e.refuses(ch) {
+		return nil, ch.Guard.Err()
+	} else if source == ProcNull {
+		return FromProcNull, nil
 	}
 	v := envelopeOf(ch.Context, source, tag)
 	m, more := e.peek(v)
@@ -24,29 +26,36 @@ func (e *Endpoint) Iprobe(ch *Channel, source, tag int) *Message {
 		}
 	}
 	if m == nil {
+		err := ch.Guard.Check(source) // first, as a miss may bring both a message and its sender's death
 		e.Progress.Miss()
+		return nil, err
 	}
-	return m
+	return m, nil
 }
 
 // Probe is Iprobe that waits for a message.
-func (e *Endpoint) Probe(ch *Channel, source, tag int) *Message {
-	if e.Progress.Tick(progress.Light); source == ProcNull {
-		return FromProcNull
+func (e *Endpoint) Probe(ch *Channel, source, tag int) (*Message, error) {
+	if e.Progress.Tick(progress.Light); e.refuses(ch) {
+		return nil, ch.Guard.Err()
+	} else if source == ProcNull {
+		return FromProcNull, nil
 	}
 	v := envelopeOf(ch.Context, source, tag)
 	for turns := min(awaitSpins, e.Progress.Policy.Spins); turns >= 0 && !door.Wanted(); turns-- {
 		m, more := e.peek(v)
 		if m != nil {
-			return m
+			return m, nil
 		} else if more {
 			break
 		}
 		shmem.Relax()
 	}
-	for w := e.Progress.Waiter(); ; w.Step() {
+	for w := ch.Guard.Waiter(e.Progress, source); ; {
 		if m := e.unexpected.find(v); m != nil {
-			return m
+			return m, nil
+		}
+		if err := w.Step(); err != nil {
+			return nil, err
 		}
 	}
 }
@@ -91,7 +100,7 @@ func (e *Endpoint) Claim(m *Message, owner any) *Message {
 
 // IrecvMessage starts the receive of a claimed message.
 func (e *Endpoint) IrecvMessage(m *Message, b datatype.Buffer) *Transfer {
-	t := e.newRecv(m.envelope, b)
+	t := e.newRecv(m.envelope, b, nil)
 	if t.Owner = m.owner; m == FromProcNull {
 		t.post()
 	} else {

@@ -24,14 +24,14 @@ func TestAReceiveGetsTheMessageThatWasProbed(t *testing.T) {
 			e.Recv(world, b, 0, 0)
 		}
 		for i := 0; i < (ranks-1)*each && world.Rank == 0; i++ {
-			m := e.Probe(world, p2p.AnySource, p2p.AnyTag)
+			m, _ := e.Probe(world, p2p.AnySource, p2p.AnyTag)
 			want := m.Status()
 			var receive *p2p.Transfer
 			switch random.IntN(3) {
 			case 0:
 				receive = e.IrecvMessage(e.Claim(m, nil), b)
 			case 1:
-				if again := e.Iprobe(world, p2p.AnySource, p2p.AnyTag).Status(); again != want {
+				if again, _ := e.Iprobe(world, p2p.AnySource, p2p.AnyTag); again.Status() != want {
 					t.Errorf("one probe found %+v, and the next %+v", want, again)
 				}
 				fallthrough

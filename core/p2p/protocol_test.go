@@ -213,7 +213,7 @@ func TestSteadyMessagingAllocatesNothing(t *testing.T) {
 			out, in := bufferOf(t, make([]byte, size)), bufferOf(t, make([]byte, size))
 			allocations := testing.AllocsPerRun(20, func() {
 				send := e.Isend(world, out, 0, 0, p2p.Standard)
-				e.Probe(world, 0, 0)
+				_, _ = e.Probe(world, 0, 0) // the channel has no guard
 				if status := e.Recv(world, in, 0, 0); send.Finish() != nil || status.Bytes != size {
 					t.Errorf("%d bytes came as %+v", size, status)
 				}

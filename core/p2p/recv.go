@@ -3,6 +3,7 @@ package p2p
 import (
 	"gompi/core/datatype"
 	"gompi/core/errs"
+	"gompi/core/fault"
 	"gompi/core/request"
 	"gompi/internal/mem"
 	"gompi/shmem"
@@ -26,8 +27,8 @@ func (t *Transfer) Collect() request.Status {
 
 // Irecv starts a receive.
 func (e *Endpoint) Irecv(ch *Channel, b datatype.Buffer, source, tag int) *Transfer {
-	t := e.newRecv(envelopeOf(ch.Context, source, tag), b)
-	if source == ProcNull || e.Counters.Unexpected != 0 {
+	t := e.newRecv(envelopeOf(ch.Context, source, tag), b, ch.Guard)
+	if source == ProcNull || e.Counters.Unexpected != 0 || e.Faults.Troubled {
 		t.post()
 	} else {
 		e.enqueue(t)
@@ -37,7 +38,7 @@ func (e *Endpoint) Irecv(ch *Channel, b datatype.Buffer, source, tag int) *Trans
 
 // IrecvFold is Irecv that combines the message with a vector as it arrives. f may be nil.
 func (e *Endpoint) IrecvFold(ch *Channel, b datatype.Buffer, source, tag int, f *Fold) *Transfer {
-	t := e.newRecv(envelopeOf(ch.Context, source, tag), b)
+	t := e.newRecv(envelopeOf(ch.Context, source, tag), b, ch.Guard)
 	if f != nil {
 		t.fold = *f
 	}
@@ -48,14 +49,14 @@ func (e *Endpoint) IrecvFold(ch *Channel, b datatype.Buffer, source, tag int, f 
 // IrecvFromBusy is Irecv from a sender that is probably busy with other work. A rendezvous then
 // prefers the ways that need no help from the sender.
 func (e *Endpoint) IrecvFromBusy(ch *Channel, b datatype.Buffer, source, tag int) *Transfer {
-	t := e.newRecv(envelopeOf(ch.Context, source, tag), b)
+	t := e.newRecv(envelopeOf(ch.Context, source, tag), b, ch.Guard)
 	t.senderBusy = true
 	t.post()
 	return t
 }
 
-func (e *Endpoint) newRecv(v envelope, b datatype.Buffer) *Transfer {
-	t := e.newTransfer(receive, v, nil)
+func (e *Endpoint) newRecv(v envelope, b datatype.Buffer, guard *fault.Guard) *Transfer {
+	t := e.newTransfer(receive, v, nil, guard)
 	t.Init(e.Progress, t)
 	t.setBuffer(b)
 	return t
@@ -65,6 +66,9 @@ func (e *Endpoint) newRecv(v envelope, b datatype.Buffer) *Transfer {
 // queue.
 func (t *Transfer) post() {
 	e := t.endpoint
+	if e.Faults.Troubled && t.refuse() {
+		return
+	}
 	if t.envelope.source() == ProcNull {
 		t.Status = request.FromProcNull()
 		t.complete()
@@ -75,7 +79,9 @@ func (t *Transfer) post() {
 		t.takeOver(m)
 		return
 	}
-	e.enqueue(t)
+	if e.enqueue(t); e.Faults.Troubled {
+		t.reviewPosted()
+	}
 }
 
 func (e *Endpoint) enqueue(t *Transfer) {
@@ -88,11 +94,15 @@ func (e *Endpoint) enqueue(t *Transfer) {
 func (t *Transfer) takeOver(m *Message) {
 	p := m.from
 	t.match(p, m.envelope, m.rts.size)
-	if m.fetch != nil {
-		m.fetch.taker, m.fetch.takerID = t, t.id
+	switch {
+	case m.fetch != nil:
+		if m.fetch.taker, m.fetch.takerID = t, t.id; p.ignored {
+			t.fail(p.lost)
+		}
 		return
-	}
-	if m.rts.eager {
+	case p.ignored && !m.whole():
+		t.fail(p.lost)
+	case m.rts.eager:
 		p.confirm(&m.rts)
 		if m.data == 0 && t.size > 0 {
 			t.size, t.Status.Bytes = 0, 0
@@ -104,7 +114,7 @@ func (t *Transfer) takeOver(m *Message) {
 		if t.unpack(m.data, m.arrived) {
 			t.complete()
 		}
-	} else {
+	default:
 		t.accept(&m.rts)
 	}
 	p.endpoint.discard(m)

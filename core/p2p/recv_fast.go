@@ -35,7 +35,7 @@ func (e *Endpoint) mayBypassQueues() bool {
 // The receive need not be posted, because both matching queues are empty: no earlier receive could
 // claim the message, and no earlier message could match the receive.
 func (e *Endpoint) TryRecv(ch *Channel, b datatype.Buffer, source, tag int, f *Fold) (Receipt, bool) {
-	if source < 0 || !e.mayBypassQueues() {
+	if source < 0 || !e.mayBypassQueues() || e.refuses(ch) {
 		return Receipt{}, false
 	}
 	p := e.peers[ch.Peers.Proc(source)]

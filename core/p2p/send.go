@@ -22,6 +22,9 @@ const (
 // TrySend is the fast path of a standard send. It puts a short message straight into the peer's
 // ring, with no Transfer. It reports false, having done nothing, if the send needs more than that.
 func (e *Endpoint) TrySend(ch *Channel, b datatype.Buffer, dest, tag int) bool {
+	if e.refuses(ch) {
+		return false
+	}
 	if dest == ProcNull {
 		return true
 	}
@@ -54,7 +57,7 @@ func (e *Endpoint) Send(ch *Channel, b datatype.Buffer, dest, tag int, mode Mode
 			return nil
 		}
 		// A rendezvous with itself would wait for ever for a receive that the rank has yet to post.
-		if ch.Peers.Proc(dest) == e.self.Proc {
+		if dest != ProcNull && ch.Peers.Proc(dest) == e.self.Proc {
 			mode = unbounded
 		}
 	}
@@ -76,19 +79,19 @@ func (e *Endpoint) newSend(ch *Channel, dest, tag int, mode Mode) *Transfer {
 	if dest != ProcNull {
 		p = e.Peer(ch.Peers.Proc(dest))
 	}
-	return e.newTransfer(mode, envelopeOf(ch.Context, ch.Rank, tag), p)
+	return e.newTransfer(mode, envelopeOf(ch.Context, ch.Rank, tag), p, ch.Guard)
 }
 
 // send starts a send whose buffer is set.
 func (t *Transfer) send() {
 	p := t.peer
 	switch {
+	case t.endpoint.Faults.Troubled && t.refuse():
 	case p == nil:
 		t.Status = request.FromProcNull()
 		t.complete()
 	case p.lost != nil:
-		t.Status.Err = p.lost
-		t.complete()
+		t.fail(p.lost)
 	default:
 		t.endpoint.Counters.MessagesSent++
 		t.endpoint.Counters.BytesSent += t.size

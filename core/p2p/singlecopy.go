@@ -86,8 +86,8 @@ func (c sharedCopy) block(i int, front bool) (offset, size int) {
 // the two is sending, so each half of data that go back and forth stays in one core's cache.
 func (p *Peer) fromFront() bool { return p.endpoint.self.Proc < p.Proc }
 
-// copyWithHelp is the receiver's side of a shared copy. It reports false, having done nothing, if
-// it cannot ask for help.
+// copyWithHelp is the receiver's side of a shared copy. It reports false, if it cannot ask for
+// help or the helper dies.
 func (t *Transfer) copyWithHelp(source mem.Addr) bool {
 	p, space := t.peer, t.endpoint.Space
 	to, shared := space.Share(t.data, t.size, shmem.Write)
@@ -95,7 +95,8 @@ func (t *Transfer) copyWithHelp(source mem.Addr) bool {
 		return false
 	}
 	payload := p.out.Reserve(mem.SizeOf[sharedCopy]())
-	if payload != 0 {
+	copied := payload != 0
+	if copied {
 		claims, c := p.in.Claims(), sharedCopy{to: to, size: t.size}
 		c.number = claims.BeginCopy(c.blocks())
 		*mem.At[sharedCopy](payload) = c
@@ -107,11 +108,12 @@ func (t *Transfer) copyWithHelp(source mem.Addr) bool {
 			shmem.CopyPart(t.data.Add(offset), source.Add(offset), size, c.size/2, 0)
 		}
 		// The helper is in the middle of a block, and needs nothing but its CPU to finish it.
-		for spins := 0; !claims.Helped(c.number, c.blocks()-mine); spins++ {
+		for spins := 0; copied && !claims.Helped(c.number, c.blocks()-mine); spins++ {
 			if spins < helperSpins {
 				shmem.Relax()
 			} else {
 				shmem.Yield()
+				copied = !p.hasExited()
 			}
 		}
 		for i := mine; i < c.blocks(); i++ {
@@ -120,7 +122,7 @@ func (t *Transfer) copyWithHelp(source mem.Addr) bool {
 		}
 	}
 	space.Unshare(t.data, t.size, shmem.Write)
-	return payload != 0
+	return copied
 }
 
 // help is the sender's side of a shared copy.

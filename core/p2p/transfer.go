@@ -2,6 +2,7 @@ package p2p
 
 import (
 	"gompi/core/datatype"
+	"gompi/core/fault"
 	"gompi/core/request"
 	"gompi/internal/door"
 	"gompi/internal/mem"
@@ -50,6 +51,7 @@ type Transfer struct {
 	length     int      // bytes in the message that a receive has matched
 	envelope   envelope
 	peer       *Peer
+	guard      *fault.Guard
 	endpoint   *Endpoint
 	id         transferID
 	remote     transferID     // the other end of a rendezvous
@@ -59,7 +61,8 @@ type Transfer struct {
 	staging    mem.Addr       // scratch memory of a bulk receive, or 0
 	prev, next *Transfer      // in a transferList, or next in the pool
 	fold       Fold
-	senderBusy bool // see IrecvFromBusy
+	senderBusy bool       // see IrecvFromBusy
+	withdrawn  transferID // the use that is being cancelled because its guard has doomed it, plus 1
 
 	node       node[Transfer] // in the posted queue's index
 	age        uint64         // orders the receives in that index
@@ -75,13 +78,13 @@ type Transfer struct {
 }
 
 // newTransfer returns an idle transfer whose request the caller must initialize.
-func (e *Endpoint) newTransfer(mode Mode, v envelope, peer *Peer) *Transfer {
+func (e *Endpoint) newTransfer(mode Mode, v envelope, peer *Peer, guard *fault.Guard) *Transfer {
 	if e.freeTransfers == nil {
 		e.growTransfers()
 	}
 	t := e.freeTransfers
 	e.freeTransfers = t.next
-	if t.mode, t.envelope, t.peer = mode, v, peer; t.filed {
+	if t.mode, t.envelope, t.peer, t.guard = mode, v, peer, guard; t.filed {
 		e.byContext.invalidate(t)
 	}
 	return t

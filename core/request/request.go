@@ -21,6 +21,7 @@ type state uint8
 const (
 	inactive state = iota
 	active
+	interrupted // see interrupt.go
 	complete
 )
 
@@ -74,7 +75,9 @@ func (r *Request) Done() bool { return r.state == complete }
 
 // Routine reports whether a request that is done has succeeded, is not persistent and has no
 // callbacks, so that there is nothing to do but read its status and retire it.
-func (r *Request) Routine() bool { return r.Status.Err == nil && !r.persistent && !r.users }
+func (r *Request) Routine() bool {
+	return r.Status.Err == nil && !r.persistent && !r.users && r.state == complete
+}
 
 // Complete is called by the operation once Status is final. It may release the operation.
 func (r *Request) Complete() {
@@ -128,12 +131,19 @@ func (r *Request) Test() bool {
 func (r *Request) Inspect() *Status {
 	if g, ok := r.op.(*Generalized); ok {
 		g.Query()
+	} else if r.state == interrupted {
+		return &interruption
 	}
 	return &r.Status
 }
 
 // End retires a request that was inspected. It returns the error, and the object to raise it on.
+// An interrupted one goes on.
 func (r *Request) End() (owner any, err error) {
+	if r.state == interrupted {
+		r.engine.Poll() // the program may be waiting for it in a loop
+		return r.Owner, interruption.Err
+	}
 	owner, err = r.Owner, r.Status.Err
 	g, generalized := r.op.(*Generalized)
 	if r.Retire(); generalized && err == nil {
@@ -160,6 +170,7 @@ func (r *Request) Finish() error {
 
 // Free gives the request up. An operation that has begun runs to its end.
 func (r *Request) Free() {
+	r.Resume()
 	if r.freed = true; r.state != active {
 		r.release()
 	}
@@ -170,7 +181,7 @@ func (r *Request) CanStart() error {
 	if !r.persistent {
 		return errs.New(errs.Request, "the request is not persistent")
 	}
-	if r.state == active || r.state == complete && (r.Status.Err != nil || !tolerance.RestartUnwaited.Tolerated()) {
+	if r.state == active || r.state == interrupted || r.state == complete && (r.Status.Err != nil || !tolerance.RestartUnwaited.Tolerated()) {
 		return errs.New(errs.Request, "the request is active; complete it before starting it again")
 	}
 	return nil
@@ -193,6 +204,7 @@ func (r *Request) Start() error {
 
 // Cancel tries to end the operation early.
 func (r *Request) Cancel() error {
+	r.Resume()
 	if r.state != active && !r.users { // the user's function is told even of a request that is complete
 		return nil
 	}

@@ -7,7 +7,7 @@ const None = -1
 
 // A Census says what state the requests of a set are in.
 type Census struct {
-	FirstDone int // the lowest index of a request that is done, or None
+	FirstDone int // the lowest index of a request that is done or interrupted, or None
 	Pending   bool
 }
 
@@ -15,7 +15,7 @@ type Census struct {
 func (c *Census) Count(i int, r *Request) {
 	if r.Pending() {
 		c.Pending = true
-	} else if r.Done() {
+	} else if r.Active() {
 		c.FirstDone = i
 	}
 }

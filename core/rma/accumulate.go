@@ -47,7 +47,9 @@ func (w *Window) accumulateArray(operands, results mem.Addr, t Target, o *op.Op)
 		w.service.updateWords(&r, addr, size, operands, results)
 		return true
 	}
-	m.control.beginUpdate()
+	if !w.beginUpdate(m.control) {
+		return false
+	}
 	if results != 0 {
 		mem.Copy(results, addr, size)
 	}
@@ -127,7 +129,7 @@ func (w *Window) CompareAndSwap(origin, compare, result mem.Addr, t Target) erro
 	m, addr, by, err := w.resolve(t)
 	switch by {
 	case direct:
-		compareAndSwap(m.control, basic, addr, origin, compare, result)
+		w.compareAndSwap(m.control, basic, addr, origin, compare, result)
 	case remote:
 		w.sendCompareAndSwap(m, basic, addr, origin, compare, result)
 	}
@@ -146,7 +148,7 @@ func (w *Window) accumulate(origin, result *datatype.Buffer, t Target, o *op.Op,
 	switch {
 	case by == nowhere || size == 0:
 	case by == direct:
-		w.service.updateDirect(m, &r, t.at(addr), size, origin, result)
+		w.updateDirect(m, &r, t.at(addr), size, origin, result)
 	case result == nil:
 		w.stream(m, headerFor(accumulate, &r), t.at(addr), size, origin, nil)
 	default:
@@ -203,11 +205,11 @@ func mismatched(side string, t, basic *datatype.Type) error {
 }
 
 // updateDirect accumulates into mapped memory a piece at a time, staging the sides that have gaps.
-func (s *Service) updateDirect(m *member, r *op.Reducer, target datatype.Buffer, size int, origin, result *datatype.Buffer) {
+func (w *Window) updateDirect(m *member, r *op.Reducer, target datatype.Buffer, size int, origin, result *datatype.Buffer) {
 	var to, from, back datatype.Cursor
 	to.Reset(target)
-	operands, packing := stage(origin, &from, s.scratch.operandsAt())
-	results, unpacking := stage(result, &back, s.scratch.resultsAt())
+	operands, packing := stage(origin, &from, w.service.scratch.operandsAt())
+	results, unpacking := stage(result, &back, w.service.scratch.resultsAt())
 	for size > 0 {
 		n := size
 		if n > pieceSize {
@@ -217,9 +219,9 @@ func (s *Service) updateDirect(m *member, r *op.Reducer, target datatype.Buffer,
 			from.Pack(operands, n)
 		}
 		if m.lock == Exclusive { // no other process may do atomics there
-			updateLocked(m.control, r, &to, n, operands, results)
+			w.updateLocked(m.control, r, &to, n, operands, results)
 		} else {
-			s.update(m.control, r, &to, n, operands, results)
+			w.update(m.control, r, &to, n, operands, results)
 		}
 		if unpacking {
 			back.Unpack(results, n)

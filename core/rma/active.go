@@ -2,6 +2,7 @@ package rma
 
 import (
 	"gompi/core/errs"
+	"gompi/core/fault"
 	"gompi/core/group"
 	"gompi/internal/door"
 )
@@ -29,7 +30,7 @@ func (w *Window) Post(origins *group.Group, a Assert) error {
 			w.tell(m, header{kind: post})
 		}
 	}
-	return nil
+	return w.channel.Guard.Err()
 }
 
 // Start opens an access epoch on a group of targets. The first access to each waits for its post.
@@ -71,7 +72,7 @@ func (w *Window) Complete() error {
 	if w.epoch != started {
 		return errs.New(errs.RMASync, "no epoch was opened with MPI_Win_start")
 	}
-	if err := w.admitTargets(); err != nil {
+	if err := w.admitTargets(); err != nil && w.channel.Guard.Err() == nil {
 		return err
 	}
 	// A target leaves MPI once it has our notice, so its answers and refusals must come first.
@@ -99,8 +100,11 @@ func (w *Window) Wait() error {
 	if !w.exposed {
 		return notPosted()
 	}
-	for wait := w.service.progress.Waiter(); !w.endExposure(); {
-		wait.Step()
+	for wait := w.waiter(fault.Nobody); !w.endExposure(); {
+		if err := wait.Step(); err != nil {
+			w.exposed = false
+			return err
+		}
 	}
 	return nil
 }
@@ -113,6 +117,7 @@ func (w *Window) Test() (done bool, err error) {
 	w.service.progress.Poll()
 	if done = w.endExposure(); !done {
 		w.service.progress.Miss()
+		return false, w.channel.Guard.Err()
 	}
 	return done, nil
 }

@@ -69,15 +69,19 @@ func (l *lockWord) release(kind LockType) bool {
 const updateSpins = 200
 
 // beginUpdate takes the update lock. It makes no progress meanwhile: the server calls it too, and
-// a holder waits for nothing.
-func (c *control) beginUpdate() {
+// a holder waits for nothing. It reports false if the window has failed, since the holder may be dead.
+func (w *Window) beginUpdate(c *control) bool {
 	for spins := 0; atomic.LoadUint64(&c.updating) != 0 || !atomic.CompareAndSwapUint64(&c.updating, 0, 1); spins++ {
-		if spins < updateSpins {
+		switch {
+		case spins < updateSpins:
 			shmem.Relax()
-		} else {
+		case w.lostMember():
+			return false
+		default:
 			shmem.Yield()
 		}
 	}
+	return true
 }
 
 func (c *control) endUpdate() { shmem.StoreRelease(&c.updating, 0) }

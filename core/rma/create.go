@@ -68,6 +68,7 @@ func (s *Service) make(c *comm.Comm, flavor Flavor, size, unit int, hints *info.
 		if err == nil {
 			return w, nil
 		}
+		w.quiesce()
 		w.discard()
 		// The program's own memory need not be mapped, if some rank has no room to.
 		if worst != errs.NoMem || flavor != Created || !lends {
@@ -101,7 +102,7 @@ func (s *Service) newWindow(c *comm.Comm, flavor Flavor, size, unit int) (*Windo
 	if unit <= 0 {
 		return nil, errs.New(errs.Disp, "the displacement unit is %d; it must be positive", unit)
 	}
-	private, err := c.Dup()
+	private, err := c.Private()
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +111,7 @@ func (s *Service) newWindow(c *comm.Comm, flavor Flavor, size, unit int) (*Windo
 	}
 	w := &Window{service: s, flavor: flavor, comm: private, channel: private.Channel, team: private.Team, local: true}
 	w.members = make([]member, c.Size())
-	w.self = &w.members[c.Rank]
+	w.self, s.windows[w] = &w.members[c.Rank], true
 	for rank := range w.members {
 		w.members[rank].rank = rank
 		w.local = w.local && w.isLocal(rank)
@@ -182,6 +183,7 @@ func (w *Window) connect(cards []card) error {
 		w.adaptive, w.counting = first.adaptive, [2]bool{first.counting, first.counting}
 	}
 	if !w.allDirect {
+		w.attentive = true
 		w.listen()
 	}
 	return w.reviewHelper(w.needsHelper())

@@ -141,9 +141,10 @@ func (w *Window) askRegion(m *member, addr mem.Addr) region {
 	p.addRun(run{Addr: addr})
 	w.ask(m, p, 0, f)
 	f.advance()
-	f.Wait()
-	f.Retire()
-	r := *mem.At[region](reply)
+	var r region
+	if f.Finish() == nil {
+		r = *mem.At[region](reply)
+	}
 	s.p2p.Arena.Free(reply, size)
 	return r
 }

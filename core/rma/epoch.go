@@ -52,8 +52,11 @@ func (w *Window) admit(m *member) error {
 	if m.access == closed && w.epoch == lockedAll {
 		w.lockLate(m)
 	}
-	for wait := w.service.progress.Waiter(); m.access != open; wait.Step() {
+	for wait := w.waiter(m.rank); m.access != open; {
 		if m.access == closed {
+			if err := w.channel.Guard.Err(); err != nil {
+				return err
+			}
 			if w.toleratesUnlocked() {
 				break
 			}
@@ -64,6 +67,9 @@ func (w *Window) admit(m *member) error {
 			m.posts++
 			m.access = open
 			break
+		}
+		if err := wait.Step(); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -114,12 +120,12 @@ func (w *Window) checkNoEpoch() error {
 	default:
 		return nil
 	}
-	return errs.New(errs.RMASync, "an access epoch is open; end it with %s first", end)
+	return w.misuse(errs.New(errs.RMASync, "an access epoch is open; end it with %s first", end))
 }
 
 func (w *Window) checkNotExposed() error {
 	if w.exposed {
-		return errs.New(errs.RMASync, "an exposure epoch is open; end it with MPI_Win_wait first")
+		return w.misuse(errs.New(errs.RMASync, "an exposure epoch is open; end it with MPI_Win_wait first"))
 	}
 	return nil
 }
@@ -134,6 +140,9 @@ func (w *Window) fail(err error) {
 }
 
 func (w *Window) takeFailure() error {
+	if err := w.channel.Guard.Err(); err != nil {
+		return err
+	}
 	err := w.failure
 	if err != nil {
 		w.failure = nil

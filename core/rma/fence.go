@@ -5,6 +5,7 @@ import (
 
 	"gompi/core/coll"
 	"gompi/core/datatype"
+	"gompi/core/fault"
 	"gompi/core/op"
 	"gompi/core/tolerance"
 	"gompi/internal/mem"
@@ -63,7 +64,7 @@ type tally struct {
 // completeEverywhere returns when the earlier operations of all ranks are complete.
 func (w *Window) completeEverywhere() error {
 	if len(w.members) == 1 {
-		return nil
+		return w.channel.Guard.Err()
 	}
 	if w.allDirect {
 		return w.team.Barrier()
@@ -120,8 +121,8 @@ func (w *Window) completeByCounting() error {
 	clear(counts)
 	w.closeRound(counts)
 	err := w.team.ReduceScatter(vector, &coll.Blocks{Addr: mem.Of(expected), Count: 1, Type: datatype.Uint32}, op.Sum)
-	for wait := w.service.progress.Waiter(); err == nil && *applied != *expected; {
-		wait.Step()
+	for wait := w.waiter(fault.Nobody); err == nil && *applied != *expected; {
+		err = wait.Step()
 	}
 	w.service.p2p.Arena.Free(vector, size)
 	return err

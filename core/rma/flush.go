@@ -4,6 +4,7 @@ import (
 	"sync/atomic"
 
 	"gompi/core/errs"
+	"gompi/core/fault"
 	"gompi/core/progress"
 )
 
@@ -28,6 +29,9 @@ func (w *Window) Flush(rank int) error {
 		w.flush(&w.members[rank])
 	}
 	if w.barrier(flushWeight) {
+		if err := w.channel.Guard.Check(rank); err != nil {
+			return err
+		}
 		return w.keepUp()
 	}
 	return nil
@@ -77,7 +81,7 @@ func (w *Window) unflushable(rank int) error {
 	if uint(rank) >= uint(len(w.members)) {
 		return w.checkNull(rank)
 	}
-	return errs.New(errs.RMASync, "rank %d is not locked; a flush needs MPI_Win_lock or MPI_Win_lock_all first", rank)
+	return w.misuse(errs.New(errs.RMASync, "rank %d is not locked; a flush needs MPI_Win_lock or MPI_Win_lock_all first", rank))
 }
 
 func notPassive() error {
@@ -93,7 +97,7 @@ func (w *Window) endSync(weight uint32) error {
 
 // endLocalSync is endSync for a call that need not complete direct accesses, or has done so.
 func (w *Window) endLocalSync() error {
-	if w.weight += flushWeight; w.weight >= pollWeight || !w.allDirect {
+	if w.weight += flushWeight; w.weight >= pollWeight || w.attentive {
 		return w.keepUp()
 	}
 	return nil
@@ -101,7 +105,7 @@ func (w *Window) endLocalSync() error {
 
 // barrier completes direct accesses, for which any atomic will do, and reports whether to keep up.
 func (w *Window) barrier(weight uint32) bool {
-	return atomic.AddUint32(&w.weight, weight) >= pollWeight || !w.allDirect
+	return atomic.AddUint32(&w.weight, weight) >= pollWeight || w.attentive
 }
 
 // keepUp does what a wait would have done.
@@ -144,13 +148,11 @@ func (w *Window) confirmWrites() {
 }
 
 func (w *Window) awaitAnswersOf(m *member) {
-	for wait, asked := w.service.progress.Waiter(), m.asked; m.answered < asked; {
-		wait.Step()
+	for wait, asked := w.waiter(m.rank), m.asked; m.answered < asked && wait.Step() == nil; {
 	}
 }
 
 func (w *Window) awaitAnswers() {
-	for wait := w.service.progress.Waiter(); w.unanswered > 0; {
-		wait.Step()
+	for wait := w.waiter(fault.Nobody); w.unanswered > 0 && wait.Step() == nil; {
 	}
 }

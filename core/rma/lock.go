@@ -44,7 +44,14 @@ func (w *Window) Lock(kind LockType, rank int, a Assert) error {
 		return nil
 	}
 	w.acquire(m, kind)
-	return w.admit(m)
+	err := w.admit(m)
+	if err != nil { // the window has failed, and there is no epoch to end
+		m.lock, m.access = unlocked, closed
+		if w.locks--; w.locks == 0 {
+			w.enter(noEpoch, false)
+		}
+	}
+	return err
 }
 
 // Unlock completes the operations on one rank, and ends the epoch of Lock.
@@ -54,7 +61,7 @@ func (w *Window) Unlock(rank int) error {
 	}
 	m := &w.members[rank]
 	if w.epoch != locked || m.access != open {
-		return errs.New(errs.RMASync, "rank %d was not locked with MPI_Win_lock", rank)
+		return w.misuse(errs.New(errs.RMASync, "rank %d was not locked with MPI_Win_lock", rank))
 	}
 	byAtomic := w.local && m.lock != assumed
 	if w.releasesByPacket(m) {
@@ -96,7 +103,7 @@ func (w *Window) LockAll(a Assert) error {
 	default:
 		return w.admit(w.self)
 	}
-	return nil
+	return w.channel.Guard.Err()
 }
 
 // UnlockAll completes all operations, and ends the epoch of LockAll.
@@ -121,7 +128,7 @@ func (w *Window) lockLate(m *member) {
 // shareAll takes every shared lock or none. It waits with none held, as whoever is in its way may
 // be waiting for one of the others.
 func (w *Window) shareAll() {
-	for first := w.self; first != nil; {
+	for first := w.self; first != nil && w.channel.Guard.Err() == nil; {
 		w.releaseTargets()
 		w.lockLate(first)
 		first = nil
@@ -144,23 +151,26 @@ func (w *Window) releaseTargets() {
 	w.targets = w.targets[:0]
 }
 
-// acquire takes a member's lock word, or asks its server to.
+// acquire takes a member's lock word, or asks its server to. If the window fails meanwhile, it holds nothing.
 func (w *Window) acquire(m *member, kind LockType) {
 	m.lock, m.access = kind, awaitingLock
 	if !w.local {
 		w.tell(m, header{kind: lock, code: uint8(kind)})
 		return
 	}
-	if c := m.control; !c.lock.try(kind) {
+	var err error
+	if !m.control.lock.try(kind) {
 		w.self.control.blocked.Add(1)
-		c.waiters.Add(1)
-		for wait := w.service.progress.Waiter(); !c.lock.try(kind); {
-			wait.Step()
+		m.control.waiters.Add(1)
+		for wait := w.waiter(m.rank); err == nil && !m.control.lock.try(kind); {
+			err = wait.Step()
 		}
-		c.waiters.Add(-1)
+		m.control.waiters.Add(-1)
 		w.self.control.blocked.Add(-1)
 	}
-	m.access = open
+	if m.access = open; err != nil {
+		m.lock, m.access = assumed, closed
+	}
 }
 
 // releasesByPacket reports whether the release follows this rank's operations by itself.

@@ -2,6 +2,7 @@ package rma
 
 import (
 	"gompi/core/datatype"
+	"gompi/core/fault"
 	"gompi/core/p2p"
 	"gompi/internal/door"
 	"gompi/internal/mem"
@@ -56,8 +57,7 @@ func (w *Window) sendCompareAndSwap(m *member, basic *datatype.Type, addr, value
 }
 
 func (w *Window) awaitRoom() {
-	for wait := w.service.progress.Waiter(); w.numLeaving >= maxInFlight || w.unanswered >= maxInFlight; {
-		wait.Step()
+	for wait := w.waiter(fault.Nobody); (w.numLeaving >= maxInFlight || w.unanswered >= maxInFlight) && wait.Step() == nil; {
 	}
 }
 
@@ -76,7 +76,10 @@ const noFetch = ^uint32(0)
 func (w *Window) ask(m *member, p *packet, dataSize int, f *fetch) {
 	if p.header().token = noFetch; f != nil {
 		p.header().token = f.token
-		f.due++
+		f.due, f.unanswered, f.guard = f.due+1, f.unanswered+1, w.channel.Guard
+		if f.guard.Err() != nil { // the review that fails fetches may be over
+			w.service.p2p.Faults.Review()
+		}
 	}
 	m.covered = m.writes
 	m.asked++
@@ -148,6 +151,7 @@ func (w *Window) onAnswer(m *member, p *packet) {
 		return
 	}
 	f := w.service.fetches[h.token]
+	f.unanswered--
 	if h.refused {
 		f.Status.Err = w.onRefusal(m)
 		f.result.Seek(f.result.Offset() + int(h.size))

@@ -2,6 +2,7 @@ package rma
 
 import (
 	"gompi/core/datatype"
+	"gompi/core/fault"
 	"gompi/core/op"
 	"gompi/core/request"
 	"gompi/internal/door"
@@ -10,11 +11,13 @@ import (
 // A fetch is an operation as its origin sees it, until the last of its data has come back.
 type fetch struct {
 	request.Request
-	result  datatype.Cursor
-	due     int // the answers to come, and one more while the operation is being issued
-	token   uint32
-	service *Service
-	next    *fetch
+	result     datatype.Cursor
+	due        int          // the answers to come, and one more while the operation is being issued
+	unanswered int          // the answers alone
+	guard      *fault.Guard // of the window that they come from
+	token      uint32
+	service    *Service
+	next       *fetch
 }
 
 func (s *Service) newFetch() *fetch {
@@ -62,6 +65,9 @@ func (f *fetch) Release() { f.next, f.service.freeFetches = f.service.freeFetche
 func (w *Window) requestFor(f *fetch, err error) (*request.Request, error) {
 	f.Owner = w
 	f.advance()
+	if err == nil {
+		err = w.channel.Guard.Err()
+	}
 	if err != nil || f.Done() && f.Status.Err == nil {
 		f.Free()
 		return w.sent(err)

@@ -42,8 +42,12 @@ func (w *Window) stopListening() {
 func (w *Window) Advance() bool {
 	moved := w.reap()
 	for w.receive != nil && w.receive.Done() {
-		source := w.receive.Status.Source
-		if err := w.receive.Finish(); err != nil {
+		source, err := w.receive.Status.Source, w.receive.Status.Err
+		if w.channel.Guard.Err() != nil {
+			w.stopListening()
+			return true
+		}
+		if w.receive.Retire(); err != nil {
 			w.fail(err)
 		} else {
 			w.serve(&w.members[source], w.incoming)
@@ -121,7 +125,7 @@ func (w *Window) apply(p *packet, results mem.Addr) {
 		case get:
 			r.Pack(results)
 		case compareAndSet:
-			compareAndSwap(w.self.control, h.element(), r.Addr, data, data.Add(r.Size), results)
+			w.compareAndSwap(w.self.control, h.element(), r.Addr, data, data.Add(r.Size), results)
 		default:
 			w.updateRun(h, r, data, results)
 		}
@@ -135,7 +139,7 @@ func (w *Window) updateRun(h *header, r run, operands, results mem.Addr) {
 	var target datatype.Cursor
 	for range r.Count {
 		target.Reset(array)
-		w.service.update(w.self.control, &reducer, &target, r.Size, operands, results)
+		w.update(w.self.control, &reducer, &target, r.Size, operands, results)
 		array.Addr, operands, results = array.Addr.Add(r.Stride), operands.Add(r.Size), past(results, r.Size)
 	}
 }

@@ -11,7 +11,8 @@ import (
 type Service struct {
 	heap      heap
 	allocated door.Map[mem.Addr, int] // the sizes of the blocks of MPI_Alloc_mem
-	private   map[*Window]bool        // the windows in which this rank has memory that others cannot map
+	windows   map[*Window]bool
+	private   map[*Window]bool // the windows in which this rank has memory that others cannot map
 
 	p2p      *p2p.Endpoint
 	progress *progress.Loop
@@ -34,7 +35,8 @@ type scratch struct {
 
 // NewService returns the service of a rank. It takes no memory until the first window.
 func NewService(messages *p2p.Endpoint) *Service {
-	s := &Service{p2p: messages, progress: messages.Progress}
+	s := &Service{p2p: messages, progress: messages.Progress, windows: map[*Window]bool{}}
+	messages.Faults.Observe(s.reviewFailures)
 	s.heap.space, messages.Space.Exposed = messages.Space, s.exposes
 	return s
 }

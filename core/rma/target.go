@@ -55,6 +55,9 @@ func (w *Window) resolve(t Target) (*member, mem.Addr, route, error) {
 		return nil, 0, nowhere, w.checkNull(t.Rank)
 	}
 	m := &w.members[t.Rank]
+	if err := w.channel.Guard.Check(t.Rank); err != nil {
+		return nil, 0, nowhere, err
+	}
 	if !w.allOpen && m.access != open {
 		if err := w.admit(m); err != nil {
 			return nil, 0, nowhere, err
@@ -83,6 +86,9 @@ func (w *Window) resolveSlow(m *member, t Target) (*member, mem.Addr, route, err
 		return nil, 0, nowhere, nil
 	case w.flavor == Dynamic:
 		addr, by, err := w.resolveAttached(m, t)
+		if failure := w.channel.Guard.Err(); failure != nil { // while it asked for the region
+			return nil, 0, nowhere, failure
+		}
 		w.issued = w.issued || err == nil
 		return m, addr, by, err
 	case t.Disp < 0:

@@ -25,19 +25,19 @@ func aligned(addr mem.Addr, width int) bool { return int(addr)&(width-1) == 0 }
 
 // update combines packed operands into the next size bytes of the target, each element atomically,
 // and packs the old values at results unless that is 0. The reducer is bound to the basic type.
-func (s *Service) update(owner *control, r *op.Reducer, target *datatype.Cursor, size int, operands, results mem.Addr) {
+func (w *Window) update(owner *control, r *op.Reducer, target *datatype.Cursor, size int, operands, results mem.Addr) {
 	if !isWord(r.Type) {
-		updateLocked(owner, r, target, size, operands, results)
+		w.updateLocked(owner, r, target, size, operands, results)
 		return
 	}
 	for size > 0 {
 		addr, n := target.Next(size)
 		if aligned(addr, r.Width) {
-			s.updateWords(r, addr, n, operands, results)
+			w.service.updateWords(r, addr, n, operands, results)
 		} else {
 			var run datatype.Cursor
 			run.Reset(datatype.Buffer{Addr: addr, Count: n / r.Width, Type: r.Type})
-			updateLocked(owner, r, &run, n, operands, results)
+			w.updateLocked(owner, r, &run, n, operands, results)
 		}
 		size, operands, results = size-n, operands.Add(n), past(results, n)
 	}
@@ -51,8 +51,10 @@ func past(results mem.Addr, n int) mem.Addr {
 	return results.Add(n)
 }
 
-func updateLocked(owner *control, r *op.Reducer, target *datatype.Cursor, size int, operands, results mem.Addr) {
-	owner.beginUpdate()
+func (w *Window) updateLocked(owner *control, r *op.Reducer, target *datatype.Cursor, size int, operands, results mem.Addr) {
+	if !w.beginUpdate(owner) {
+		return
+	}
 	if results != 0 {
 		old := *target
 		old.Pack(results, size)
@@ -62,7 +64,7 @@ func updateLocked(owner *control, r *op.Reducer, target *datatype.Cursor, size i
 }
 
 // compareAndSwap is MPI_Compare_and_swap on memory that is mapped here.
-func compareAndSwap(owner *control, basic *datatype.Type, addr, value, compare, result mem.Addr) {
+func (w *Window) compareAndSwap(owner *control, basic *datatype.Type, addr, value, compare, result mem.Addr) {
 	width := basic.Size()
 	if isWord(basic) && aligned(addr, width) {
 		expected, next := loadWord(compare, width), loadWord(value, width)
@@ -75,7 +77,9 @@ func compareAndSwap(owner *control, basic *datatype.Type, addr, value, compare, 
 	}
 	var old [16]byte // the widest integer
 	equal := true
-	owner.beginUpdate()
+	if !w.beginUpdate(owner) {
+		return
+	}
 	for i, b := range mem.Bytes(addr, width) {
 		old[i], equal = b, equal && b == *mem.At[byte](compare.Add(i))
 	}

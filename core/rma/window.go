@@ -39,6 +39,7 @@ type Window struct {
 	allDirect bool // and all memory is shared, so no operation is a packet
 	lends     bool // another rank is on this host, and may map the program's memory
 	helped    bool
+	attentive bool // every synchronization polls, because operations may be packets or a member has failed
 
 	service *Service
 	self    *member
@@ -47,7 +48,8 @@ type Window struct {
 	team    *coll.Team
 	outbox
 	tally
-	failure error
+	failure    error
+	substitute *control // for the control words of the members that are cut off
 
 	targets   []*member // of Start, or those whose locks LockAll holds
 	locks     int       // those that Lock holds
@@ -137,6 +139,9 @@ func (w *Window) firstMapped() int {
 
 // CheckIdle returns an error if an epoch is open, so that the window cannot be freed.
 func (w *Window) CheckIdle() error {
+	if w.channel.Guard.Err() != nil || (w.exposed || w.checkNoEpoch() != nil) && w.channel.Guard.CheckAll() != nil {
+		return nil // a failed window's epochs cannot be ended
+	}
 	err := w.checkNoEpoch()
 	if err != nil && w.epoch != started && tolerance.FreeInEpoch.Tolerated() {
 		err = w.endAbandonedEpoch()
@@ -144,14 +149,16 @@ func (w *Window) CheckIdle() error {
 	return cmp.Or(err, w.checkNotExposed())
 }
 
-// Free is called by all ranks.
+// Free is called by all ranks. A window that has failed is freed without waiting for the others to call it.
 func (w *Window) Free() error {
 	if err := w.CheckIdle(); err != nil {
 		return err
 	}
 	// Every epoch has waited for its packets to be served, so after this none is on its way.
-	if err := w.team.Barrier(); err != nil {
+	if err := w.team.Barrier(); err != nil && w.channel.Guard.Err() == nil {
 		return err
+	} else if err != nil {
+		w.quiesce()
 	}
 	w.awaitDepartures()
 	w.discard()
@@ -167,11 +174,15 @@ func (w *Window) discard() {
 	}
 	w.service.p2p.Space.Reclaim(w.self.base, w.location)
 	delete(w.service.private, w)
+	delete(w.service.windows, w)
 	for _, addr := range w.held {
 		w.service.p2p.Space.Release(addr)
 	}
 	for _, addr := range w.allocations {
 		w.service.heap.free(addr)
+	}
+	if w.substitute != nil {
+		w.service.p2p.Arena.Free(mem.Of(w.substitute), controlSize(len(w.members)))
 	}
 	w.comm.Free()
 }

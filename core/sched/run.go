@@ -18,7 +18,7 @@ type flight struct {
 // Run does all the steps and releases the schedule.
 func (s *Schedule) Run() error {
 	s.tag = s.sequence.nextTag(blocking)
-	s.blocking, s.next, s.err = true, 0, nil
+	s.blocking, s.next, s.err = true, 0, s.Guard().Err()
 	for t := s.advance(); t != nil; t = s.advance() {
 		t.Wait()
 	}
@@ -44,7 +44,7 @@ func (s *Schedule) Persist() *request.Request {
 }
 
 func (s *Schedule) begin() {
-	s.blocking, s.next, s.err = false, 0, nil
+	s.blocking, s.next, s.err = false, 0, s.Guard().Err()
 	s.resume()
 }
 
@@ -78,6 +78,9 @@ func (s *Schedule) advance() *p2p.Transfer {
 
 func (s *Schedule) do(step *Step) {
 	messages, ch, b := s.pool.Messages, &s.channels[step.channel], step.Buffer
+	if s.err != nil && step.Kind != Call && s.Guard().Err() != nil {
+		return // the data that it would work on may never have come
+	}
 	var t *p2p.Transfer
 	switch step.Kind {
 	case Send:

@@ -5,6 +5,7 @@ import (
 
 	"gompi/core/datatype"
 	"gompi/core/errs"
+	"gompi/core/fault"
 	"gompi/core/p2p"
 	"gompi/core/progress"
 	"gompi/core/request"
@@ -206,6 +207,9 @@ const Rest = math.MaxInt
 func (s *Schedule) Call(action Action, state mem.Addr) {
 	s.add(Call, datatype.Bytes(state, 0), 0).action = action
 }
+
+// Guard says whether a failure has ended the schedule. It then runs only its actions, so that they can clean up.
+func (s *Schedule) Guard() *fault.Guard { return s.channels[0].Guard }
 
 // Space returns the rank's way to buffers that its peers can map.
 func (s *Schedule) Space() *shmem.Space { return s.pool.Messages.Space }

@@ -47,10 +47,17 @@ func (r *Rank) joinNetwork(endpoint *fabric.Endpoint) {
 // polled, and says nothing of when data have arrived, so no rank may exit before that.
 func (r *Rank) leaveNetwork() error {
 	h := r.heartbeat
+	if r.Settings.FaultTolerance {
+		r.awaitSurvivors()
+	}
 	h.stopped = true
 	h.alarm.Wake()
 	h.thread.Join()
 	r.endpoint.Leave()
+	if r.Settings.FaultTolerance {
+		r.linger()
+		return nil
+	}
 	wait := r.Messages.Progress.Waiter()
 	if err := r.Launcher.BarrierWhile(wait.Step); err != nil {
 		return errs.New(errs.Other, "%s", err.Error())

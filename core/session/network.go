@@ -66,7 +66,7 @@ func announceEndpoint(launcher *pmi.Client, hosts []int, open OpenProvider) (fab
 	return provider, launcher.Put(endpointKey, card)
 }
 
-func openEndpoint(launcher *pmi.Client, provider fabric.Provider, job uint64) (*fabric.Endpoint, error) {
+func openEndpoint(launcher *pmi.Client, provider fabric.Provider, job uint64, tolerant bool) (*fabric.Endpoint, error) {
 	lookUp := func(rank int) (string, []byte, error) {
 		card, err := launcher.Get(rank, endpointKey)
 		fields := strings.SplitN(card, "\n", 3)
@@ -81,7 +81,7 @@ func openEndpoint(launcher *pmi.Client, provider fabric.Provider, job uint64) (*
 		return fields[0], []byte(fields[2]), nil
 	}
 	return fabric.Open(provider, fabric.Job{
-		ID: job, Rank: launcher.Rank, Size: launcher.Size, LookUp: lookUp,
+		ID: job, Rank: launcher.Rank, Size: launcher.Size, LookUp: lookUp, Tolerant: tolerant,
 		Fail: func(message string) { door.Abort(1, message) },
 	})
 }

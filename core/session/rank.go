@@ -1,6 +1,8 @@
 package session
 
 import (
+	"cmp"
+
 	"gompi/core/coll"
 	"gompi/core/comm"
 	"gompi/core/errs"
@@ -48,7 +50,7 @@ type Rank struct {
 
 // Start joins the launcher's job, or with no launcher makes a job of one rank.
 func Start(launcher *pmi.Client, s *settings.Settings, open OpenProvider) (*Rank, error) {
-	segment, network, err := join(launcher, open)
+	segment, network, err := join(launcher, open, s.FaultTolerance)
 	if err != nil {
 		return nil, errs.New(errs.Other, "%s", err.Error())
 	}
@@ -63,7 +65,10 @@ func Start(launcher *pmi.Client, s *settings.Settings, open OpenProvider) (*Rank
 		r.Messages.Space.EnableAdoption()
 	}
 	r.Launcher = launcher
-	if err := r.meetParent(); err != nil {
+	if err := cmp.Or(r.showLife(), r.meetParent()); err != nil {
+		return nil, err
+	}
+	if err := r.declareExpendable(); err != nil {
 		return nil, err
 	}
 	return r, nil

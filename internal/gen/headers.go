@@ -39,6 +39,7 @@ func (g *generator) header(name, templateName, abi, prototypes string) error {
 		"@ABI@", abi,
 		"@TYPES@", strings.TrimSpace(string(types)),
 		"@CONSTANTS@", g.defines(abi),
+		"@EXTENSIONS@", g.extensionDefines(),
 		"@PROTOTYPES@", prototypes,
 	).Replace(string(template)))
 	return err
@@ -57,8 +58,21 @@ func (g *generator) defines(abi string) string {
 			continue
 		}
 		for _, c := range section.Constants {
-			if c.In(abi) {
+			if c.In(abi) && (abi != "standard" || !c.Extension()) {
 				define(&out, c, abi)
+			}
+		}
+	}
+	return strings.TrimSpace(out.String())
+}
+
+// extensionDefines returns the constants that our own ABI has beyond the standard's, which are not in mpi.h.
+func (g *generator) extensionDefines() string {
+	var out text
+	for _, section := range g.Sections {
+		for _, c := range section.Constants {
+			if c.In("standard") && c.Extension() {
+				define(&out, c, "standard")
 			}
 		}
 	}

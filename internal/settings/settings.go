@@ -17,6 +17,9 @@ type Settings struct {
 	InitialErrhandler string `name:"INITIAL_ERRHANDLER" default:"mpi_errors_are_fatal" choices:"mpi_errors_are_fatal mpi_errors_abort mpi_errors_return" help:"The error handler of the predefined communicators, and of calls before MPI_Init and after MPI_Finalize. mpiexec -initial-errhandler sets it."`
 	MemoryAllocKinds  string `name:"MEMORY_ALLOC_KINDS" default:"mpi,system" help:"The kinds of memory that the world model and sessions ask for. mpiexec -memory-alloc-kinds sets it."`
 
+	// Failures.
+	FaultTolerance bool `name:"FAULT_TOLERANCE" default:"0" help:"The job goes on when a rank fails, and the others learn of it through ULFM. mpiexec --with-ft ulfm sets it."`
+
 	// Messages.
 
 	EagerLimit      int    `name:"EAGER_LIMIT" default:"64K" range:"0 1G" help:"A send of up to this many bytes does not wait for its receive."`
@@ -25,7 +28,7 @@ type Settings struct {
 	Spins           int    `name:"SPINS" default:"1500" range:"0 1G" help:"How often a waiting rank polls before it starts to yield its CPU. Where ranks outnumber CPUs, it yields at once."`
 	YieldTime       int    `name:"YIELD_TIME" default:"2000" range:"0 1G" help:"For how many microseconds a waiting rank yields before it sleeps."`
 	Spread          bool   `name:"SPREAD" default:"1" help:"Where ranks outnumber CPUs and none sleeps, a waiting rank moves back to its even share of them. It is not bound there."`
-	PeerTimeout     int    `name:"PEER_TIMEOUT" default:"60" range:"0 1G" help:"After how many seconds of silence from a rank on another host the job ends. With 0, never."`
+	PeerTimeout     int    `name:"PEER_TIMEOUT" default:"60" range:"0 1G" help:"After how many seconds of silence from a rank on another host that rank counts as failed. With 0, never."`
 	Hosts           int    `name:"HOSTS" default:"1" range:"1 1M" help:"Deals the ranks of one machine out to this many pretended hosts, between which only messages travel. For testing."`
 
 	// Memory.

@@ -26,6 +26,9 @@ type Constant struct {
 // In reports whether an ABI has the constant.
 func (c Constant) In(abi string) bool { return c.Values[abi] != "-" }
 
+// Extension reports whether the constant is not the standard's.
+func (c Constant) Extension() bool { return strings.HasPrefix(c.Name, "MPIX_") }
+
 // Symbol returns the name whose address the constant is in an ABI, or "".
 func (c Constant) Symbol(abi string) string {
 	if symbol, ok := strings.CutPrefix(c.Values[abi], "&"); ok {

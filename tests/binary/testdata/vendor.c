@@ -69,6 +69,12 @@ static void test_half_precision(void) {
 }
 
 /* No rank has failed, or the job would have ended. */
+#ifdef OPEN_MPI
+enum { revoked_class = 77 }; /* Open MPI 4 does not declare it */
+#else
+enum { revoked_class = MPIX_ERR_REVOKED };
+#endif
+
 static void test_fault_tolerance(void) {
     MPI_Comm shrunk, across;
     MPI_Group failed;
@@ -87,10 +93,11 @@ static void test_fault_tolerance(void) {
     OK(LATER(MPIX_Comm_shrink)(MPI_COMM_WORLD, &shrunk));
     OK(MPI_Comm_compare(shrunk, MPI_COMM_WORLD, &relation));
     CHECK_INT(relation, MPI_CONGRUENT);
+    OK(LATER(MPIX_Comm_revoke)(shrunk));
+    FAILS(MPI_Barrier(shrunk), revoked_class);
     OK(MPI_Comm_free(&shrunk));
     OK(LATER(MPIX_Comm_get_failed)(MPI_COMM_WORLD, &failed));
     CHECK(failed == MPI_GROUP_EMPTY);
-    FAILS(LATER(MPIX_Comm_revoke)(MPI_COMM_WORLD), MPI_ERR_UNSUPPORTED_OPERATION);
 
     MPI_Request request;
 #ifdef OPEN_MPI

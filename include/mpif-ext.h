@@ -1,0 +1,2 @@
+! Where programs written for Open MPI look for the MPIX names.
+! mpif.h has them all.
