@@ -68,6 +68,7 @@ var parts = []part{
 	{"group-applications", "the same on -ranks ranks", onGroup((*bench).applications)},
 	{"busy-applications", "the same on 2 ranks, beside 2 busy loops", (*bench).busyApplications},
 	{"latency", "8 bytes against a bare cache line, and under MPI_THREAD_MULTIPLE", (*bench).latency},
+	{"go", "package mpi beside C, and beside Go that calls Open MPI through cgo", (*bench).golang},
 	{"footprint", "start-up, memory, and the CPU that a blocked rank takes", (*bench).footprint},
 	{"threads", "message rates from a second thread and from two threads a rank", (*bench).threads},
 	{"scale", "25 and 250 ranks: start-up, shared memory, latency among idle ranks", (*bench).scale},

@@ -10,6 +10,7 @@ import (
 
 	"gompi/internal/descriptor"
 	"gompi/internal/mem"
+	"gompi/shmem/procmem"
 )
 
 // magic changes with the layout, so that jobs of different releases refuse each other.
@@ -131,6 +132,20 @@ func (s *Segment) Close() error {
 	s.pairs.unmap()
 	mem.Unmap(s.base, s.size)
 	return s.file.Close()
+}
+
+// Destroy is Close that also unmaps every block, for a process that is all the members and lives on.
+func (s *Segment) Destroy() error {
+	maps := procmem.ReadMaps()
+	if own := maps.Cover(procmem.Span{Start: s.base, End: s.base + 1}); own != nil {
+		for _, m := range maps {
+			if m.File == own[0].File {
+				mem.Unmap(m.Start, m.Size())
+			}
+		}
+		return s.file.Close()
+	}
+	return s.Close()
 }
 
 // FD returns the segment's descriptor, or -1 if the program has closed it. Ask before each use.

@@ -1,6 +1,8 @@
 package api
 
 import (
+	"math"
+
 	"gompi/core/attr"
 	"gompi/core/errs"
 	"gompi/core/tolerance"
@@ -25,9 +27,14 @@ func Negative(class errs.Class, name string, value int) error {
 // CheckRank returns an error unless rank names one of size peers.
 func CheckRank(rank, size int) error {
 	if uint(rank) >= uint(size) {
-		return errs.New(errs.Rank, "there is no rank %d; the ranks are 0 to %d", rank, size-1)
+		return badRank(rank, size)
 	}
 	return nil
+}
+
+//go:noinline
+func badRank(rank, size int) error {
+	return errs.New(errs.Rank, "there is no rank %d; the ranks are 0 to %d", rank, size-1)
 }
 
 // CheckRoot is CheckRank for the root of a collective.
@@ -38,12 +45,20 @@ func CheckRoot(root, size int) error {
 	return nil
 }
 
-// CheckTag returns an error for a negative tag. Every other C int is a tag.
+// CheckTag returns an error unless the tag is a C int that is not negative.
 func CheckTag(tag int) error {
+	if uint(tag) > math.MaxInt32 {
+		return badTag(tag)
+	}
+	return nil
+}
+
+//go:noinline
+func badTag(tag int) error {
 	if tag < 0 {
 		return Negative(errs.Tag, "the tag", tag)
 	}
-	return nil
+	return errs.New(errs.Tag, "the tag is %d; the largest is %d", tag, math.MaxInt32)
 }
 
 // Color checks the color of a split, and returns it as package comm takes it.

@@ -125,6 +125,8 @@ func (k *Checker) tolerated(h *tolerance.Habit, deed diag.Deed) {
 type claim struct {
 	Deed               diag.Deed
 	Function, Root, Op string
+	Operation          string
+	Form               int
 	Bytes              int
 	Hash               datatype.Hash
 	Empties            empties

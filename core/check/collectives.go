@@ -100,7 +100,7 @@ func (k *Checker) agree(c *call.Record, deed diag.Deed) {
 	}
 	l.calls++
 	tag, n := l.calls%p2p.MaxTag, on.Peers.Size()
-	own := claim{Deed: deed, Function: c.Name, Root: c.RootText(), Op: opText(c.Op), Empties: l.empties}
+	own := claim{Deed: deed, Function: c.Name, Operation: c.Operation, Form: int(c.Form), Root: c.RootText(), Op: opText(c.Op), Empties: l.empties}
 	l.empties = empties{}
 	if on.Inter() { // the two sides' roots and counts differ by design
 		own.Root, own.Op = "", ""
@@ -176,7 +176,7 @@ func (k *Checker) compare(l *ledger) bool {
 
 func disagreement(a, b claim) string {
 	switch {
-	case a.Function != b.Function:
+	case a.Operation != b.Operation || a.Form != b.Form: // each language has its own names
 		return "which collective comes next"
 	case a.Root != b.Root:
 		return "the root of " + a.Function

@@ -30,6 +30,10 @@ type Host interface {
 
 // Observers are the diagnostics of one rank. Begin, Enter and Leave work behind the direct door.
 type Observers struct {
+	Watch *watch.Watch
+	// Hear, if set, takes what would be told to mpiexec. It must not return from a fatal finding.
+	Hear func(diag.Report)
+
 	rank     *session.Rank
 	host     Host
 	checker  *check.Checker // nil without --check
@@ -48,7 +52,7 @@ type Call struct {
 // Start has the rank watched for hangs, and starts the observers that its settings ask for.
 func Start(rank *session.Rank, host Host) *Observers {
 	o := &Observers{rank: rank, host: host}
-	watch.Start(rank.Messages, witness{o})
+	o.Watch = watch.Start(rank.Messages, witness{o})
 	if rank.Settings.Check {
 		o.checker = check.New(rank, host, o.report)
 	}
@@ -120,6 +124,10 @@ func (o *Observers) report(f *diag.Finding) {
 
 // tell reports false unless the launcher is mpiexec, and has been told.
 func (o *Observers) tell(report diag.Report) bool {
+	if o.Hear != nil {
+		o.Hear(report)
+		return true
+	}
 	l := o.rank.Launcher
 	return l != nil && l.Ours && l.Report(diag.Encode(&report)) == nil
 }

@@ -13,6 +13,9 @@ import (
 // libraryThread is the name of the threads that the library starts; see capi/c/threads.c.
 const libraryThread = "gompi-runtime"
 
+// unknownSignal is the waker of a program that does not tell which signals it takes.
+const unknownSignal = -1
+
 // A stillness describes a process in which nothing runs.
 type stillness struct {
 	// threads changes when a thread that is not among the sleepers runs.
@@ -30,6 +33,12 @@ func (w *Watch) inspect(sleepers map[int]bool) (s stillness, doubt string) {
 		return s, "the job has ranks on other hosts"
 	case e.Progress.InBackground():
 		return s, "the library is at work in the background"
+	case w.Inspect != nil:
+		doubt, takesSignals := w.Inspect(sleepers)
+		if s.threads = "unchanged"; takesSignals {
+			s.waker = unknownSignal
+		}
+		return s, doubt
 	}
 	return inspectProcess("/proc/self", sleepers)
 }

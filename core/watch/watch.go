@@ -1,6 +1,7 @@
 package watch
 
 import (
+	"cmp"
 	"math"
 	"time"
 
@@ -37,6 +38,10 @@ type Witness interface {
 
 // A Watch is one rank's part in finding deadlocks.
 type Watch struct {
+	// Inspect, if set, replaces the look at the process's threads, for a program whose own runtime
+	// schedules them. It says why the rank may yet go on, or else whether only a signal could make it.
+	Inspect func(sleepers map[int]bool) (doubt string, takesSignals bool)
+
 	messages  *p2p.Endpoint
 	segment   *shmem.Segment
 	member    int
@@ -58,11 +63,12 @@ type Watch struct {
 type pulse struct{ period, beats uint64 }
 
 // Start has the rank watched for as long as it lives.
-func Start(messages *p2p.Endpoint, witness Witness) {
+func Start(messages *p2p.Endpoint, witness Witness) *Watch {
 	w := &Watch{messages: messages, segment: messages.Segment, witness: witness, sleepers: map[int]bool{}}
 	w.member, _ = messages.Member(messages.Self().Proc)
 	w.waitState = w.segment.WaitState(w.member)
 	messages.Progress.Watch(w, w.waitState)
+	return w
 }
 
 // StillWaiting is for package progress.
@@ -72,13 +78,13 @@ func (w *Watch) StillWaiting(activity int) {
 		clear(w.sleepers)
 	}
 	w.sleepers[door.ThreadID()] = true
+	if time.Now().Before(w.nextBeat) {
+		return
+	}
 	for _, lately := range w.sleepers {
 		if !lately {
 			return
 		}
-	}
-	if time.Now().Before(w.nextBeat) {
-		return
 	}
 	w.nextBeat = time.Now().Add(shortestBeat)
 	door.Collect() // a wait may last for days
@@ -114,7 +120,7 @@ func (w *Watch) report(wakers map[int]unix.Signal) {
 		}
 	}
 	for member, s := range wakers {
-		snapshot.Statements[member].Remark = "may yet go on, if its handler for " + unix.SignalName(s) + " wakes another thread"
+		snapshot.Statements[member].Remark = "may yet go on, if its handler for " + cmp.Or(unix.SignalName(s), "a signal") + " wakes another thread"
 	}
 	snapshot.InDoubt = len(wakers) > 0
 	w.witness.Deadlocked(snapshot)

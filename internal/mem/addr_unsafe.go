@@ -2,8 +2,9 @@ package mem
 
 import "unsafe"
 
-// Addr is an address outside Go's heap and stacks. It is not a pointer because MPI passes values
-// such as MPI_IN_PLACE and MPI_BOTTOM plus a displacement, which Go's runtime would reject.
+// Addr is an address outside Go's stacks; package mpi keeps an object in Go's heap alive meanwhile. It is
+// not a pointer because MPI passes values such as MPI_IN_PLACE and MPI_BOTTOM plus a displacement,
+// which Go's runtime would reject.
 type Addr uintptr
 
 // CacheLine is the unit in which processors hand memory to each other.
@@ -14,7 +15,12 @@ func (a Addr) Add(n int) Addr { return a + Addr(n) }
 
 // At returns the T stored at a. Compare a with 0, not the result with nil: the compiler assumes that
 // it is not.
-func At[T any](a Addr) *T { return (*T)(unsafe.Add(nil, a)) }
+func At[T any](a Addr) *T {
+	if checksPointers { // which take any conversion of an integer that points into Go's heap for a bug
+		return *(**T)(unsafe.Pointer(&a))
+	}
+	return (*T)(unsafe.Add(nil, a))
+}
 
 // Slice returns the n values of type T that start at a.
 func Slice[T any](a Addr, n int) []T { return unsafe.Slice(At[T](a), n) }
@@ -36,7 +42,7 @@ func Copy(dst, src Addr, n int) { copy(Bytes(dst, n), Bytes(src, n)) }
 
 // CopySmall is Copy that spares one word, the commonest size, a call.
 func CopySmall(dst, src Addr, n int) {
-	if n == 8 {
+	if n == 8 && !checksPointers {
 		*(*uint64)(unsafe.Add(nil, dst)) = *(*uint64)(unsafe.Add(nil, src))
 	} else {
 		Copy(dst, src, n)

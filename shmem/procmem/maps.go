@@ -26,6 +26,7 @@ type Mapping struct {
 	Span
 	Permissions string // such as "rw-p"
 	Offset      uint64
+	File        string // its device and inode
 	Name        string // a path, a label such as "[heap]", or nothing
 }
 
@@ -61,7 +62,7 @@ func parseMapping(line string) (m Mapping, ok bool) {
 			return m, false
 		}
 	}
-	return Mapping{Span{mem.Addr(numbers[0]), mem.Addr(numbers[1])}, fields[1], numbers[2], strings.TrimSpace(line)}, true
+	return Mapping{Span{mem.Addr(numbers[0]), mem.Addr(numbers[1])}, fields[1], numbers[2], fields[3] + " " + fields[4], strings.TrimSpace(line)}, true
 }
 
 // IsAnonymous reports whether the mapping is of no file, and has no label but one of malloc's.

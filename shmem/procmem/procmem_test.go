@@ -52,7 +52,7 @@ func TestWatchersAreKnownByTheirMappings(t *testing.T) {
 		"/usr/libexec/valgrind/vgpreload_core-amd64-linux.so": true, "/dev/shm/a b": false, "/dev/zero (deleted)": false, "": false,
 	} {
 		m, ok := parseMapping("7f00-8f00 rw-s 1000 00:05 12     " + name + "\n")
-		if !ok || m != (Mapping{Span{0x7f00, 0x8f00}, "rw-s", 0x1000, name}) || isOfWatcher(m) != want {
+		if !ok || m != (Mapping{Span{0x7f00, 0x8f00}, "rw-s", 0x1000, "00:05 12", name}) || isOfWatcher(m) != want {
 			t.Errorf("%q gave %v", name, m)
 		}
 	}

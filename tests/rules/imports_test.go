@@ -8,7 +8,9 @@ import (
 
 // A package imports only from the layers below its own, and from within its own directory.
 var layers = [][]string{
-	{"capi", "cmd", "tests", "bench"},
+	{"cmd", "tests", "bench", "examples"},
+	{"mpi"},
+	{"capi"},
 	{"core/api"},
 	{"core/observe"},
 	{"core/watch", "core/check", "core/profile"},
@@ -54,7 +56,7 @@ func TestPackagesImportOnlyFromBelow(t *testing.T) {
 			if below, other := layerOf(imported); below >= 0 && below <= depth && other != directory {
 				t.Errorf("%s imports %s, which is not in a layer below it", paths[0], imported)
 			}
-			if imported == "C" && directory != "capi" {
+			if imported == "C" && directory != "capi" && paths[0] != "gompi/mpi/cluster" {
 				t.Errorf("%s uses cgo", paths[0])
 			}
 		}

@@ -2,14 +2,21 @@ package rules
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 )
 
-func TestEveryPackageSaysWhatItIs(t *testing.T) {
+var forUsers = regexp.MustCompile(`^gompi/(mpi|mpi/mpitest|mpi/cluster|examples/.*)$`)
+
+func TestEveryInternalPackageSaysWhatItIs(t *testing.T) {
 	const promise = "Like every Go package of gompi, it is internal and may change in any release."
-	for folder := range strings.Lines(runGo(t, "list", "-f", "{{.Dir}}", "./...")) {
-		path := strings.TrimSuffix(folder, "\n") + "/doc.go"
+	for line := range strings.Lines(runGo(t, "list", "-f", "{{.ImportPath}} {{.Dir}}", "./...")) {
+		name, folder, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		if forUsers.MatchString(name) {
+			continue
+		}
+		path := folder + "/doc.go"
 		if text, err := os.ReadFile(path); err != nil {
 			t.Error(err)
 		} else if description, _, found := strings.Cut(string(text), promise); !found || strings.Trim(description, "/ \n") == "" {
