@@ -94,7 +94,7 @@ func samples() []Report {
 		{Deadlock: snapshotOf(3, func(rank int) int { return rank - 1 })},
 		{Finding: &Finding{Fatal, "text", []Deed{{1, "call", SiteOf([]Frame{{Module: "a", Offset: 1 << 40}})}}}},
 		{Profile: &Profile{Elapsed: 5, Flows: []Flow{{OneSided, 1, 2, 3, 4}}, Sizes: [Layers][64]int{2: {63: 9}}}},
-		{Timeline: &Timeline{Functions: []string{""}, Spans: []Span{{Peer: Any}}, Full: true}},
+		{Timeline: &Timeline{Names: []string{""}, Spans: []Span{{Peer: Any}}, Full: true}},
 	}
 }
 

@@ -32,7 +32,7 @@ type Failures map[int]Failure
 func (all Failures) Paragraphs(name Namer) (paragraphs [][]string) {
 	var alike rankGroups
 	for _, rank := range slices.Sorted(maps.Keys(all)) {
-		alike.add(rank, name.Place(all[rank].Cause, all[rank].Site))
+		alike.add(rank, WithStack(all[rank].Cause, name(all[rank].Site)))
 	}
 	for _, group := range alike.list {
 		paragraphs = append(paragraphs, group.labelled())

@@ -33,7 +33,7 @@ func (f *Finding) Lines(name Namer) []string {
 		lines[0] = "warning: " + Printable(f.Text)
 	}
 	for _, d := range f.Deeds {
-		lines = append(lines, name.Place("  "+Ranks([]int{d.Rank})+": "+d.Text, d.Site)...)
+		lines = append(lines, WithStack("  "+Ranks([]int{d.Rank})+": "+d.Text, name(d.Site))...)
 	}
 	return lines
 }

@@ -68,7 +68,7 @@ func (s *Snapshot) byRanks(name Namer) (lines []string) {
 			if n := votes[wording{true, other, c.Site}]; n >= fewestRelative && n > votes[wording{false, text, c.Site}] {
 				text = other
 			}
-			alike.add(statement.Rank, name.Place(text, c.Site))
+			alike.add(statement.Rank, WithStack(text, name(c.Site)))
 		}
 	}
 	for _, statement := range s.Statements {

@@ -71,11 +71,11 @@ func Plain(s Site) (names []string) {
 	return names
 }
 
-// Place returns the lines that say what happened and where: the text with the innermost frame, and
+// WithStack returns the lines that say what happened and where: the text with the innermost frame, and
 // then a line for each caller.
-func (name Namer) Place(text string, s Site) []string {
+func WithStack(text string, frames []string) []string {
 	lines := []string{text}
-	for i, frame := range name(s) {
+	for i, frame := range frames {
 		if i == 0 {
 			lines[0] += ", in " + frame
 		} else {

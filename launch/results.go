@@ -99,7 +99,7 @@ func emptied(file *os.File) *os.File {
 func (l *launcher) closeResults() {
 	if l.page != nil {
 		l.deliver("profile", l.page, l.profiles != nil, func() error {
-			summary := render.Summarize(l.commandLine(), l.profiles)
+			summary := render.Summarize(l.commandLine(), l.profiles, l.siteNamer())
 			sayLines(summary.Headline(), summary.Table())
 			page, err := summary.Page()
 			if err == nil {

@@ -28,7 +28,7 @@ func joined() {
 	if !process.Settings.Check {
 		requests.share(process.Messages.Sent)
 	}
-	if startObservers(); process.Settings.Direct && !observers.Active() {
+	if startObservers(); process.Settings.Direct && !process.Settings.Check {
 		door.OpenDirect(stubs, reportDirect)
 	}
 	door.Stress(process.Settings.GCStress)

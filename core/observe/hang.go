@@ -155,7 +155,7 @@ func (w witness) Idle() {
 		w.checker.CatchUp()
 	}
 	if w.profiler != nil {
-		w.profiler.flush() // so that a job which hangs has a profile too
+		w.profiler.Flush() // so that a job which hangs has a profile too
 	}
 }
 

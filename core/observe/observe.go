@@ -36,17 +36,17 @@ type Observers struct {
 
 	rank     *session.Rank
 	host     Host
-	checker  *check.Checker // nil without --check
-	profiler *profiler      // nil without --profile and --trace
-	calls    []*Call        // one for each call that was ever under way at the same time as the others
+	checker  *check.Checker    // nil without --check
+	profiler *profile.Profiler // nil without --profile and --trace
+	calls    []*Call           // one for each call that was ever under way at the same time as the others
 }
 
 // A Call is the record of a call that is under way.
 type Call struct {
 	call.Record
-	open    bool
-	errand  *check.Errand
-	entered profile.Mark
+	open     bool
+	errand   *check.Errand
+	measured profile.Measurement
 }
 
 // Start has the rank watched for hangs, and starts the observers that its settings ask for.
@@ -57,7 +57,10 @@ func Start(rank *session.Rank, host Host) *Observers {
 		o.checker = check.New(rank, host, o.report)
 	}
 	if rank.Settings.Profile || rank.Settings.Trace {
-		o.profiler = newProfiler(o)
+		o.profiler = profile.New(rank, host, func(r diag.Report) { o.tell(r) })
+		if l := rank.Launcher; (l == nil || !l.Ours) && rank.Comms.World.Rank == 0 {
+			printLines([]string{"a profile or a trace needs gompi's mpiexec to collect it; there will be none"})
+		}
 	}
 	return o
 }
@@ -83,7 +86,7 @@ func (o *Observers) Begin(f *call.Function) *Call {
 // Enter comes just before the call runs. It may wait for other ranks.
 func (o *Observers) Enter(c *Call) {
 	if o.profiler != nil {
-		door.Ordinary(func() { c.entered = o.profiler.Enter() })
+		o.profiler.Enter(&c.Record, &c.measured)
 	}
 	if o.checker != nil {
 		door.Ordinary(func() { c.errand = o.checker.Enter(&c.Record) })
@@ -96,7 +99,7 @@ func (o *Observers) Leave(c *Call) {
 		door.Ordinary(func() { o.checker.Leave(&c.Record, c.errand) })
 	}
 	if o.profiler != nil {
-		door.Ordinary(func() { o.profiler.leave(c) })
+		o.profiler.Leave(&c.measured)
 	}
 	c.open = false
 }

@@ -44,6 +44,20 @@ func Summarize(r *request.Request) (pending []Summary) {
 	return pending
 }
 
+// FirstPending is Summarize for code behind the direct door. Of a send-receive it prefers the receive.
+func FirstPending(r *request.Request) (Summary, bool) {
+	t, _ := r.Operation().(*Transfer)
+	if x, ok := r.Operation().(*exchange); ok && x.send != nil {
+		if t = x.recv; !t.Pending() {
+			t = x.send
+		}
+	}
+	if t == nil {
+		return Summary{}, false
+	}
+	return summarize(t.envelope, t.peer, t.mode != receive, t.size), true
+}
+
 // Awaits reports whether some receive with exactly this envelope is posted.
 func (e *Endpoint) Awaits(context Context, source, tag int) bool {
 	v := envelopeOf(context, source, tag)

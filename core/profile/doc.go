@@ -1,5 +1,9 @@
-// Package profile keeps one rank's sums for mpiexec --profile, and its timeline for --trace. The
-// bindings tell it of each call.
+// Package profile measures one rank's calls for mpiexec --profile, and records its timeline for
+// --trace. Package observe tells it of each call.
+//
+// A profile must not change what it measures, so summing a call works behind the direct door, reads
+// the processor's counter in place of a clock, and allocates only for a site, a peer or a
+// communicator that it has not met before.
 //
 // Like every Go package of gompi, it is internal and may change in any release.
 package profile

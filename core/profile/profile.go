@@ -1,107 +1,139 @@
 package profile
 
 import (
-	"maps"
-	"math/bits"
-	"slices"
-	"time"
-
+	"gompi/core/call"
+	"gompi/core/comm"
+	"gompi/core/group"
 	"gompi/core/progress"
+	"gompi/core/session"
 	"gompi/diag"
-	"gompi/shmem"
+	"gompi/internal/door"
+	"gompi/internal/ticks"
 )
 
-// A Recorder is one rank's.
-type Recorder struct {
+// A Locator knows the place in the program from which the current call was made. A profile is fast
+// only if equal sites share their bytes.
+type Locator interface{ Site() diag.Site }
+
+// A Profiler is one rank's.
+type Profiler struct {
+	rank    *session.Rank
+	self    int // the rank in MPI_COMM_WORLD
+	locator Locator
+	send    func(diag.Report)
 	meter   *progress.Meter
-	started time.Time
-	origin  time.Duration // started, on the clock that all ranks of the host share
+	started instant
 
-	sums      diag.Profile
-	functions map[string]*diag.Usage
-	flows     map[diag.Flow]*diag.Flow // by a flow without its counts
-	open      int                      // calls
-	opened    Mark                     // when there came to be any
+	open           int  // the calls that are under way
+	opened         mark // when there came to be any
+	latest         *Measurement
+	inMPI, waiting ticks.Ticks
+	computed       ticks.Ticks // the time outside MPI, up to the last collective call
+	unsent         bool        // a call has ended since the last Flush
 
-	// Timeline is nil unless the calls are traced.
-	Timeline *Timeline
+	usages  usages
+	objects objects
+	traffic traffic
+	tracer  *tracer // nil without --trace
 }
 
-// New starts recording.
-func New(engine *progress.Loop) *Recorder {
-	return &Recorder{meter: engine.NewMeter(), started: time.Now(), origin: shmem.Now(),
-		functions: map[string]*diag.Usage{}, flows: map[diag.Flow]*diag.Flow{}}
+// A Measurement is what the profiler keeps of a call while that is under way.
+type Measurement struct {
+	record  *call.Record
+	entered mark
+	comm    *comm.Comm // the call's, or that of its requests
+	awaited awaitedRequests
 }
 
-// A Mark is a reading of the time, and of the time spent waiting.
-type Mark struct{ time, waiting time.Duration }
+// A mark is a reading of the time, and of the time that the rank has waited.
+type mark struct{ time, waiting ticks.Ticks }
 
-func (r *Recorder) mark() Mark {
-	waiting := r.meter.Pause()
-	return Mark{time.Since(r.started), waiting}
+// New starts measuring. send takes a report to mpiexec.
+func New(rank *session.Rank, locator Locator, send func(diag.Report)) *Profiler {
+	p := &Profiler{rank: rank, self: rank.Comms.World.Rank, locator: locator, send: send, started: readClocks()}
+	p.meter = rank.Messages.Progress.NewMeter(p)
+	if rank.Settings.Trace {
+		p.tracer = newTracer(p)
+	}
+	return p
+}
+
+func (p *Profiler) mark() mark {
+	now := ticks.Now()
+	return mark{now, p.meter.Pause(now)}
 }
 
 // Enter is called as a call begins.
-func (r *Recorder) Enter() Mark {
-	now := r.mark()
-	if r.open++; r.open == 1 {
-		r.opened = now
+func (p *Profiler) Enter(c *call.Record, m *Measurement) {
+	m.record, m.comm, m.awaited.list = c, c.Comm, m.awaited.list[:0]
+	for i := 0; i < len(c.Requests) && m.comm == nil; i++ {
+		m.comm, _ = c.Requests[i].Owner.(*comm.Comm)
 	}
-	return now
-}
-
-// A Call is one that has ended.
-type Call struct {
-	Function string
-	Polls    bool // programs call it in a loop
-	Bytes    int
-	Peer     int // in MPI_COMM_WORLD, or -1
+	p.latest, m.entered = m, p.mark()
+	if p.open++; p.open == 1 {
+		p.opened = m.entered
+	}
 }
 
 // Leave is called as a call ends.
-func (r *Recorder) Leave(entered Mark, c Call) {
-	now := r.mark()
-	if r.open--; r.open == 0 {
-		r.sums.InMPI += now.time - r.opened.time
-		r.sums.Waiting += now.waiting - r.opened.waiting
+func (p *Profiler) Leave(m *Measurement) {
+	now, c := p.mark(), m.record
+	if p.open--; p.open == 0 {
+		p.inMPI += now.time - p.opened.time
+		p.waiting += now.waiting - p.opened.waiting
 	}
-	u := r.functions[c.Function]
-	if u == nil {
-		u = &diag.Usage{Function: c.Function}
-		r.functions[c.Function] = u
+	p.latest, p.unsent = nil, true
+
+	site := p.locator.Site() //door:calls binding\.\(\*host\)\.Site$
+	u := p.usages.find(c.Function, site, p.objects.of(c, m.comm))
+	bytes, peer := p.countTraffic(c, u)
+	u.calls, u.bytes, u.time = u.calls+1, u.bytes+bytes, u.time+now.time-m.entered.time
+	if waited := now.waiting - m.entered.waiting; waited > 0 {
+		p.countWait(m, u, waited)
 	}
-	u.Calls++
-	u.Bytes += c.Bytes
-	u.Time += now.time - entered.time
-	u.Waiting += now.waiting - entered.waiting
-	if r.Timeline != nil {
-		r.Timeline.add(c, r.origin+entered.time, r.origin+now.time)
+	if u.collective {
+		computed := now.time - p.started.ticks - p.inMPI
+		u.computedBefore, p.computed = u.computedBefore+computed-p.computed, computed
+	}
+	if c.Made != nil || c.Freed != nil {
+		door.Ordinary(func() { p.objects.update(c, site) })
+	}
+	if p.tracer != nil && !u.hidden {
+		door.Ordinary(func() { p.tracer.add(m, u, now.time, bytes, peer) })
+	}
+	if !p.rank.Active() {
+		door.Ordinary(p.Flush)
 	}
 }
 
-// Move counts a message between two ranks of MPI_COMM_WORLD. Either is -1 if it is of another job.
-func (r *Recorder) Move(layer diag.Layer, from, to, bytes int) {
-	r.sums.Sizes[layer][bits.Len(uint(bytes))]++
-	if from < 0 || to < 0 {
-		return
+// Flush sends the sums of the calls that have ended, and the timeline since the last Flush.
+func (p *Profiler) Flush() {
+	if p.unsent && p.rank.Settings.Profile {
+		now := readClocks()
+		rate := rateBetween(p.started, now)
+		profile := &diag.Profile{Elapsed: now.clock - p.started.clock, InMPI: rate.duration(p.inMPI), Waiting: rate.duration(p.waiting),
+			Usages: p.usages.report(rate), Sizes: p.traffic.sizes}
+		for flow := range p.traffic.flows.Values() {
+			profile.Flows = append(profile.Flows, *flow)
+		}
+		p.send(diag.Report{Profile: profile})
 	}
-	key := diag.Flow{Layer: layer, From: from, To: to}
-	if r.flows[key] == nil {
-		r.flows[key] = new(key)
+	if p.unsent = false; p.tracer != nil {
+		p.tracer.flush()
 	}
-	r.flows[key].Messages++
-	r.flows[key].Bytes += bytes
 }
 
-// Profile returns the sums of the calls that have ended.
-func (r *Recorder) Profile() *diag.Profile {
-	p := r.sums
-	p.Elapsed = time.Since(r.started)
-	for _, name := range slices.Sorted(maps.Keys(r.functions)) {
-		p.Functions = append(p.Functions, *r.functions[name])
+// worldRank returns the rank in MPI_COMM_WORLD of a rank of a group, or diag.Any if it has none.
+func (p *Profiler) worldRank(g *group.Group, rank int) int {
+	if rank < 0 || rank >= g.Size() {
+		return diag.Any
 	}
-	for _, flow := range r.flows {
-		p.Flows = append(p.Flows, *flow)
+	return p.worldRankOf(g.Proc(rank))
+}
+
+func (p *Profiler) worldRankOf(process group.Proc) int {
+	if int(process) >= p.rank.Messages.JobSize() {
+		return diag.Any
 	}
-	return &p
+	return int(process)
 }

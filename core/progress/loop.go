@@ -68,7 +68,7 @@ func (l *Loop) Oversubscribed() bool { return l.Policy.Spins == 0 }
 // Poll advances everything once, and reports whether anything moved.
 func (l *Loop) Poll() bool {
 	l.polls++
-	moved := l.Source.Poll() //door:calls p2p\.\(\*Endpoint\)\.Poll$
+	moved := l.Source.Poll() //door:calls \(\*(Endpoint|Meter)\)\.Poll$
 	if l.first != nil && l.runJobs() {
 		moved = true
 	}
@@ -175,7 +175,7 @@ func (l *Loop) giveWay() {
 // Unstall calls the source's Unstall, and answers any question from the hang detector.
 func (l *Loop) Unstall() bool {
 	l.answerQuestion()
-	moved := l.Source.Unstall() //door:calls p2p\.\(\*Endpoint\)\.Unstall$
+	moved := l.Source.Unstall() //door:calls \(\*(Endpoint|Meter)\)\.Unstall$
 	if moved {
 		l.Signal()
 	}

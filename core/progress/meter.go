@@ -1,56 +1,62 @@
 package progress
 
-import "time"
+import "gompi/internal/ticks"
 
-// A Meter measures how long a rank waits: the time spent in polls and sleeps that move nothing. It
-// wraps the loop's source, so a loop without a meter pays nothing. It reads Go's clock, so the
-// direct door must be closed while it is in use.
+// A Meter measures the time that a rank waits: that of the polls which move nothing, and of the
+// pauses and sleeps after them. It takes the source's place, so a loop without one pays nothing.
 type Meter struct {
 	Source
-	loop  *Loop
-	idle  time.Duration
-	since time.Time // when the last poll began, if that moved nothing
+	loop     *Loop
+	observer WaitObserver
+	waited   ticks.Ticks
+	since    ticks.Ticks // when the last poll was found to be in vain, or 0
 }
 
+// A WaitObserver is told each time that a rank starts to wait.
+type WaitObserver interface{ WaitBegins() }
+
 // NewMeter starts measuring.
-func (l *Loop) NewMeter() *Meter {
-	m := &Meter{Source: l.Source, loop: l}
+func (l *Loop) NewMeter(observer WaitObserver) *Meter {
+	m := &Meter{Source: l.Source, loop: l, observer: observer}
 	l.Source = m
 	return m
 }
 
 // Poll implements Source. It runs the jobs too, in order to know whether they moved.
 func (m *Meter) Poll() bool {
-	return m.measure(func() bool {
-		moved := m.Source.Poll()
-		return m.loop.runJobs() || moved
-	})
+	m.beforeTry()
+	moved := m.Source.Poll() //door:calls p2p\.\(\*Endpoint\)\.Poll$
+	return m.afterTry(m.loop.first != nil && m.loop.runJobs() || moved)
 }
 
 // Unstall implements Source.
-func (m *Meter) Unstall() bool { return m.measure(m.Source.Unstall) }
+func (m *Meter) Unstall() bool {
+	m.beforeTry()
+	return m.afterTry(m.Source.Unstall()) //door:calls p2p\.\(\*Endpoint\)\.Unstall$
+}
 
-// measure runs try. If that moves nothing, the time until the next try counts as waiting.
-func (m *Meter) measure(try func() bool) bool {
-	now := time.Now()
-	m.pauseAt(now)
-	moved := try()
-	if !moved {
-		m.since = now
+// beforeTry counts the wait so far, since the try may turn out to be a long copy.
+func (m *Meter) beforeTry() {
+	if m.since != 0 {
+		now := ticks.Now()
+		m.waited, m.since = m.waited+now-m.since, now
+	}
+}
+
+func (m *Meter) afterTry(moved bool) bool {
+	if moved {
+		m.since = 0
+	} else if m.since == 0 {
+		m.since = ticks.Now()
+		m.observer.WaitBegins() //door:calls progress.WaitObserver.WaitBegins
 	}
 	return moved
 }
 
-// Pause ends the current stretch of waiting, and returns the total so far.
-func (m *Meter) Pause() time.Duration {
-	if !m.since.IsZero() {
-		m.pauseAt(time.Now())
+// Pause ends any wait that is under way, and returns the sum of all waits.
+func (m *Meter) Pause(now ticks.Ticks) ticks.Ticks {
+	if m.since != 0 {
+		m.waited, m.since = m.waited+now-m.since, 0
 	}
-	return m.idle
-}
-
-func (m *Meter) pauseAt(now time.Time) {
-	if !m.since.IsZero() {
-		m.idle, m.since = m.idle+now.Sub(m.since), time.Time{}
-	}
+	return m.waited
 }

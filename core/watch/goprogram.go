@@ -37,11 +37,12 @@ var readExecutable = sync.OnceValue(func() *goProgram {
 	}
 	defer unix.Close(fd) //nolint:errcheck // nothing was written
 	size, _ := unix.Seek(fd, 0, unix.SEEK_END)
-	file, err := unix.Mmap(fd, 0, int(size), unix.PROT_READ, unix.MAP_PRIVATE)
-	if err != nil {
+	start, _, errno := unix.Syscall6(unix.SYS_MMAP, 0, uintptr(size), unix.PROT_READ, unix.MAP_PRIVATE, uintptr(fd), 0)
+	if errno != 0 {
 		return nil
 	}
-	defer unix.Munmap(file) //nolint:errcheck // it is mapped
+	defer mem.Unmap(mem.Addr(start), int(size))
+	file := mem.Bytes(mem.Addr(start), int(size))
 	// Both texts survive stripping. The first is the mark by which package debug/buildinfo knows Go.
 	if !bytes.Contains(file, []byte("\xff Go buildinf:")) {
 		return nil

@@ -29,6 +29,19 @@ function addRow(table, cells, parts, whole) {
   const row = add(table, "tr");
   for (const cell of cells) add(row, "td", cell);
   stack(add(add(row, "td", "", "wide"), "div", "", "bar"), parts, whole, "width");
+  return row;
+}
+
+// Hides all but a table's first rows behind a button.
+function shorten(table, shown) {
+  const rest = [...table.rows].slice(1 + shown);
+  if (rest.length === 0) return;
+  for (const row of rest) row.hidden = true;
+  const button = add(table.parentNode, "button", `Show ${rest.length} more`);
+  button.onclick = () => {
+    for (const row of rest) row.hidden = false;
+    button.remove();
+  };
 }
 
 function labelRanks(axis) {
@@ -52,15 +65,41 @@ function drawRanks() {
   byId("ranks").style.gap = rankCount <= 128 ? "2px" : "0";
   labelRanks(byId("rank-axis"));
   const least = ranks.reduce((best, r, n) => r.waiting < ranks[best].waiting ? n : best, 0);
-  byId("rank-note").textContent = (rankCount > 1 ? "The one that waits least is often the one that the others wait for. " : "") + describe(least);
+  byId("rank-note").textContent = (rankCount > 1 ? "Point at a rank for its figures. This one waited least. " : "") + describe(least);
+}
+
+function addTotals(table, name, t, longest) {
+  return addRow(table, [name, count(t.calls), time(t.time), time(t.waiting), time(t.time / t.calls), t.bytes ? size(t.bytes) : "–"],
+    {wait: t.waiting, work: t.time - t.waiting}, longest);
+}
+
+function describeCall(cell, call) {
+  add(cell, "div", call.function + (call.object ? " on " + call.object : ""));
+  add(cell, "div", call.stack.length ? call.stack.join(" ← ") : "elsewhere", "faint");
 }
 
 function drawFunctions() {
-  const longest = most(profile.functions.map(f => f.time));
-  for (const f of profile.functions) {
-    addRow(byId("functions"), [f.name, count(f.calls), time(f.time), time(f.waiting), time(f.time / f.calls), f.bytes ? size(f.bytes) : "–"],
-      {wait: f.waiting, work: f.time - f.waiting}, longest);
+  for (const f of profile.functions) addTotals(byId("functions"), f.name, f, profile.functions[0].time);
+  shorten(byId("functions"), 8);
+}
+
+// The first release's data has neither sites nor waits.
+function drawSites() {
+  const sites = profile.sites ?? [];
+  byId("site-section").hidden = sites.length === 0;
+  for (const site of sites) describeCall(addTotals(byId("sites"), "", site, sites[0].time).cells[0], site);
+  shorten(byId("sites"), 5);
+}
+
+function drawWaits() {
+  const waits = profile.waits ?? [];
+  byId("wait-section").hidden = waits.length === 0;
+  for (const wait of waits) {
+    const {cells} = addRow(byId("waits"), ["", wait.waiters, wait.late, time(wait.time)], {wait: wait.time}, waits[0].time);
+    describeCall(cells[0], wait);
+    cells[1].className = cells[2].className = "words";
   }
+  shorten(byId("waits"), 3);
 }
 
 const shown = layer => [-1, layer].includes(Number(byId("layer").value));
@@ -113,6 +152,8 @@ function drawTraffic() {
 }
 
 drawRanks();
+drawWaits();
+drawSites();
 drawFunctions();
 labelRanks(byId("rows"));
 labelRanks(byId("columns"));

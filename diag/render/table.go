@@ -1,7 +1,10 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"gompi/diag"
@@ -19,27 +22,112 @@ func (s *Summary) Headline() string {
 		diag.Count(len(s.Ranks), "rank"), duration(longest), percent(all.InMPI, all.Elapsed), percent(all.Waiting, all.Elapsed))
 }
 
-// Table returns a line for each function and for each rank.
+// The printed table shows at most so many rows of each kind. The page has the others.
+const (
+	printedFunctions = 6
+	printedSites     = 6
+	printedWaits     = 5
+	printedRanks     = 8
+)
+
+// Table returns the lines that matter most: the functions and sites that took the most time, the
+// longest waits, and how the ranks differ.
 func (s *Summary) Table() []string {
-	const function, rank = "  %-*s %12v %10s %7s %10s %11s", "  %-*v %12s %10s %7s %10s %11s"
-	width, total := len("function"), time.Duration(0)
+	var inMPI time.Duration
 	for _, f := range s.Functions {
-		width, total = max(width, len(f.Name)), total+f.Time
+		inMPI += f.Time
 	}
-	lines := []string{"", fmt.Sprintf(function, width, "function", "calls", "time", "of MPI", "waiting", "bytes")}
-	for _, f := range s.Functions {
-		lines = append(lines, fmt.Sprintf(function, width, f.Name, f.Calls, duration(f.Time), percent(f.Time, total), duration(f.Waiting), size(f.Bytes)))
-	}
-	lines = append(lines, "", fmt.Sprintf(rank, width, "rank", "elapsed", "in MPI", "share", "waiting", "share"))
-	for number, r := range s.Ranks {
-		if r.Elapsed == 0 {
-			lines = append(lines, fmt.Sprintf("  %-*d   sent no profile", width, number))
-			continue
+	var lines []string
+	for _, part := range [][]string{s.functionTable(inMPI), s.siteTable(inMPI), s.waitTable(inMPI), s.rankTable()} {
+		if len(part) > 1 {
+			lines = append(append(lines, ""), part...)
 		}
-		lines = append(lines, fmt.Sprintf(rank, width, number, duration(r.Elapsed), duration(r.InMPI), percent(r.InMPI, r.Elapsed),
-			duration(r.Waiting), percent(r.Waiting, r.Elapsed)))
 	}
 	return append(lines, "")
+}
+
+func (s *Summary) functionTable(inMPI time.Duration) []string {
+	const row = "  %-*s %12v %10s %7s %10s %11s"
+	shown := slices.Clone(s.Functions[:min(len(s.Functions), printedFunctions)])
+	if rest := s.Functions[len(shown):]; len(rest) > 0 {
+		others := Function{Name: diag.Count(len(rest), "other")}
+		for _, f := range rest {
+			others.add(f.Totals)
+		}
+		shown = append(shown, others)
+	}
+	width := len("function")
+	for _, f := range shown {
+		width = max(width, len(f.Name))
+	}
+	lines := []string{fmt.Sprintf(row, width, "function", "calls", "time", "of MPI", "waiting", "bytes")}
+	for _, f := range shown {
+		lines = append(lines, fmt.Sprintf(row, width, f.Name, f.Calls, duration(f.Time), percent(f.Time, inMPI), duration(f.Waiting), size(f.Bytes)))
+	}
+	return lines
+}
+
+// matters reports whether a time is worth a row.
+func matters(part, inMPI time.Duration) bool { return part >= inMPI/50 }
+
+// beside puts figures before the first of some lines, and indents the others as far.
+func beside(figures string, lines []string) []string {
+	for i, line := range lines {
+		lines[i], figures = figures+line, strings.Repeat(" ", len(figures))
+	}
+	return lines
+}
+
+func (s *Summary) siteTable(inMPI time.Duration) []string {
+	const row = "  %9s %7s %10v  "
+	lines := []string{fmt.Sprintf(row, "time", "of MPI", "calls") + "call site"}
+	for i, site := range s.Sites[:min(len(s.Sites), printedSites)] {
+		if i == 0 || matters(site.Time, inMPI) {
+			lines = append(lines, beside(fmt.Sprintf(row, duration(site.Time), percent(site.Time, inMPI), site.Calls), site.lines())...)
+		}
+	}
+	return lines
+}
+
+func (s *Summary) waitTable(inMPI time.Duration) []string {
+	const row = "  %9s %7s  "
+	lines := []string{fmt.Sprintf(row, "time", "of MPI") + "who waited for whom"}
+	for _, w := range s.Waits[:min(len(s.Waits), printedWaits)] {
+		if matters(w.Time, inMPI) {
+			call := diag.WithStack(w.Waiters+" waited for "+w.Late+" in "+w.Function, w.Stack)
+			lines = append(lines, beside(fmt.Sprintf(row, duration(w.Time), percent(w.Time, inMPI)), call)...)
+		}
+	}
+	return lines
+}
+
+// rankTable shows, of a large job, the ranks that waited least and most, and the median one.
+func (s *Summary) rankTable() []string {
+	const row = "  %-5v %10s %10s %7s %10s %7s%s"
+	var ranks, silent []int
+	for number, r := range s.Ranks {
+		if r.Elapsed == 0 {
+			silent = append(silent, number)
+		} else {
+			ranks = append(ranks, number)
+		}
+	}
+	notes := make([]string, printedRanks)
+	if len(ranks) > printedRanks {
+		slices.SortStableFunc(ranks, func(a, b int) int { return cmp.Compare(s.Ranks[a].Waiting, s.Ranks[b].Waiting) })
+		ranks = []int{ranks[0], ranks[len(ranks)/2], ranks[len(ranks)-1]}
+		notes = []string{"  waited least", "  the median", "  waited most"}
+	}
+	lines := []string{fmt.Sprintf(row, "rank", "elapsed", "in MPI", "share", "waiting", "share", "")}
+	for i, number := range ranks {
+		r := s.Ranks[number]
+		lines = append(lines, fmt.Sprintf(row, number, duration(r.Elapsed), duration(r.InMPI), percent(r.InMPI, r.Elapsed),
+			duration(r.Waiting), percent(r.Waiting, r.Elapsed), notes[i]))
+	}
+	if len(silent) > 0 {
+		lines = append(lines, "  "+diag.Ranks(silent)+" sent no profile")
+	}
+	return lines
 }
 
 func percent(part, whole time.Duration) string {

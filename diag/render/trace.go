@@ -39,23 +39,54 @@ func (t *Trace) Add(rank string, order int, timeline *diag.Timeline) {
 		t.event(`{"ph":"M","name":"process_sort_index","pid":%d,"args":{"sort_index":%d}}`, pid, order)
 	}
 	names := map[int][]byte{}
-	for i, name := range timeline.Functions {
+	for i, name := range timeline.Names {
 		names[i] = quote(name)
 	}
-	for _, s := range timeline.Spans {
-		args := fmt.Sprintf(`"bytes":%d`, s.Bytes)
-		if s.Peer >= 0 {
-			args += fmt.Sprintf(`,"peer":%d`, s.Peer)
+	arrows := timeline.Arrows
+	for i, s := range timeline.Spans {
+		if names[s.Function] == nil || names[s.Comm] == nil {
+			continue
 		}
-		if s.Calls > 1 {
-			args += fmt.Sprintf(`,"calls":%d`, s.Calls)
-		}
-		if name := names[s.Function]; name != nil {
-			t.event(`{"ph":"X","name":%s,"pid":%d,"tid":%d,"ts":%.3f,"dur":%.3f,"args":{%s}}`,
-				name, pid, s.Thread, float64(s.Start-t.origin)/1e3, float64(s.End-s.Start)/1e3, args)
+		t.event(`{"ph":"X","name":%s,"pid":%d,"tid":%d,"ts":%.3f,"dur":%.3f,"args":{%s}}`,
+			names[s.Function], pid, s.Thread, microseconds(s.Start-t.origin), microseconds(s.End-s.Start), argumentsOf(s, names))
+		for ; len(arrows) > 0 && arrows[0].Span == i; arrows = arrows[1:] {
+			t.arrowEnd(arrows[0], s, pid, names)
 		}
 	}
 }
+
+func argumentsOf(s diag.Span, names map[int][]byte) []byte {
+	args := fmt.Appendf(nil, `"bytes":%d`, s.Bytes)
+	if s.Peer >= 0 {
+		args = fmt.Appendf(args, `,"peer":%d`, s.Peer)
+	}
+	if s.Tag >= 0 {
+		args = fmt.Appendf(args, `,"tag":%d`, s.Tag)
+	}
+	if s.Comm != 0 {
+		args = fmt.Appendf(args, `,"communicator":%s`, names[s.Comm])
+	}
+	if s.Calls > 1 {
+		args = fmt.Appendf(args, `,"calls":%d`, s.Calls)
+	}
+	return args
+}
+
+// arrowEnd writes a flow event. A viewer attaches it to the slice that holds its time, so an arrow
+// leaves just after its send begins, and arrives just before its receive ends.
+func (t *Trace) arrowEnd(end diag.ArrowEnd, s diag.Span, pid int, names map[int][]byte) {
+	const inside = 2 * time.Nanosecond
+	phase, at := `"s"`, s.Start+inside
+	if end.Received {
+		phase, at = `"f","bp":"e"`, s.End-inside
+	}
+	if comm := names[end.Comm]; comm != nil {
+		t.event(`{"ph":%s,"cat":"message","name":"tag %d","id":"%#x","pid":%d,"tid":%d,"ts":%.3f,"args":{"tag":%d,"communicator":%s}}`,
+			phase, end.Tag, end.Message, pid, s.Thread, microseconds(at-t.origin), end.Tag, comm)
+	}
+}
+
+func microseconds(d time.Duration) float64 { return float64(d) / float64(time.Microsecond) }
 
 // Finish ends the trace, and returns the first error in writing it.
 func (t *Trace) Finish() error {

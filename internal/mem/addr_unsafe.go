@@ -31,6 +31,9 @@ func Bytes(a Addr, n int) []byte { return Slice[byte](a, n) }
 // Of returns the address of *p, which must not be on a goroutine's stack: stacks move.
 func Of[T any](p *T) Addr { return Addr(unsafe.Pointer(p)) }
 
+// OfString returns the address of a string's bytes.
+func OfString(s string) Addr { return Of(unsafe.StringData(s)) }
+
 // SizeOf returns the size of a T in bytes.
 func SizeOf[T any]() int {
 	var zero T

@@ -26,11 +26,21 @@ func produce(t *testing.T, script, file string) (output, content string) {
 	return string(said), string(data)
 }
 
+func dataIn(page string) []byte {
+	return []byte(regexp.MustCompile(`application/json">(.*)</script>`).FindStringSubmatch(page)[1])
+}
+
+func summaryIn(page string) (s render.Summary) {
+	must(json.Unmarshal(dataIn(page), &s))
+	return s
+}
+
 func TestProfileCountsWhatTheProgramDid(t *testing.T) {
 	t.Parallel()
 	const argument = "</script><b>"
 	output, page := produce(t, "mpiexec --profile -n 4 stencil '"+argument+"'", "gompi-profile.html")
-	for _, line := range []string{`profile of 4 ranks over `, `MPI_Sendrecv +40 .* 312.5 KiB`, `(?m)^  3 .*%$`, `the profile is in gompi-profile.html`} {
+	for _, line := range []string{`profile of 4 ranks over `, `MPI_Bcast +4 .* 2.3 KiB`, ` 4  MPI_Bcast on MPI_COMM_WORLD, in main \(stencil`,
+		`ranks 0-2 waited for rank 3 in MPI_Bcast, in main`, `(?m)^  3 .*%$`, `the profile is in gompi-profile.html`} {
 		if !regexp.MustCompile(line).MatchString(output) {
 			t.Errorf("no %s in\n%s", line, output)
 		}
@@ -38,8 +48,7 @@ func TestProfileCountsWhatTheProgramDid(t *testing.T) {
 	if strings.Contains(page, argument) || regexp.MustCompile(`(src|href)=|https?:`).MatchString(page) {
 		t.Error("the page has the program's argument as markup, or needs another file")
 	}
-	var s render.Summary
-	must(json.Unmarshal([]byte(regexp.MustCompile(`application/json">(.*)</script>`).FindStringSubmatch(page)[1]), &s))
+	s := summaryIn(page)
 	if s.Version != 1 || s.Command != "mpiexec -n 4 stencil "+argument {
 		t.Errorf("version %d of %q", s.Version, s.Command)
 	}
@@ -58,7 +67,8 @@ func TestProfileCountsWhatTheProgramDid(t *testing.T) {
 	if diff := cmp.Diff([3][64]int{{7: 40, 13: 40}, {10: 3}, {9: 4}}, s.Sizes); diff != "" {
 		t.Error(diff)
 	}
-	want := map[string][2]int{"MPI_Startall": {40, 6400}, "MPI_Allreduce": {40, 320}, "MPI_Iprobe": {400, 0}, "MPI_Get": {4, 1600}, "MPI_Finalize": {4, 0}}
+	want := map[string][2]int{"MPI_Sendrecv": {40, 320000}, "MPI_Startall": {40, 6400},
+		"MPI_Allreduce": {40, 320}, "MPI_Iprobe": {400, 0}, "MPI_Get": {4, 1600}, "MPI_Finalize": {4, 0}}
 	for _, f := range s.Functions {
 		if want[f.Name] == [2]int{f.Calls, f.Bytes} {
 			delete(want, f.Name)
@@ -74,38 +84,51 @@ func TestProfileCountsWhatTheProgramDid(t *testing.T) {
 	}
 }
 
-func TestTraceHoldsEveryCallInOrder(t *testing.T) {
+func TestProfileSaysWhoWaitedForWhom(t *testing.T) {
 	t.Parallel()
-	_, text := produce(t, "seq 99999 >t.json; mpiexec --trace-file t.json -n 3 stencil", "t.json")
-	var trace struct {
-		OtherData   struct{ Version int }
-		TraceEvents []struct {
-			Ph, Name string
-			Pid      int
-			Ts, Dur  float64
-			Args     struct {
-				Name               string
-				Calls, Peer, Bytes int
-			}
-		}
-	}
-	must(json.Unmarshal([]byte(text), &trace))
-	calls, ends, names := map[string]int{}, map[int]float64{}, map[int]string{}
-	for _, e := range trace.TraceEvents {
-		if e.Name == "process_name" {
-			names[e.Pid] = e.Args.Name
-		}
-		if e.Ph != "X" {
+	_, page := produce(t, "mpiexec --profile -n 4 late", "gompi-profile.html")
+	waits := summaryIn(page).Waits
+	for mark, want := range map[string]string{
+		"@first_sum":  "ranks 0,2-3 for rank 1 in MPI_Allreduce on MPI_COMM_WORLD",
+		"@second_sum": "ranks 0-1,3 for rank 2 in MPI_Allreduce on MPI_COMM_WORLD",
+		"@pair_sum":   "rank 2 for rank 3 in MPI_Allreduce on a communicator made in waits (" + marks["@pair"] + ")",
+		"@to_root":    "* for rank 3 in MPI_Reduce on MPI_COMM_WORLD",
+		"@wildcard":   "rank 0 for rank 2 in MPI_Recv on MPI_COMM_WORLD",
+		"@all":        "rank 0 for rank 2 in MPI_Waitall on MPI_COMM_WORLD",
+		"@any":        "rank 0 for rank 1 in MPI_Waitany on MPI_COMM_WORLD",
+		"@ibarrier":   "ranks 1-3 for rank 0 in MPI_Wait on MPI_COMM_WORLD",
+	} {
+		i := slices.IndexFunc(waits, func(w render.Wait) bool { return slices.Contains(w.Stack, "waits ("+marks[mark]+")") })
+		if i < 0 {
+			t.Errorf("nobody waited at %s", mark)
 			continue
 		}
-		if e.Ts < ends[e.Pid]-0.002 || e.Name == "MPI_Sendrecv" && (e.Args.Peer != e.Pid%3 || e.Args.Bytes != 8000) {
-			t.Errorf("%+v follows a call that ended at %f", e, ends[e.Pid])
+		w := waits[i]
+		if got := w.Waiters + " for " + w.Late + " in " + w.Function + " on " + w.Object; !strings.HasSuffix(got, strings.TrimPrefix(want, "*")) {
+			t.Errorf("at %s: %s; want %s", mark, got, want)
 		}
-		ends[e.Pid] = e.Ts + e.Dur
-		calls[e.Name] += max(e.Args.Calls, 1)
 	}
-	if trace.OtherData.Version != 1 || calls["MPI_Sendrecv"] != 30 || calls["MPI_Iprobe"] != 300 || calls["MPI_Finalize"] != 3 || names[3] != "rank 2" {
-		t.Errorf("version %d has the calls %v of %v", trace.OtherData.Version, calls, names)
+}
+
+func TestProfileTellsSitesAndCommunicatorsApart(t *testing.T) {
+	t.Parallel()
+	want := map[string]int{
+		marks["@growing"] + " on <b>named</b>":                                           5000,
+		marks["@growing"] + " on a communicator made in places (" + marks["@copy"] + ")": 15000,
+		marks["@cycling"] + " on MPI_COMM_SELF":                                          20000,
+		marks["@cycling_too"] + " on MPI_COMM_SELF":                                      20000,
+	}
+	for _, direct := range []string{"1", "0"} {
+		_, page := produce(t, "GOMPI_DIRECT="+direct+" mpiexec --profile -n 1 late places", "gompi-profile.html")
+		got := map[string]int{}
+		for _, site := range summaryIn(page).Sites {
+			if site.Function == "MPI_Allreduce" && len(site.Stack) == 3 {
+				got[strings.Trim(strings.TrimPrefix(site.Stack[2], "places "), "()")+" on "+site.Object] += site.Calls
+			}
+		}
+		if diff := cmp.Diff(want, got); diff != "" {
+			t.Errorf("with GOMPI_DIRECT=%s: %s", direct, diff)
+		}
 	}
 }
 
