@@ -145,7 +145,7 @@ func (a *adoption) attempt(d *demand, pages span, w when) (adopted bool) {
 	door.Ordinary(func() {
 		alone, before := w == atOnceIfAlone, readClock(unix.CLOCK_THREAD_CPUTIME_ID)
 		adopted = !exceedsMemory(pages) && !a.overwrites(pages) &&
-			(!alone || a.Exposed == nil || !a.Exposed(pages)) && a.mover.move(pages, alone)
+			(!alone || !a.othersMayWrite(pages)) && a.mover.move(pages, alone)
 		cost = max(readClock(unix.CLOCK_THREAD_CPUTIME_ID)-before, 0)
 	})
 	if inVain {
@@ -157,6 +157,11 @@ func (a *adoption) attempt(d *demand, pages span, w when) (adopted bool) {
 	d.refused, d.releases, d.notBefore = !adopted, a.table.releases.Load(), Now()+cost<<d.doublings
 	a.spent += cost
 	return adopted
+}
+
+// othersMayWrite reports whether another process, or the progress thread, may be copying into the pages.
+func (a *adoption) othersMayWrite(pages span) bool {
+	return door.AnyUnlocked() || a.Exposed != nil && a.Exposed(pages)
 }
 
 // exceedsMemory reports whether pages are more than the machine has. It saves a window over the

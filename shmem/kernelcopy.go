@@ -1,6 +1,8 @@
 package shmem
 
 import (
+	"sync/atomic"
+
 	"golang.org/x/sys/unix"
 
 	"gompi/internal/mem"
@@ -8,11 +10,11 @@ import (
 
 // A Remote is another process's private memory, reached by cross-memory attach (process_vm_readv
 // and process_vm_writev). Containers and hardened kernels refuse that, so every user needs another
-// way too.
+// way too. Once Allowed has been called, a copy does not need the engine lock.
 type Remote struct {
 	card    *Card
 	checked bool
-	allowed bool
+	allowed uint32 // 1 or 0
 }
 
 // RemoteOf returns the memory of the process that wrote the card. The zero Remote refuses all.
@@ -21,9 +23,11 @@ func RemoteOf(card *Card) Remote { return Remote{card: card} }
 // Allowed reports whether the kernel lets this process reach that memory.
 func (r *Remote) Allowed() bool {
 	if !r.checked && r.card != nil {
-		r.checked, r.allowed = true, r.card.answers()
+		if r.checked = true; r.card.answers() {
+			r.allowed = 1
+		}
 	}
-	return r.allowed
+	return atomic.LoadUint32(&r.allowed) != 0
 }
 
 // Read copies size bytes from the remote address src, and reports whether all of them came.
@@ -41,7 +45,9 @@ func (r *Remote) copy(trap uintptr, local, remote mem.Addr, size int) bool {
 		return false
 	}
 	errno := copyAcross(trap, int(r.card.PID), local, remote, size)
-	r.allowed = errno == 0 || errno == unix.EFAULT // a bad address says nothing of the next one
+	if errno != 0 && errno != unix.EFAULT { // a bad address says nothing of the next one
+		atomic.StoreUint32(&r.allowed, 0)
+	}
 	return errno == 0
 }
 

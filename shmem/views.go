@@ -44,7 +44,7 @@ type views struct {
 // which the caller means to touch. It fails if the process is out of address space or of mappings.
 //
 // The address is valid until the caller waits or returns to the program, or has attached four other
-// buffers for each member.
+// buffers for each member. If the caller goes on to door.Unlock, it is valid until door.Relock.
 func (vs *views) Attach(l Location, size int) (mem.Addr, bool) {
 	v, _ := vs.cover(l, size)
 	if v == nil {
@@ -85,7 +85,7 @@ func (vs *views) Release(addr mem.Addr) {
 	if v.holders--; v.holders > 0 {
 		return
 	}
-	if vs.idle++; vs.tight || vs.idle > vs.maxIdle {
+	if vs.idle++; (vs.tight || vs.idle > vs.maxIdle) && !door.AnyUnlocked() {
 		vs.unmap(v)
 	}
 }
@@ -117,7 +117,7 @@ func (vs *views) cover(l Location, size int) (v *view, errno unix.Errno) {
 // add maps a new view of whole granules. In the heap, granules grow with the distance from its
 // start, so the number of views grows only with the logarithm of its size.
 func (vs *views) add(start, end Location) (*view, unix.Errno) {
-	if vs.idle >= vs.maxIdle {
+	for vs.idle >= vs.maxIdle && !door.AnyUnlocked() {
 		vs.unmap(vs.stalest())
 	}
 	origin := Location(vs.segment.size)

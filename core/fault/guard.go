@@ -106,6 +106,9 @@ type Waiter struct {
 // Waiter starts a wait for something that a rank must do, or AnySource or Nobody.
 func (g *Guard) Waiter(loop *progress.Loop, rank int) Waiter { return Waiter{loop.Waiter(), g, rank} }
 
+// Watch is Waiter for a wait that the caller has started.
+func (g *Guard) Watch(w progress.Waiter, rank int) Waiter { return Waiter{w, g, rank} }
+
 // Step makes progress, unless the wait is doomed. A rank's failure ends the wait only after the caller has
 // looked at its condition once more, since the rank may have done its part before it died.
 func (w *Waiter) Step() error {

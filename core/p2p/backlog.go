@@ -17,7 +17,7 @@ type backlog struct {
 	listed       bool // counted in Endpoint.backlogged
 }
 
-// notify sends a packet with no payload, now or when there is room.
+// sendControl sends a packet with no payload, now or when there is room.
 func (p *Peer) sendControl(kind uint8, a, b transferID) {
 	switch {
 	case p.lost != nil:
@@ -182,6 +182,9 @@ func (p *Peer) sendData(t *Transfer, kind uint8) bool {
 		}
 		t.pack(payload, n)
 		p.publish(kind, uint64(t.remote), 0, n)
+		if kind == packetData && t.moved < t.size && yieldsLock(n) {
+			return false
+		}
 	}
 	return true
 }

@@ -14,7 +14,7 @@ func (t *Transfer) Cancel() error {
 		t.cancelled()
 	case announced:
 		t.peer.sendControl(packetCancel, t.id, 0)
-	case idle, receiving, pullable, sendingEager, recallable, claimed, recalled, streaming:
+	case idle, copying, receiving, pullable, sendingEager, recallable, claimed, recalled, streaming:
 	}
 	return nil
 }

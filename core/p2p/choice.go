@@ -54,7 +54,7 @@ func (e *Endpoint) sendersBusy() bool { return e.longSends > 0 || e.Oversubscrib
 func (t *Transfer) senderAway() bool { return t.senderBusy || t.peer.out.WakeWord().Armed() }
 
 func (t *Transfer) wantsHelp() bool {
-	return t.size >= leastHelped && t.plain() && !t.endpoint.sendersBusy() && !t.senderAway()
+	return t.size >= leastHelped && t.plain() && !t.peer.sharingCopy && !t.endpoint.sendersBusy() && !t.senderAway()
 }
 
 func (t *Transfer) prefersMapping() bool {

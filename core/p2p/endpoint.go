@@ -60,6 +60,7 @@ type Endpoint struct {
 	recallable  transferList // the sends in stage recallable
 	pollsWaited int          // since that list was last empty
 	longSends   int          // sends of several packets that are under way
+	copying     int          // receives in stage copying
 
 	transfers     []*Transfer // every one, by the index in its id
 	freeTransfers *Transfer
@@ -97,7 +98,8 @@ func NewEndpoint(segment *shmem.Segment, network *Network, rank int, s *settings
 		choresMask:       pollsPerReview - 1,
 		fresh:            Context(rand.Uint64()),
 	}
-	policy := progress.WaitPolicy{Spins: s.Spins, Yielding: time.Duration(s.YieldTime) * time.Microsecond, Sleep: sleepTime, CPUs: segment.CPUsEach()}
+	policy := progress.WaitPolicy{Spins: s.Spins, Yielding: time.Duration(s.YieldTime) * time.Microsecond, Sleep: sleepTime, CPUs: segment.CPUsEach(),
+		Asynchronous: s.AsyncProgress}
 	if s.FaultTolerance {
 		e.choresMask, policy.Sleep = pollsPerLook-1, tolerantSleepTime
 	}
@@ -148,7 +150,7 @@ func (e *Endpoint) FreshContext() Context {
 }
 
 // Drained reports whether every packet that this rank owes has been handed to a transport.
-func (e *Endpoint) Drained() bool { return e.backlogged == 0 }
+func (e *Endpoint) Drained() bool { return e.backlogged == 0 && e.copying == 0 }
 
 // Sending reports whether any send is incomplete, even one whose request was freed. It visits every
 // transfer, so it is meant for finalization.

@@ -140,7 +140,7 @@ func (p *Peer) abandon(reason error) {
 	p.backlog = backlog{listed: p.backlog.listed}
 	p.flush()
 	for _, t := range e.transfers {
-		if t.peer != p || t.stage <= posted {
+		if t.peer != p || t.stage <= copying {
 			continue
 		}
 		if t.stage == pullable {

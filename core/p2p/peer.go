@@ -46,6 +46,7 @@ type Peer struct {
 	pulled      uint32                         // the count of its packetPulledFINs
 	longSends   int                            // our sends to it of several packets that are under way
 	streaming   int                            // its messages whose receives are in Endpoint.accepted
+	sharingCopy bool                           // some thread is in a shared copy with it, of which a ring has one at a time
 	tickets     tickets
 }
 

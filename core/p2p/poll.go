@@ -79,15 +79,16 @@ func (e *Endpoint) answerDoorbells() (moved bool) {
 func (e *Endpoint) drain(r *shmem.Receiver, limit int) {
 	p := e.sender(r)
 	for cell := r.Peek(); cell != nil; cell = r.Peek() {
-		long, received := cell.Size() > longPacket, e.deliver(p, cell)
+		size := cell.Size()
+		received := e.deliver(p, cell)
 		if !received {
 			payload := r.Payload(cell)
 			e.following = r.Following(cell)
-			received = e.handle(p, cell.Kind, cell.A, cell.B, payload, cell.Size())
+			received = e.handle(p, cell.Kind, cell.A, cell.B, payload, size)
 			e.following = 0
 			r.Consume(cell)
 		}
-		if limit--; limit == 0 || received && (long || e.Counters.Posted == 0) {
+		if limit--; limit == 0 || received && (size > longPacket || e.Counters.Posted == 0) || yieldsLock(size) {
 			break
 		}
 	}

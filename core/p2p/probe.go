@@ -2,6 +2,7 @@ package p2p
 
 import (
 	"gompi/core/datatype"
+	"gompi/core/fault"
 	"gompi/core/progress"
 	"gompi/internal/door"
 	"gompi/shmem"
@@ -50,14 +51,20 @@ func (e *Endpoint) Probe(ch *Channel, source, tag int) (*Message, error) {
 		}
 		shmem.Relax()
 	}
-	for w := ch.Guard.Waiter(e.Progress, source); ; {
-		if m := e.unexpected.find(v); m != nil {
-			return m, nil
-		}
-		if err := w.Step(); err != nil {
-			return nil, err
+	return e.awaitUnexpected(ch.Guard, v)
+}
+
+// awaitUnexpected waits until a matching message is in the unexpected queue. Whichever thread polls
+// puts it there.
+func (e *Endpoint) awaitUnexpected(guard *fault.Guard, v envelope) (m *Message, err error) {
+	w := guard.Watch(e.Progress.WaiterOn(nil), v.source())
+	for m = e.unexpected.find(v); m == nil; m = e.unexpected.find(v) {
+		if err = w.Step(); err != nil {
+			break
 		}
 	}
+	w.End()
+	return m, err
 }
 
 // peek is the fast path of a probe. It looks for a matching short message at the head of a ring and

@@ -1,28 +1,43 @@
 package p2p
 
-import "gompi/shmem"
+import (
+	"gompi/internal/mem"
+	"gompi/shmem"
+)
 
-// accept carries out the receiver's side of a rendezvous that t has matched. It either copies the
-// data now and sends a FIN, or sends a CTS and leaves the receive to complete when they have come.
+// accept starts the receiver's side of a rendezvous that t has matched.
 func (t *Transfer) accept(o *rts) {
 	if !t.claim(o) {
 		return
 	}
-	e, p := t.endpoint, t.peer
 	t.remote, t.remoteData, t.location = o.send, o.addr, o.location
-	if t.size >= shmem.LeastPrefault && !t.scattered {
-		shmem.Prefault(t.data, t.size)
+	if !t.deferCopy() {
+		t.getData()
 	}
-	canPull := o.addr != 0 && t.plain()
+}
+
+// getData either copies the data now and sends a FIN, or sends a CTS and leaves the receive to
+// complete when they have come.
+func (t *Transfer) getData() {
+	e, p := t.endpoint, t.peer
+	if t.size >= shmem.LeastPrefault && !t.scattered {
+		u := t.unlock()
+		shmem.Prefault(t.data, t.size)
+		u.Relock()
+	}
+	canPull := t.remoteData != 0 && t.plain()
 	switch {
 	case t.size == 0:
 	case t.location != 0 && t.copyMapped():
-	case p == e.self && t.fold.Kernel == nil && t.copyFromSelf(e.transfer(o.send)):
+	case p == e.self && t.fold.Kernel == nil && t.copyFromSelf(e.transfer(t.remote)):
 	case p.transport.acceptInBulk(t): //door:calls p2p.transport.acceptInBulk
 		return
 	case canPull && t.prefersKernel() && t.pull():
+	case t.stage == copying && p.lost != nil: // the sender exited while the lock was released
+		t.fail(p.lost)
+		return
 	default:
-		if canPull && p.Local {
+		if t.stage = receiving; canPull && p.Local {
 			e.addPullable(t)
 		}
 		p.sendControl(packetCTS, t.remote, t.id)
@@ -35,11 +50,26 @@ func (t *Transfer) accept(o *rts) {
 // plain reports whether a receive is a plain copy into contiguous memory.
 func (t *Transfer) plain() bool { return !t.scattered && t.fold.Kernel == nil }
 
+// copyAll is unpack for a whole message. A cursor stores pointers, so it keeps the engine lock.
+func (t *Transfer) copyAll(source mem.Addr) {
+	if t.scattered {
+		t.cursor.Unpack(source, t.size)
+		return
+	}
+	total, u := max(t.size, t.endpoint.inbound), t.unlock()
+	if t.plain() {
+		shmem.CopyPart(t.data, source, t.size, total, 0)
+	} else {
+		t.fold.apply(t.data, source, 0, t.size)
+	}
+	u.Relock()
+}
+
 // copyFromSelf copies straight from a send of this same rank, if either buffer is contiguous.
 func (t *Transfer) copyFromSelf(send *Transfer) bool {
 	switch {
 	case !send.scattered:
-		t.unpack(send.data, t.size)
+		t.copyAll(send.data)
 	case !t.scattered:
 		send.cursor.Pack(t.data, t.size)
 	default:
@@ -53,16 +83,22 @@ func (t *Transfer) pull() bool {
 	to, rest := t.data.Add(t.moved), max(t.size-t.moved, 0)
 	if t.location != 0 {
 		if source, mapped := t.endpoint.Space.Attach(t.location.Add(t.moved), rest); mapped {
+			u := t.unlock()
 			shmem.Copy(to, source, rest)
+			u.Relock()
 			t.endpoint.Counters.SingleCopies++
 			return true
 		}
 	}
-	if !t.peer.Memory.Read(to, t.remoteData.Add(t.moved), rest) {
+	if !t.peer.Memory.Allowed() {
 		return false
 	}
-	t.endpoint.Counters.KernelCopies++
-	return true
+	u := t.unlock()
+	read := t.peer.Memory.Read(to, t.remoteData.Add(t.moved), rest)
+	if u.Relock(); read {
+		t.endpoint.Counters.KernelCopies++
+	}
+	return read
 }
 
 // pullStalled finishes the receives that have sent a CTS, but whose senders have stopped sending

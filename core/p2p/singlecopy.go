@@ -1,6 +1,7 @@
 package p2p
 
 import (
+	"gompi/internal/door"
 	"gompi/internal/mem"
 	"gompi/shmem"
 )
@@ -51,7 +52,7 @@ func (t *Transfer) copyMapped() bool {
 	switch {
 	case mapped && helped && t.copyWithHelp(source):
 	case mapped && alone:
-		t.unpack(source, t.size)
+		t.copyAll(source)
 	default:
 		return false
 	}
@@ -103,10 +104,14 @@ func (t *Transfer) copyWithHelp(source mem.Addr) bool {
 		p.out.Publish(packetHelp, uint64(t.remote), 0, mem.SizeOf[sharedCopy]())
 
 		mine, front := 0, p.fromFront()
+		p.sharingCopy = true
+		u := t.unlock()
 		for ; claims.ClaimBlock(c.number); mine++ {
 			offset, size := c.block(mine, front)
 			shmem.CopyPart(t.data.Add(offset), source.Add(offset), size, c.size/2, 0)
 		}
+		u.Relock()
+		p.sharingCopy = false
 		// The helper is in the middle of a block, and needs nothing but its CPU to finish it.
 		for spins := 0; copied && !claims.Helped(c.number, c.blocks()-mine); spins++ {
 			if spins < helperSpins {
@@ -125,12 +130,13 @@ func (t *Transfer) copyWithHelp(source mem.Addr) bool {
 	return copied
 }
 
-// help is the sender's side of a shared copy.
+// help is the sender's side of a shared copy. It holds the engine lock, so it stops when another
+// thread wants that.
 func (t *Transfer) help(c sharedCopy) {
 	p := t.peer
 	to, mapped := t.endpoint.Space.Attach(c.to, c.size)
 	claims := p.out.Claims()
-	for mine := 0; mapped && claims.ClaimBlock(c.number); mine++ {
+	for mine := 0; mapped && !door.Wanted() && claims.ClaimBlock(c.number); mine++ {
 		offset, size := c.block(mine, p.fromFront())
 		shmem.CopyPart(to.Add(offset), t.data.Add(offset), size, c.size/2, 0)
 		claims.SetHelped(c.number, mine+1)

@@ -3,6 +3,7 @@ package p2p
 import (
 	"gompi/core/datatype"
 	"gompi/core/fault"
+	"gompi/core/progress"
 	"gompi/core/request"
 	"gompi/internal/door"
 	"gompi/internal/mem"
@@ -25,6 +26,7 @@ type stage uint8
 const (
 	idle         stage = iota
 	posted             // a receive that no message has matched
+	copying            // a matched receive whose job will get the data; see unlocked.go
 	receiving          // a matched receive that waits for data
 	pullable           // the same, but it could pull them, and is in Endpoint.accepted
 	queued             // a send whose envelope waits in the backlog
@@ -63,6 +65,8 @@ type Transfer struct {
 	fold       Fold
 	senderBusy bool       // see IrecvFromBusy
 	withdrawn  transferID // the use that is being cancelled because its guard has doomed it, plus 1
+
+	job progress.Job // of a receive in stage copying
 
 	node       node[Transfer] // in the posted queue's index
 	age        uint64         // orders the receives in that index

@@ -52,6 +52,7 @@ type followers struct {
 	poller   uint32 // the number of the one that polls, or 0
 	enrolled int    // the waits under way that have let other threads in
 	parked   int    // the followers among those
+	unlocked int    // the threads between Unlock and Relock, which do not poll meanwhile
 
 	onEvent, onSignal followerList
 	deputy            *follower
@@ -74,7 +75,7 @@ func (l *Loop) leave(number uint32) {
 	if l.poller == number {
 		l.poller = 0
 	}
-	if l.enrolled--; l.enrolled != 0 && l.parked == l.enrolled {
+	if l.enrolled--; l.parked != 0 && l.parked+l.unlocked >= l.enrolled {
 		l.handOver()
 	}
 }

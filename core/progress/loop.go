@@ -27,6 +27,8 @@ type WaitPolicy struct {
 	Sleep time.Duration
 	// CPUs is how many threads the rank can run at once, which is at least 1.
 	CPUs int
+	// Asynchronous says that the progress thread is there for all nonblocking operations.
+	Asynchronous bool
 }
 
 // A Loop is one rank's progress loop.
@@ -51,6 +53,10 @@ type Loop struct {
 	runnable int    // threads that have given way, yielded or been woken in a wait, and want to go on
 	misses   uint   // calls of Miss since anything moved
 	yieldAt  uint   // the value of misses at which the rank next yields
+
+	thread      *thread // or nil
+	threadUsers int
+
 	yielder
 	followers
 	watch

@@ -10,7 +10,7 @@ import (
 
 const (
 	// busyPolls is how many polls that move something a waiter makes before it lets other threads in.
-	busyPolls = 16
+	busyPolls = 4
 	// yieldsPerClockRead is how many yields pass between two readings of the clock.
 	yieldsPerClockRead = 8
 	// stall is how long nothing must move before Unstall is called.

@@ -21,9 +21,6 @@ type Service struct {
 	freePackets *packet
 	fetches     []*fetch // all, by the token in their packets
 	freeFetches *fetch
-
-	helper *helper
-	helped int // the windows that need it
 }
 
 // scratch holds packed pieces of scattered buffers, and the operands of a kernel.

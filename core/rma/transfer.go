@@ -3,8 +3,8 @@ package rma
 import (
 	"gompi/core/datatype"
 	"gompi/core/p2p"
+	"gompi/core/progress"
 	"gompi/core/tolerance"
-	"gompi/internal/mem"
 	"gompi/shmem"
 )
 
@@ -17,7 +17,7 @@ const wordSize = 8
 
 // Put copies the origin's data to the target. The origin's buffer is free again on return.
 func (w *Window) Put(origin datatype.Buffer, t Target) error {
-	if size := origin.Size(); t.mirrors(origin) {
+	if size := origin.Size(); size < progress.LeastUnlocked && t.mirrors(origin) {
 		if addr := w.resolveFast(t.Rank, t.Disp, size); addr != 0 {
 			if size == wordSize {
 				storeWord(addr, wordSize, loadWord(origin.Addr, wordSize))
@@ -38,9 +38,9 @@ func (w *Window) putSlow(origin datatype.Buffer, t Target) error {
 	m, addr, by, err := w.resolve(t)
 	switch by {
 	case direct:
-		moveBuffer(t.at(addr), origin, size)
+		w.move(t.at(addr), origin, size)
 	case remote:
-		if here, there, ok := w.suitsKernel(origin, t.at(addr), size); !ok || !w.peer(m).Memory.Write(there, here, size) {
+		if !w.moveByKernel(put, m, origin, t.at(addr), size) {
 			w.stream(m, header{kind: put}, t.at(addr), size, &origin, nil)
 		}
 	}
@@ -49,7 +49,7 @@ func (w *Window) putSlow(origin datatype.Buffer, t Target) error {
 
 // Get copies the target's data to the origin.
 func (w *Window) Get(origin datatype.Buffer, t Target) error {
-	if size := origin.Size(); t.mirrors(origin) {
+	if size := origin.Size(); size < progress.LeastUnlocked && t.mirrors(origin) {
 		if addr := w.resolveFast(t.Rank, t.Disp, size); addr != 0 {
 			if size == wordSize {
 				storeWord(origin.Addr, wordSize, loadWord(addr, wordSize))
@@ -75,9 +75,9 @@ func (w *Window) get(origin datatype.Buffer, t Target, f *fetch) error {
 	m, addr, by, err := w.resolve(t)
 	switch by {
 	case direct:
-		moveBuffer(origin, t.at(addr), size)
+		w.move(origin, t.at(addr), size)
 	case remote:
-		if here, there, ok := w.suitsKernel(origin, t.at(addr), size); !ok || !w.peer(m).Memory.Read(here, there, size) {
+		if !w.moveByKernel(get, m, origin, t.at(addr), size) {
 			f = w.service.aim(f, origin)
 			w.stream(m, header{kind: get}, t.at(addr), size, nil, f)
 			f.advance()
@@ -86,17 +86,35 @@ func (w *Window) get(origin datatype.Buffer, t Target, f *fetch) error {
 	return err
 }
 
-func moveBuffer(dst, src datatype.Buffer, size int) {
+// move copies to or from a window that is mapped here, outside the engine lock if it can.
+func (w *Window) move(dst, src datatype.Buffer, size int) {
 	to, toWhole := dst.Contiguous()
 	if from, fromWhole := src.Contiguous(); toWhole && fromWhole {
+		u := w.service.progress.Unlock(size)
 		shmem.Copy(to, from, size)
+		u.Relock()
 	} else {
 		datatype.Copy(dst, src, size)
 	}
 }
 
-func (w *Window) suitsKernel(origin, target datatype.Buffer, size int) (here, there mem.Addr, ok bool) {
+// moveByKernel does a put or a get by a kernel copy. It reports false if that does not suit, or is refused.
+func (w *Window) moveByKernel(k kind, m *member, origin, target datatype.Buffer, size int) (moved bool) {
 	here, hereWhole := origin.Contiguous()
 	there, thereWhole := target.Contiguous()
-	return here, there, hereWhole && thereWhole && (w.epoch.passive() || size >= kernelCopyFloor)
+	if !hereWhole || !thereWhole || !w.epoch.passive() && size < kernelCopyFloor {
+		return false
+	}
+	memory := &w.peer(m).Memory
+	if !memory.Allowed() {
+		return false
+	}
+	u := w.service.progress.Unlock(size)
+	if k == put {
+		moved = memory.Write(there, here, size)
+	} else {
+		moved = memory.Read(here, there, size)
+	}
+	u.Relock()
+	return moved
 }

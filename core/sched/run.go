@@ -45,7 +45,9 @@ func (s *Schedule) Persist() *request.Request {
 
 func (s *Schedule) begin() {
 	s.blocking, s.next, s.err = false, 0, s.Guard().Err()
-	s.resume()
+	if s.resume(); s.request.Pending() {
+		s.pool.Messages.Progress.Delegate()
+	}
 }
 
 // resume goes on in the background. Only the one transfer that stops it can schedule its job, so
@@ -92,13 +94,13 @@ func (s *Schedule) do(step *Step) {
 	case RecvFold:
 		t = s.receive(ch, step, &step.fold)
 	case Copy:
-		s.note(CopyBlock(b, step.source, ch.Rank))
+		s.note(s.copy(b, step.source, ch.Rank))
 	case Call:
 		skip, err := step.action(s, b.Addr) //door:calls coll\.\w+Step$
 		s.note(err)
 		s.next += min(skip, len(s.steps)-1-s.next)
 	default:
-		s.note(s.Reducer.Fold(b.Addr, step.source.Addr, step.fold.Other, b.Count))
+		s.note(s.fold(b.Addr, step.source.Addr, step.fold.Other, b.Count))
 	}
 	if t != nil {
 		s.inFlight = door.Append(s.inFlight, flight{t, step})

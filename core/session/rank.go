@@ -94,7 +94,12 @@ func (r *Rank) ShowTo(tools *tool.Interface) {
 func (r *Rank) Active() bool { return r.users > 0 }
 
 // enter counts one more user of the rank.
-func (r *Rank) enter() {
+func (r *Rank) enter() error {
+	if r.users == 0 && r.Settings.AsyncProgress {
+		if err := r.Messages.Progress.RetainThread(); err != nil {
+			return errs.New(errs.Other, "cannot start the thread that GOMPI_ASYNC_PROGRESS asks for: %s; raise `ulimit -u`", err.Error())
+		}
+	}
 	r.users++
 	r.Messages.SetDone(false)
 	if r.dismissed {
@@ -102,6 +107,7 @@ func (r *Rank) enter() {
 		// otherwise works as before.
 		r.dismissed = r.Launcher.Rejoin() != nil
 	}
+	return nil
 }
 
 // leave counts one user less. After the last, the process may exit without a message being lost:
@@ -112,7 +118,7 @@ func (r *Rank) leave() error {
 		w.Step()
 	}
 	if r.users--; r.users == 0 {
-		r.Windows.StopHelper()
+		r.stopProgressThread()
 		r.leaveOtherJobs()
 	}
 	if r.users > 0 || r.Launcher == nil || r.dismissed {
@@ -123,6 +129,14 @@ func (r *Rank) leave() error {
 		return nil
 	}
 	return r.dismiss()
+}
+
+// stopProgressThread also ends a thread that is kept by a window which the program never freed.
+func (r *Rank) stopProgressThread() {
+	if r.Settings.AsyncProgress {
+		r.Messages.Progress.ReleaseThread()
+	}
+	r.Messages.Progress.StopThread()
 }
 
 // dismiss tells the launcher that the process may exit.

@@ -39,8 +39,10 @@ func (r *Rank) Open(hints *info.Info) (*Session, error) {
 	if r.endpoint != nil && r.dismissed {
 		return nil, errs.New(errs.UnsupportedOperation, "a job that spans hosts cannot open its first session after MPI_Finalize; open one before")
 	}
+	if err := r.enter(); err != nil {
+		return nil, err
+	}
 	s.Session, r.hadSession = s, true
-	r.enter()
 	return s, nil
 }
 

@@ -37,8 +37,10 @@ func (r *Rank) Init(level ThreadLevel) error {
 		return errs.New(errs.Other, "MPI cannot be initialized again after MPI_Finalize; MPI_Session_init can be called at any time")
 	case Uninitialized:
 	}
+	if err := r.enter(); err != nil {
+		return err
+	}
 	r.Stage, r.Level = Initialized, level
-	r.enter()
 	return nil
 }
 

@@ -59,3 +59,6 @@ func GiveWay() {
 // Shared reports whether more than one thread has used the engine. Until then its lock is free of
 // charge; nobody has to switch it on.
 func Shared() bool { return atomic.LoadInt32(&host.shared) != 0 }
+
+// Share makes Shared true. A host in Go calls it; the C library sets the word itself.
+func Share() { atomic.StoreInt32(&host.shared, 1) }

@@ -41,18 +41,6 @@ func Unpark(p *Parking) {
 	program.Unpark(p) //door:calls door.Host.Unpark
 }
 
-// Unlock releases the engine while the caller goes on, for a long copy or reduction. Until Relock the
-// caller may only read and write memory that its operation owns. It must store no pointer and call
-// nothing in this package, because another thread may be collecting garbage.
-func Unlock() (token mem.Addr) {
-	return program.Unlock() //door:calls door.Host.Unlock
-}
-
-// Relock takes the engine again, given what Unlock returned.
-func Relock(token mem.Addr) {
-	program.Relock(token) //door:calls door.Host.Relock
-}
-
 func (*libraryHost) Park(p *Parking, spins, yields int, timeout time.Duration) {
 	p.state.Store(parked)
 	callHost(host.park, Words{uintptr(mem.Of(&p.state)), uintptr(spins), uintptr(yields), uintptr(timeout)})
@@ -65,12 +53,7 @@ func (*libraryHost) Unpark(p *Parking) {
 	}
 }
 
-func (*libraryHost) Unlock() mem.Addr { return mem.Addr(callHost(host.unlock, Words{})) }
-func (*libraryHost) Relock(mem.Addr)  { callHost(host.relock, Words{}) }
-
 // With no host a rank has one thread, which has nobody to wait for.
 
 func (*noHost) Park(*Parking, int, int, time.Duration) { YieldCPU() }
 func (*noHost) Unpark(*Parking)                        {}
-func (*noHost) Unlock() mem.Addr                       { return 0 }
-func (*noHost) Relock(mem.Addr)                        {}

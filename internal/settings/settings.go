@@ -27,6 +27,7 @@ type Settings struct {
 	KernelCopy      string `name:"KERNEL_COPY" default:"auto" choices:"auto always never" help:"When a large message is copied by the kernel straight from the sender's memory. With auto, that is when its buffer cannot be mapped, and the sender is asleep, stalls or has no core to spare."`
 	Spins           int    `name:"SPINS" default:"1500" range:"0 1G" help:"How often a waiting rank polls before it starts to yield its CPU. Where ranks outnumber CPUs, it yields at once."`
 	YieldTime       int    `name:"YIELD_TIME" default:"2000" range:"0 1G" help:"For how many microseconds a waiting rank yields before it sleeps."`
+	AsyncProgress   bool   `name:"ASYNC_PROGRESS" default:"0" help:"A thread in each rank advances nonblocking operations while the program computes. It needs a spare CPU to gain much."`
 	Spread          bool   `name:"SPREAD" default:"1" help:"Where ranks outnumber CPUs and none sleeps, a waiting rank moves back to its even share of them. It is not bound there."`
 	PeerTimeout     int    `name:"PEER_TIMEOUT" default:"60" range:"0 1G" help:"After how many seconds of silence from a rank on another host that rank counts as failed. With 0, never."`
 	Hosts           int    `name:"HOSTS" default:"1" range:"1 1M" help:"Deals the ranks of one machine out to this many pretended hosts, between which only messages travel. For testing."`
