@@ -33,7 +33,7 @@ func TestCliff(t *testing.T) {
 func TestPlotKeepsNamesAsText(t *testing.T) {
 	const name = `<b> & "c"`
 	for _, logarithmic := range []bool{false, true} {
-		p := plot{logarithmic: logarithmic, text: timeText, curves: []curve{{name, []point{{0, 80}, {64 * mib, 3e6}}}}}
+		p := plot{across: sizeAxis, logarithmic: logarithmic, text: timeText, curves: []curve{{name, []point{{0, 80}, {64 * mib, 3e6}}}}}
 		var drawing struct {
 			Texts []string `xml:"text"`
 		}
@@ -42,6 +42,20 @@ func TestPlotKeepsNamesAsText(t *testing.T) {
 		}
 		if ticks := p.ticks(); ticks[0] > 80 || ticks[len(ticks)-1] < 3e6 {
 			t.Errorf("the ticks %v do not enclose the curve", ticks)
+		}
+	}
+}
+
+func TestRankCountsEndAtTheLastCore(t *testing.T) {
+	for most, want := range map[int][]int{1: {2}, 2: {2}, 8: {2, 4, 8}, 48: {2, 4, 8, 16, 32, 48}} {
+		counts := rankCounts(most)
+		if !slices.Equal(counts, want) {
+			t.Errorf("%d cores give %v, want %v", most, counts, want)
+		}
+		for _, ranks := range counts {
+			if x := rankAxis(counts).position(float64(ranks)); !(x >= plotLeft && x <= plotRight) {
+				t.Errorf("%d ranks of %d are drawn at %v", ranks, most, x)
+			}
 		}
 	}
 }

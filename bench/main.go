@@ -37,6 +37,7 @@ type bench struct {
 	rounds     int
 	turn       time.Duration
 	ranks      int
+	ranksGiven bool
 	scalePeers bool
 	seed       uint64
 	cases      int
@@ -72,6 +73,7 @@ var parts = []part{
 	{"footprint", "start-up, memory, and the CPU that a blocked rank takes", (*bench).footprint},
 	{"threads", "message rates from a second thread and from two threads a rank", (*bench).threads},
 	{"scale", "25 and 250 ranks: start-up, shared memory, latency among idle ranks", (*bench).scale},
+	{"cores", "collectives on 2, 4, 8 and so on up to all cores, as a report with plots", (*bench).cores},
 	{"sweep", "0 bytes to 64 MiB, with cliffs and plots", (*bench).sweep},
 	{"files", "collective writes and reads of a 256 MiB matrix", (*bench).files},
 	{"flush", "MPIX_Win_all_flush_all against a flush and a barrier", (*bench).flush},
@@ -108,10 +110,10 @@ func run() (err error) {
 	flag.StringVar(&b.prefix, "prefix", "build", "the `directory` that holds gompi's bin/mpicc and bin/mpiexec")
 	debian := flag.Bool("debian", true, "look for Debian's MPICH and Open MPI")
 	only := flag.String("only", "", "run only cases that match this `regexp`")
-	flag.StringVar(&b.plots, "plots", "build/plots", "the `directory` for the sweep's plots")
+	flag.StringVar(&b.plots, "plots", "build/plots", "the `directory` for the plots of sweep and cores")
 	flag.IntVar(&b.rounds, "rounds", 9, "turns of each library at each case; slow cases take half as many")
 	flag.DurationVar(&b.turn, "turn", 8*time.Millisecond, "the length of a turn")
-	flag.IntVar(&b.ranks, "ranks", 8, "the ranks of flush and of the parts named group, from 2 to 256")
+	flag.IntVar(&b.ranks, "ranks", 8, "the ranks of flush and of the parts named group, from 2 to 256; if given, also the most that cores runs")
 	flag.BoolVar(&b.scalePeers, "scale-peers", false, "run the peers in the part scale too, which can take gigabytes and minutes")
 	flag.Uint64Var(&b.seed, "seed", rand.Uint64N(1e6), "the `number` from which random draws its cases; a new one each time")
 	flag.IntVar(&b.cases, "cases", 60, "how many cases random draws")
@@ -126,6 +128,7 @@ func run() (err error) {
 		"the default parts are then those that it marks")
 	flag.Usage = usage
 	flag.Parse()
+	flag.Visit(func(f *flag.Flag) { b.ranksGiven = b.ranksGiven || f.Name == "ranks" })
 	if b.rounds < 1 || b.runs < 1 || b.cases < 1 || b.turn <= 0 || b.ranks < 2 || b.ranks > 256 {
 		return errors.New("-rounds, -runs, -cases and -turn must be positive, and -ranks from 2 to 256")
 	}

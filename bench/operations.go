@@ -84,10 +84,15 @@ func (b *bench) compareTasks(title string, s shape, tasks []task, rounds int, tu
 	if tasks = b.selected(tasks); len(tasks) == 0 {
 		return nil
 	}
+	_, err := b.measureTasks(title, s, tasks, rounds, turn)
+	return err
+}
+
+// measureTasks prints a table of the tasks on the libraries that can run the job, and returns its figures.
+func (b *bench) measureTasks(title string, s shape, tasks []task, rounds int, turn time.Duration) (results []result, err error) {
 	libraries := b.able(s.ranks)
-	return b.withJobs(libraries, s, func(jobs []*job) error {
-		results, err := measure(jobs, tasks, rounds, turn)
-		if err != nil {
+	err = b.withJobs(libraries, s, func(jobs []*job) (err error) {
+		if results, err = measure(jobs, tasks, rounds, turn); err != nil {
 			return err
 		}
 		b.comparison(title, libraries)
@@ -103,6 +108,7 @@ func (b *bench) compareTasks(title string, s shape, tasks []task, rounds int, tu
 		}
 		return nil
 	})
+	return results, err
 }
 
 func cappedMean(leads []float64) float64 {

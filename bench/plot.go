@@ -17,9 +17,10 @@ const (
 // Okabe and Ito's colours, which colour-blind readers can tell apart.
 var colours = []string{"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"}
 
-// A plot draws a figure against message sizes from 0 to 64 MiB.
+// A plot draws a figure against a message size or a number of ranks.
 type plot struct {
 	title       string
+	across      axis
 	logarithmic bool
 	text        func(y float64) string
 	curves      []curve
@@ -30,11 +31,22 @@ type curve struct {
 	points []point
 }
 
-type point struct{ bytes, y float64 }
+type point struct{ x, y float64 }
 
-// across puts sizes on a logarithmic axis, with 0 one step to the left of 1.
-func across(bytes float64) float64 {
-	return plotLeft + (plotRight-plotLeft)*math.Log2(max(2*bytes, 1))/math.Log2(2*64*mib)
+// An axis is logarithmic, and runs from its first tick to its last. It has 0 one doubling to the left of 1.
+type axis struct {
+	label string
+	ticks []float64
+	text  func(x float64) string
+}
+
+func (a axis) position(x float64) float64 {
+	log := func(x float64) float64 { return math.Log2(max(x, 0.5)) }
+	low, high := log(a.ticks[0]), log(a.ticks[len(a.ticks)-1])
+	if low == high {
+		return (plotLeft + plotRight) / 2
+	}
+	return plotLeft + (plotRight-plotLeft)*(log(x)-low)/(high-low)
 }
 
 // ticks returns at least two evenly spaced round values that enclose the curves.
@@ -84,23 +96,27 @@ func (p plot) svg() []byte {
 	fmt.Fprintf(&out, `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %d %d" font-family="sans-serif" font-size="12">`+"\n", plotWidth, plotHeight)
 	fmt.Fprintln(&out, `<rect width="100%" height="100%" fill="white"/>`)
 	label(plotLeft, plotTop-18, `font-size="15" font-weight="bold"`, p.title)
-	label((plotLeft+plotRight)/2, plotBottom+40, `text-anchor="middle"`, "Message size")
+	label((plotLeft+plotRight)/2, plotBottom+40, `text-anchor="middle"`, p.across.label)
 	const grid = `stroke="#e4e4e4"`
 	for _, y := range ticks {
 		line(plotLeft, up(y), plotRight, up(y), grid)
 		label(plotLeft-8, up(y)+4, `text-anchor="end"`, p.text(y))
 	}
-	for _, size := range []float64{0, 8, 64, 512, 4 * kib, 32 * kib, 256 * kib, 2 * mib, 16 * mib, 64 * mib} {
-		line(across(size), plotTop, across(size), plotBottom, grid)
-		label(across(size), plotBottom+18, `text-anchor="middle"`, sizeText(size))
+	across := p.across.position
+	for _, x := range p.across.ticks {
+		line(across(x), plotTop, across(x), plotBottom, grid)
+		label(across(x), plotBottom+18, `text-anchor="middle"`, p.across.text(x))
 	}
 	for i := len(p.curves) - 1; i >= 0; i-- { // the first is drawn on top, and thickest
 		stroke := fmt.Sprintf(`stroke="%s" stroke-width="%.1f"`, colours[i%len(colours)], max(3-1.5*float64(i), 1.5))
 		fmt.Fprintf(&out, `<polyline fill="none" stroke-linejoin="round" %s points="`, stroke)
 		for _, at := range p.curves[i].points {
-			fmt.Fprintf(&out, "%.1f,%.1f ", across(at.bytes), up(at.y))
+			fmt.Fprintf(&out, "%.1f,%.1f ", across(at.x), up(at.y))
 		}
 		fmt.Fprintln(&out, `"/>`)
+		if points := p.curves[i].points; len(points) == 1 { // a line through one point shows nothing
+			fmt.Fprintf(&out, `<circle cx="%.1f" cy="%.1f" r="3" fill="none" %s/>`+"\n", across(points[0].x), up(points[0].y), stroke)
+		}
 		y := float64(plotTop + 18*(i+1))
 		line(plotLeft+14, y, plotLeft+38, y, stroke)
 		label(plotLeft+46, y+4, "", p.curves[i].name)

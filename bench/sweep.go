@@ -11,6 +11,8 @@ import (
 // tolerance is how far a size's time may stray from what its neighbour's implies.
 const tolerance = 1.25
 
+var sizeAxis = axis{"Message size", []float64{0, 8, 64, 512, 4 * kib, 32 * kib, 256 * kib, 2 * mib, 16 * mib, 64 * mib}, sizeText}
+
 // sweepSizes returns 0, the powers of two from unit to 64 MiB, and the sizes halfway between.
 func sweepSizes(unit int) []int {
 	sizes := []int{0, unit}
@@ -81,8 +83,9 @@ func (b *bench) reportSweep(libraries []*library, tasks []task, results []result
 
 func (b *bench) plotSweep(libraries []*library, tasks []task, results []result) error {
 	name := tasks[0].name
-	latency := plot{title: "Time of " + name + ", 2 ranks (lower is better)", logarithmic: true, text: timeText}
-	bandwidth := plot{title: "Bandwidth of " + name + ", 2 ranks (higher is better)", text: func(y float64) string { return fmt.Sprintf("%.4g GB/s", y) }}
+	latency := plot{title: "Time of " + name + ", 2 ranks (lower is better)", across: sizeAxis, logarithmic: true, text: timeText}
+	bandwidth := plot{title: "Bandwidth of " + name + ", 2 ranks (higher is better)", across: sizeAxis,
+		text: func(y float64) string { return fmt.Sprintf("%.4g GB/s", y) }}
 	for k, l := range libraries {
 		times, rates := curve{name: l.name}, curve{name: l.name}
 		for i, t := range tasks {

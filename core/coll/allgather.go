@@ -32,8 +32,8 @@ func (t *Team) PlanAllgather(send datatype.Buffer, recv *Blocks) (*sched.Schedul
 		p.allgatherFlat(send, recv)
 	case alongTree:
 		p.allgatherTree(send, recv)
-	case sliced:
-		p.allgatherRing(send, recv)
+	case slicedByTree:
+		p.allgatherDoubling(send, recv)
 	}
 	return p.Built()
 }

@@ -6,13 +6,13 @@ import "gompi/core/datatype"
 //
 // Cost: 1 round, in which each rank sends n-1 blocks.
 func (p *plan) allgatherFlat(send datatype.Buffer, recv *Blocks) {
-	c := p.team.everyone(0)
-	for k := 1; k < c.size; k++ {
-		p.Send(send, c.after(k))
+	g := p.team.everyone(0)
+	for k := 1; k < g.size; k++ {
+		p.Send(send, g.after(k))
 	}
-	for k := c.size - 1; k > 0; k-- {
-		p.Recv(recv.Block(c.after(k)), c.after(k))
+	for k := g.size - 1; k > 0; k-- {
+		p.Recv(recv.Block(g.after(k)), g.after(k))
 	}
-	p.Copy(recv.Block(c.me), send)
+	p.Copy(recv.Block(g.me), send)
 	p.Await()
 }

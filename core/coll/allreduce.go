@@ -8,38 +8,43 @@ import (
 	"gompi/internal/mem"
 )
 
-// Allreduce leaves in every rank's recv the combination of all ranks' vectors, which lie at send
-// as recv does at its address. In an inter team, each side gets that of the other side.
+// Allreduce leaves in every rank's recv the combination of all ranks' vectors. The vector at send has the count and
+// the datatype of recv. In an inter team, each side gets the combination of the other side's vectors.
+//
+// There are three routes: the board if the team has one (reduceOnBoard); a board on each host and messages between
+// the hosts (allreduceAcrossHosts); or a schedule, as in a nonblocking call (planAllreduce).
 func (t *Team) Allreduce(send mem.Addr, recv datatype.Buffer, o *op.Op) error {
-	if b, size := t.readyBoard(), recv.Size(); b != nil && size <= board.InlineSize && t.bound(o, recv.Type) && t.reducer.Kernel != nil &&
-		send != recv.Addr && recv.Addr != InPlace {
+	// This is the fast path of the first route, for a few numbers with the operation and datatype of the last reduction.
+	if b, size := t.readyBoard(), recv.Size(); b != nil && size <= board.InlineSize && t.bound(o, recv.Type) &&
+		t.reducer.Kernel != nil && send != recv.Addr && recv.Addr != InPlace {
 		if send == InPlace {
 			send = recv.Addr
 		}
-		return b.AllreduceInline(t.reducer, recv.Addr, send, size)
+		reducer := t.reducer // a reduction that is planned during the wait would replace the team's
+		return b.AllreduceInline(&reducer, recv.Addr, send, size)
 	}
 	var v sched.Vector
 	if err := t.bind(&v, send, recv, o); err != nil {
 		return err
 	}
-	if b := t.nextBoard(); b != nil && takes(b, &v) {
+	if b := t.nextBoard(); b != nil && b.CanReduce(&v) {
 		return t.reduceOnBoard(&v, sched.EveryRank)
 	}
-	return t.allreduceByMessages(&v)
+	return t.allreduceOffBoard(&v)
 }
 
-func (t *Team) allreduceByMessages(v *sched.Vector) error {
-	if t.near != nil && t.layered(&v.Reducer) {
-		return t.allreduceNear(v)
+func (t *Team) allreduceOffBoard(v *sched.Vector) error {
+	if t.onHost != nil && t.layered(&v.Reducer) {
+		return t.allreduceAcrossHosts(v)
 	}
 	return run(t.planAllreduce(v))
 }
 
-// PlanAllreduce returns the schedule of Allreduce.
+// PlanAllreduce returns the schedule of Allreduce, for a nonblocking or a persistent call.
 func (t *Team) PlanAllreduce(send mem.Addr, recv datatype.Buffer, o *op.Op) (*sched.Schedule, error) {
-	kept := t.pool.keptFor(recv.Addr)
-	if kept.serves(t, send, recv, o) && kept.schedule.Reuse() {
-		return kept.schedule, nil
+	cached := t.pool.cacheEntry(recv.Addr)
+	if cached.serves(t, send, recv, o) && cached.schedule.Reuse() {
+		return cached.schedule, nil
 	}
 	var v sched.Vector
 	if err := t.bind(&v, send, recv, o); err != nil {
@@ -47,48 +52,50 @@ func (t *Team) PlanAllreduce(send mem.Addr, recv datatype.Buffer, o *op.Op) (*sc
 	}
 	s, err := t.planAllreduce(&v)
 	if err == nil && t.short(v.Size) {
-		kept.replace(keptPlan{s, t.channel.Context, send, recv, o})
+		cached.replace(cachedPlan{s, t.channel.Context, send, recv, o})
 	}
 	return s, err
 }
 
 func (t *Team) planAllreduce(v *sched.Vector) (*sched.Schedule, error) {
 	p := t.planReduction(v)
-	if t.triesMapped(v) {
-		p.tryMapped(board.NewMapped(v, t.Rank(), sched.EveryRank, t.prefersMapped(v)))
+	if t.plansMapped(v) {
+		p.tryMapped(v, sched.EveryRank) // if that works when the schedule runs, it skips all that follows
 	}
 	in, out := p.packed(v.Send), p.staging(v.Recv)
 	switch {
 	case t.Inter():
 		p.allreduceInter(out, in, v.Size)
 	case t.layered(&v.Reducer):
-		p.allreduceLayered(out, in, v.Size, len(t.levels))
+		p.allreduceLayered(out, in, v.Size)
 	default:
-		c := t.everyone(0)
-		p.allreduceAmong(&c, out, in, v.Size)
+		g := t.everyone(0)
+		p.allreduceAmong(&g, out, in, v.Size)
 	}
 	p.unpack(v.Recv, out)
 	return p.Built()
 }
 
-// allreduceLayered reduces up the levels above bottom, among the leaders of the first, and
-// broadcasts back down.
-func (p *plan) allreduceLayered(out, in mem.Addr, size, bottom int) {
-	in = p.reduceUp(out, in, size, 0, 1, bottom)
-	if c, member := p.team.subgroup(0, 0); member {
-		p.allreduceAmong(&c, out, in, size)
+// allreduceLayered reduces up the hierarchy, allreduces among the leaders of its first level, and broadcasts back down.
+func (p *plan) allreduceLayered(out, in mem.Addr, size int) {
+	in = p.reduceUp(out, in, size, 0, 1)
+	if g, member := p.team.leadersAt(0, 0); member {
+		p.allreduceAmong(&g, out, in, size)
 	}
-	p.bcastDown(datatype.Bytes(out, size), 0, 1, bottom)
+	p.bcastDown(datatype.Bytes(out, size), 0, 1, len(p.team.levels))
 }
 
-// allreduceAmong and its algorithms take packed vectors, which may be the same.
-func (p *plan) allreduceAmong(c *subgroup, out, in mem.Addr, size int) {
-	switch p.team.chooseReduction(c, size, &p.Reducer) {
+// allreduceAmong adds the steps of one algorithm. Each takes size packed bytes at in, and leaves the result at out,
+// which may be the same address.
+func (p *plan) allreduceAmong(g *subgroup, out, in mem.Addr, size int) {
+	switch p.team.chooseReduction(g, size, &p.Reducer) {
 	case flat:
-		p.allreduceFlat(c, out, in, size)
+		p.allreduceFlat(g, out, in, size)
 	case alongTree:
-		p.allreduceDoubling(c, out, in, size)
+		p.allreduceDoubling(g, out, in, size)
 	case sliced:
-		p.reduceSliced(c, out, in, size, sched.EveryRank)
+		p.reduceSliced(g, out, in, size, sched.EveryRank)
+	case slicedByTree:
+		p.reduceHalving(g, out, in, size, sched.EveryRank)
 	}
 }

@@ -10,11 +10,11 @@ import (
 // two ranks or many, and vectors too short to slice.
 //
 // Cost: log n rounds, in each of which a rank combines one vector and sends one, or at most two.
-func (p *plan) allreduceDoubling(c *subgroup, out, in mem.Addr, size int) {
+func (p *plan) allreduceDoubling(g *subgroup, out, in mem.Addr, size int) {
 	// A result cannot replace the one before, which is being sent, so two places take turns. The
 	// last turn is out's, unless the first would be too and the input is there.
-	rounds := tree.Height(c.size)
-	if rounds > 0 && tree.Above(c.me, c.size, rounds-1).Leaf() {
+	rounds := tree.Height(g.size)
+	if rounds > 0 && tree.Above(g.me, g.size, rounds-1).Leaf() {
 		rounds--
 	}
 	places := [2]mem.Addr{out}
@@ -25,9 +25,9 @@ func (p *plan) allreduceDoubling(c *subgroup, out, in mem.Addr, size int) {
 		places[0], places[1] = places[1], places[0]
 	}
 	for depth := rounds - 1; depth >= 0; depth-- {
-		f := tree.Above(c.me, c.size, depth)
-		p.sendToPartners(c, f, datatype.Bytes(in, size))
-		p.foldFrom(c, f.Partner(c.me), places[depth%2], in, size)
+		r := tree.Above(g.me, g.size, depth)
+		p.sendToPartners(g, r, datatype.Bytes(in, size))
+		p.foldFrom(g, r.Partner(g.me), places[depth%2], in, size)
 		in = places[depth%2]
 	}
 	p.move(out, in, size)

@@ -9,9 +9,9 @@ import (
 // short vectors among few ranks.
 //
 // Cost: 1 round, in which each rank sends and combines n-1 vectors.
-func (p *plan) allreduceFlat(c *subgroup, out, in mem.Addr, size int) {
-	for k := 1; k < c.size; k++ {
-		p.Send(datatype.Bytes(in, size), c.rank(c.after(k)))
+func (p *plan) allreduceFlat(g *subgroup, out, in mem.Addr, size int) {
+	for k := 1; k < g.size; k++ {
+		p.Send(datatype.Bytes(in, size), g.rank(g.after(k)))
 	}
-	p.foldAll(c, c.size, out, in, size, out != in)
+	p.foldAll(g, g.size, out, in, size, out != in)
 }

@@ -12,6 +12,9 @@ func (t *Team) Alltoall(send, recv *Blocks) error {
 			if send.Addr == InPlace {
 				send = recv
 			}
+			if t.relaysOnBoard(send, recv) {
+				return b.AlltoallRelayed(send, recv)
+			}
 			return b.Alltoall(send, recv)
 		}
 	}
@@ -25,7 +28,7 @@ func (t *Team) PlanAlltoall(send, recv *Blocks) (*sched.Schedule, error) {
 	}
 	p := t.plan()
 	switch {
-	case recv.Varying() || !t.forwards(recv.Bytes(0, 1)):
+	case recv.Varying() || !t.alltoallsByBruck(recv.Bytes(0, 1)):
 		p.alltoallPairs(send, recv)
 	case send.Addr == InPlace:
 		p.alltoallBruck(recv, recv)

@@ -7,29 +7,29 @@ import "gompi/core/datatype"
 //
 // Cost: log n rounds, in each of which a rank sends up to n/2 blocks in one message.
 func (p *plan) alltoallBruck(send, recv *Blocks) {
-	c, size := p.team.everyone(0), recv.Bytes(0, 1)
+	g, size := p.team.everyone(0), recv.Bytes(0, 1)
 	// Block k of held is the one that travels k ranks up in all.
-	held := datatype.Bytes(p.Scratch(2*c.size*size), c.size*size)
+	held := datatype.Bytes(p.Scratch(2*g.size*size), g.size*size)
 	out := held.Addr.Add(held.Count)
-	in := out.Add(c.size / 2 * size)
-	for k := range c.size {
-		p.Copy(held.Slice(k*size, size), send.Block(c.after(k)))
+	in := out.Add(g.size / 2 * size)
+	for k := range g.size {
+		p.Copy(held.Slice(k*size, size), send.Block(g.after(k)))
 	}
-	for digit := 1; digit < c.size; digit *= 2 {
+	for digit := 1; digit < g.size; digit *= 2 {
 		moved := 0
-		for k := digit; k < c.size; k += 2 * digit {
-			run := min(digit, c.size-k) * size
+		for k := digit; k < g.size; k += 2 * digit {
+			run := min(digit, g.size-k) * size
 			p.move(out.Add(moved), held.Addr.Add(k*size), run)
 			moved += run
 		}
-		p.Send(datatype.Bytes(out, moved), c.after(digit))
-		p.Recv(datatype.Bytes(in, moved), c.after(c.size-digit))
+		p.Send(datatype.Bytes(out, moved), g.after(digit))
+		p.Recv(datatype.Bytes(in, moved), g.after(g.size-digit))
 		p.Await()
-		for k, at := digit, 0; k < c.size; k, at = k+2*digit, at+digit*size {
+		for k, at := digit, 0; k < g.size; k, at = k+2*digit, at+digit*size {
 			p.move(held.Addr.Add(k*size), in.Add(at), min(digit*size, moved-at))
 		}
 	}
-	for k := range c.size {
-		p.Copy(recv.Block(c.after(c.size-k)), held.Slice(k*size, size))
+	for k := range g.size {
+		p.Copy(recv.Block(g.after(g.size-k)), held.Slice(k*size, size))
 	}
 }

@@ -12,14 +12,13 @@ var nothing = datatype.Bytes(0, 0)
 // Barrier returns when every rank has called it; in an inter team, every rank of the other side.
 func (t *Team) Barrier() error {
 	if b := t.nextBoard(); b != nil {
-		b.Barrier()
-		return nil
+		return b.Barrier()
 	}
 	var v sched.Vector
 	if err := t.bind(&v, 0, nothing, op.Bor); err != nil {
 		return err
 	}
-	return t.allreduceByMessages(&v)
+	return t.allreduceOffBoard(&v)
 }
 
 // PlanBarrier returns the schedule of Barrier.

@@ -10,14 +10,14 @@ func (t *Team) Bcast(b datatype.Buffer, root int) error {
 	if err := t.checkBcast(b, root); err != nil {
 		return err
 	}
-	if t.surveyed().near != nil {
-		return t.bcastNear(b, root)
+	if t.located().onHost != nil {
+		return t.bcastAcrossHosts(b, root)
 	}
-	return t.bcastOnOneLevel(b, root)
+	return t.bcastWhole(b, root)
 }
 
-// bcastOnOneLevel is Bcast for a team that has no near team, which is true of every near team.
-func (t *Team) bcastOnOneLevel(b datatype.Buffer, root int) error {
+// bcastWhole is Bcast for a team that is not split by hosts.
+func (t *Team) bcastWhole(b datatype.Buffer, root int) error {
 	if t.size == 2 && !t.Inter() {
 		return t.bcastPair(b, root)
 	}
@@ -57,27 +57,27 @@ func (p *plan) bcast(b datatype.Buffer, root int) {
 	if t := p.team; t.levels != nil {
 		p.bcastDown(b, root, 0, len(t.levels))
 	} else {
-		c := t.everyone(root)
-		p.bcastAmong(&c, b)
+		g := t.everyone(root)
+		p.bcastAmong(&g, b)
 	}
 }
 
-// bcastDown passes b down through the levels from top up to bottom. It enters each part once.
+// bcastDown passes b down the hierarchy, through the levels from top to just before bottom. It enters each part once.
 func (p *plan) bcastDown(b datatype.Buffer, root, top, bottom int) {
 	for depth := top; depth < bottom; depth++ {
-		if c, member := p.team.subgroup(depth, root); member {
-			p.bcastAmong(&c, b)
+		if g, member := p.team.leadersAt(depth, root); member {
+			p.bcastAmong(&g, b)
 		}
 	}
 }
 
-func (p *plan) bcastAmong(c *subgroup, b datatype.Buffer) {
-	switch p.team.chooseBcast(c, b.Size()) {
+func (p *plan) bcastAmong(g *subgroup, b datatype.Buffer) {
+	switch p.team.chooseBcast(g, b.Size()) {
 	case flat:
-		p.bcastFlat(c, b)
+		p.bcastFlat(g, b)
 	case alongTree:
-		p.bcastTree(c, b)
-	case sliced:
-		p.bcastSliced(c, b)
+		p.bcastTree(g, b)
+	case slicedByTree:
+		p.bcastScattered(g, b)
 	}
 }

@@ -6,12 +6,12 @@ import "gompi/core/datatype"
 // waits for another to be given a CPU.
 //
 // Cost: 1 round, in which the root sends n-1 vectors.
-func (p *plan) bcastFlat(c *subgroup, b datatype.Buffer) {
-	if c.me != c.root {
-		p.Recv(b, c.rootRank)
+func (p *plan) bcastFlat(g *subgroup, b datatype.Buffer) {
+	if g.me != g.root {
+		p.Recv(b, g.rootRank)
 	} else {
-		for k := 1; k < c.size; k++ {
-			p.Send(b, c.rank(c.after(k)))
+		for k := 1; k < g.size; k++ {
+			p.Send(b, g.rank(g.after(k)))
 		}
 	}
 	p.Await()

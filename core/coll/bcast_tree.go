@@ -9,16 +9,16 @@ import (
 // between hosts.
 //
 // Cost: log n rounds; n-1 vectors in all, of which a rank sends at most log n.
-func (p *plan) bcastTree(c *subgroup, b datatype.Buffer) {
-	for f := tree.Over(0, c.size); !f.Leaf(); {
-		own, other := f.Halves(c.me)
-		if leader := f.Leader(c.root); leader == c.me {
-			p.Send(b, c.rank(other.Leader(c.root)))
-		} else if own.Leader(c.root) == c.me {
-			p.Recv(b, c.rank(leader))
+func (p *plan) bcastTree(g *subgroup, b datatype.Buffer) {
+	for r := tree.Over(0, g.size); !r.Leaf(); {
+		own, other := r.Halves(g.me)
+		if leader := r.Leader(g.root); leader == g.me {
+			p.Send(b, g.rank(other.Leader(g.root)))
+		} else if own.Leader(g.root) == g.me {
+			p.Recv(b, g.rank(leader))
 			p.Await()
 		}
-		f = own
+		r = own
 	}
 	p.Await()
 }

@@ -2,13 +2,14 @@ package coll
 
 import (
 	"gompi/core/coll/board"
+	"gompi/core/coll/tree"
 	"gompi/core/op"
 	"gompi/internal/door"
 	"gompi/shmem"
 )
 
-// nextBoard returns the board for a blocking call, or nil if it must use messages. All ranks get the
-// same answer. A team gets its board only after some calls, so one that is soon freed never pays.
+// nextBoard returns the board for a blocking call, or nil if the call must use messages. All ranks get the same
+// answer. A team gets its board only after a number of calls, so that one which is soon freed never pays for it.
 func (t *Team) nextBoard() *board.Board {
 	if b := t.readyBoard(); b != nil {
 		return b
@@ -16,63 +17,67 @@ func (t *Team) nextBoard() *board.Board {
 	return t.nextBoardSlow()
 }
 
-// readyBoard is nextBoard if the team has one already, and otherwise nil.
+// readyBoard returns the board if the team already has one, and otherwise nil.
 func (t *Team) readyBoard() *board.Board {
-	if b := t.board; b != nil && !b.Exhausted() {
+	if b := t.board; b != nil && b.Usable() {
 		return b
 	}
 	return nil
 }
 
-// fitsBoard reports whether a team that has been surveyed is of a shape that works in shared memory.
-func (t *Team) fitsBoard() bool {
-	return !t.Inter() && t.oneJob && !t.distant && t.levels == nil && t.size >= 2 && t.size <= board.MaxRanks
-}
+// sharesMemory reports whether a team has several ranks, all of which map one host's segment. Its placement must be known.
+func (t *Team) sharesMemory() bool { return !t.Inter() && t.oneJob && !t.distant && t.size >= 2 }
 
 func (t *Team) nextBoardSlow() *board.Board {
-	s := t.pool.messages.Settings
-	if !t.surveyed().fitsBoard() {
+	if !t.located().sharesMemory() || t.size > board.MaxRanks || t.channel.Guard.Err() != nil {
 		return nil
 	}
-	if t.boardless++; t.boardless > s.CollBoardAfter {
-		// The set-up's own collectives come through here too, and must find no board due.
+	if t.boardless++; t.boardless > t.pool.messages.Settings.CollBoardAfter {
+		// The set-up's own collectives come through here too, and must find that no board is due.
 		t.boardless = -boardRetry
 		t.leaveBoard() // one that has run out of stamps
 		t.setUpBoard() //door:recurses 1
 	}
-	return t.board
+	return t.readyBoard()
 }
 
-// setUpBoard has rank 0 allocate a board and the others map it. It stands only if all of them could.
+// setUpBoard has rank 0 allocate a board and the others map it. The team keeps it only if all of them could.
 func (t *Team) setUpBoard() {
-	e, segment := t.pool, t.pool.messages.Segment
-	sizes := t.boardConfig()
-	size := sizes.Bytes(t.size)
+	pool, messages, config := t.pool, t.pool.messages, t.boardConfig()
+	size, node := config.Bytes(t.size), int(messages.Self().Place.Memory)
 
-	// Another thread may set up a board while this one waits, so the place is taken first.
-	e.boards++
-	allowed := e.boards <= e.messages.Settings.CollBoards
+	// Another thread may set up a board while this one waits, so this one is counted from the start.
+	pool.boards++
+	allowed := pool.boards <= messages.Settings.CollBoards
 	var block shmem.Block
 	if allowed && t.Rank() == 0 {
-		block, _ = segment.AllocOptional(size, int(e.messages.Self().Place.Memory))
+		block, _ = messages.Segment.AllocOptional(size, node)
 	}
-	offset := [1]int{}
+	allocated := [2]int{1: node}
 	if block.Addr != 0 {
-		offset[0] = block.Offset
+		allocated[0] = block.Offset
 	}
-	err := BcastValues(t, offset[:], 0)
-	if allowed && t.Rank() != 0 && err == nil && offset[0] != 0 {
-		block, _ = segment.Map(offset[0], size)
+	err := BcastValues(t, allocated[:], 0)
+	if allowed && t.Rank() != 0 && err == nil && allocated[0] != 0 {
+		if block, _ = messages.Segment.Map(allocated[0], size); block.Addr != 0 && node != allocated[1] {
+			config.Place(block, t.Rank(), node)
+		}
 	}
 	mapped := [1]int{min(int(block.Addr), 1)}
 	if err := t.AllreduceInts(mapped[:], op.Min); err != nil || mapped[0] == 0 {
-		if e.boards--; block.Addr != 0 {
+		if pool.boards--; block.Addr != 0 {
 			block.Unmap() // nobody has touched it, so it holds no memory
 		}
 		return
 	}
-	door.Ordinary(func() { t.board = board.New(e.messages, &t.channel, block, sizes) })
-	t.boardless = e.messages.Settings.CollBoardAfter
+	door.Ordinary(func() {
+		var siteOf func(int) tree.Site
+		if t.levels != nil {
+			siteOf = t.site
+		}
+		t.board = board.New(messages, &t.channel, block, config, siteOf)
+	})
+	t.boardless = messages.Settings.CollBoardAfter
 }
 
 func (t *Team) leaveBoard() {

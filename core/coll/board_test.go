@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"testing"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -13,6 +14,7 @@ import (
 	"gompi/core/p2p"
 	"gompi/core/progress"
 	"gompi/core/sched"
+	"gompi/internal/mem"
 )
 
 func (m *member) sumOfRanks(team *Team) {
@@ -125,24 +127,41 @@ func TestAReductionPlannedDuringAnotherLeavesItsOperation(t *testing.T) {
 	})
 }
 
-func TestNearTeamsUseBoardsAndNoBoardSpansCaches(t *testing.T) {
-	runTeam(t, machines[2].job(10, env{"BOARD_AFTER": "0"}), func(m *member) {
-		if m.sumOfRanks(m.Team); m.board != nil || m.near.board == nil || m.near.size != 3-m.Rank()%5/3 {
-			t.Errorf("rank %d has a near team of %d", m.Rank(), m.near.size)
+func TestEachHostHasABoardThatSpansItsCaches(t *testing.T) {
+	runTeam(t, machines[3].job(8, env{"BOARD_AFTER": "0"}), func(m *member) {
+		if m.sumOfRanks(m.Team); m.board != nil || m.onHost.board == nil || m.onHost.size != 4 || m.onHost.board.OneGroup() {
+			t.Errorf("rank %d has a team of %d on its host", m.Rank(), m.onHost.size)
 		}
 	})
 }
 
-func TestALargeTeamsBoardIsSmall(t *testing.T) {
-	for _, ranks := range []int{board.RoomyRanks + 1, 64, 100, board.MaxRanks} {
-		sizes := layout{nodes: 1, caches: 1, cores: ranks}.teams(t)[0].surveyed().boardConfig()
-		if sizes.Bytes(ranks) > 66<<20 || sizes.Area < board.LeastChunks*sizes.Chunk {
-			t.Errorf("%d ranks map %d bytes, with %+v", ranks, sizes.Bytes(ranks), sizes)
+func TestABoardGrowsNoFasterThanItsTeam(t *testing.T) {
+	for _, ranks := range []int{board.ExchangeRanks + 1, 100, board.MaxRanks} {
+		c := layout{1, 1, 1, 1, ranks, false}.teams(t)[0].located().boardConfig()
+		if c.Bytes(ranks) > ranks*(2<<20+16<<10) || c.Area < board.PassesPerArea*c.Pass || c.Pass < max(c.Chunk, 2*mem.CacheLine*ranks) {
+			t.Errorf("%d ranks map %d bytes, with %+v", ranks, c.Bytes(ranks), c)
 		}
 	}
 }
 
-// Sizes and kinds change at every call, so slots change hands while other ranks run ahead.
+// A writer wakes only the ranks that have asked it to. One that it missed would sleep for a long time.
+func TestALateRankWakesThoseThatSleep(t *testing.T) {
+	runTeam(t, machines[4].job(16, env{"BOARD_AFTER": "0"}), func(m *member) {
+		m.pool.messages.Progress.Policy.Sleep = time.Hour
+		addr, _ := m.words(1)
+		for late := range m.size {
+			if m.Rank() == late {
+				time.Sleep(3 * time.Millisecond)
+			}
+			m.sumOfRanks(m.Team)
+			for range 70 { // the root runs out of cells, and sleeps until the others are done with them
+				m.check(m.Bcast(datatype.Bytes(addr, 8), late))
+			}
+		}
+	})
+}
+
+// Sizes and kinds change at every call, so exchange buffers change hands while other ranks run ahead.
 func TestMutualCallsAmongOthers(t *testing.T) {
 	tries := []func(*member, trial){tryAlltoall, tryAlltoall, tryAllgather, tryReduction, tryBcast,
 		func(m *member, _ trial) { m.check(m.Barrier()) }}

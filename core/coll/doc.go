@@ -1,15 +1,21 @@
-// Package coll holds the collective operations. Communicators, windows and files each have a Team,
-// and call them on it. docs/collectives.md gives every algorithm's cost.
+// Package coll holds the collective operations. Every communicator, window and file has a Team, and calls
+// them on it. docs/collectives.md has each algorithm's cost, and the steps for adding one.
 //
-// A collective X has one file, which checks its arguments and picks an algorithm, and one more for
-// each algorithm. PlanX writes the algorithm's messages into a schedule, which the caller runs,
-// starts or keeps. The blocking X does the same unless the team has a board: shared memory on which
-// each rank posts and the others read, with no matching. All choices are made in thresholds.go.
+// A collective is carried out in one of two ways:
 //
-// Every reduction groups its operands by the tree of tree.go, within the levels of hierarchy.go.
-// Floating-point results therefore have the same bits whichever algorithm finds them.
+//   - As a schedule of messages (package sched). PlanX writes the schedule of collective X, which the caller
+//     then runs, starts in the background, or keeps as a persistent request. Every collective can be done so.
+//   - On a board (package board), which is shared memory that the ranks of one host read and write directly.
+//     Only the blocking call X does this, and only once the team has a board.
 //
-// All of it runs behind the direct door, but for the set-up of a hierarchy or a board.
+// Each collective has a file that checks its arguments and shows all its routes, such as allreduce.go, and a
+// file for each algorithm made of messages, such as allreduce_doubling.go. Every condition that chooses
+// between algorithms is in thresholds.go.
+//
+// All reductions bracket their operands as package tree says, so a floating-point result has the same bits
+// whichever algorithm computes it.
+//
+// Everything here runs behind the direct door, and so allocates only inside door.Ordinary; see docs/doors.md.
 //
 // Like every Go package of gompi, it is internal and may change in any release.
 package coll

@@ -2,6 +2,7 @@ package coll
 
 import (
 	"runtime"
+	"slices"
 	"testing"
 
 	"gompi/core/datatype"
@@ -71,9 +72,49 @@ func TestRanksThatDisagreeOnASizeGetErrorsAndStayInStep(t *testing.T) {
 	}
 }
 
+// In a tree of several groups, the ranks that disagree may never read each other's posts, and may be in different algorithms.
+func TestRanksOfADeepTreeThatDisagreeOnASizeAllReturn(t *testing.T) {
+	const ranks = 16
+	runTeam(t, machines[4].job(ranks, env{"BOARD_AFTER": "0", "CHUNK": "4K", "FLAT_RANKS": "2"}), func(m *member) {
+		for _, sizes := range [][2]int{{2, 1}, {1, 0}, {1, 9000}, {9000, 3}, {9000, 5000}} {
+			for _, odd := range [][]int{{0}, {15}, {1, 5, 9, 13}} { // the last is a whole NUMA node
+				m.startOver(true)
+				count := sizes[0]
+				if slices.Contains(odd, m.Rank()) {
+					count = sizes[1]
+				}
+				in, _ := m.words(ranks * count)
+				out, values := m.words(ranks*count + 1)
+				values[ranks*count] = 77
+				one := datatype.Buffer{Addr: out, Count: count, Type: datatype.Int64}
+				given := datatype.Buffer{Addr: in, Count: count, Type: datatype.Int64}
+
+				if m.Allreduce(in, one, op.Sum) == nil || m.Allgather(given, Equal(one)) == nil {
+					t.Errorf("rank %d: an allreduce or an allgather of %v items succeeded", m.Rank(), sizes)
+				}
+				if err := m.Reduce(in, one, op.Sum, 2); m.Rank() == 2 && err == nil {
+					t.Errorf("a reduce of %v items succeeded", sizes)
+				}
+				if err := m.Scan(in, one, op.Sum); (err == nil) != (m.Rank() < max(odd[0], 1)) {
+					t.Errorf("rank %d: a scan of %v items gave %v", m.Rank(), sizes, err)
+				}
+				if err := m.Bcast(one, 2); (err == nil) != (count == sizes[0]) {
+					t.Errorf("rank %d: a broadcast of %v items gave %v", m.Rank(), sizes, err)
+				}
+				if err := m.Alltoall(Equal(given), Equal(one)); err == nil && count == min(sizes[0], sizes[1]) {
+					t.Errorf("rank %d: an all-to-all of %v items truncated nothing", m.Rank(), sizes)
+				}
+				if m.sumOfRanks(m.Team); values[ranks*count] != 77 {
+					t.Errorf("rank %d: a buffer overflowed", m.Rank())
+				}
+			}
+		}
+	})
+}
+
 // An operation that calls MPI, or another thread while it runs, advances schedules in its middle.
 func TestAnOperationMayReenterTheEngine(t *testing.T) {
-	for _, name := range []string{"flat", "tree", "sliced", "board"} {
+	for _, name := range []string{"flat", "tree", "sliced", "halving", "board", "deep"} {
 		runTeam(t, oneCache.job(5, forcings[name]), func(m *member) {
 			add := userOp(m, func(x, y uint64) uint64 {
 				m.pool.messages.Progress.Poll()
@@ -123,7 +164,7 @@ func TestAnOperationThatForbidsChunksSeesWholeVectors(t *testing.T) {
 }
 
 func TestSteadyCollectivesAllocateNothing(t *testing.T) {
-	for _, name := range []string{"flat", "sliced", "board"} {
+	for _, name := range []string{"flat", "sliced", "board", "deep"} {
 		runTeam(t, oneCache.job(3, forcings[name]), func(m *member) {
 			in, _ := m.words(300)
 			out, _ := m.words(300)

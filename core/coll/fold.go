@@ -11,8 +11,8 @@ const maxHeight = 31
 
 // foldFrom receives a vector from one member and leaves in dst its combination with mine, the lower
 // member's on the left. If dst is mine, that must not be on its way to anyone.
-func (p *plan) foldFrom(c *subgroup, member int, dst, mine mem.Addr, size int) {
-	from, mineFirst := c.rank(member), c.me < member
+func (p *plan) foldFrom(g *subgroup, member int, dst, mine mem.Addr, size int) {
+	from, mineFirst := g.rank(member), g.me < member
 	if p.Reducer.Streams() {
 		p.RecvFold(dst, mine, mineFirst, size, from)
 		p.Await()
@@ -34,20 +34,20 @@ func (p *plan) foldFrom(c *subgroup, member int, dst, mine mem.Addr, size int) {
 // foldAll receives a vector from each other member below limit, and leaves in dst the combination
 // of all those members' vectors. Unless the caller says that dst is idle, it is written only when
 // earlier sends are over.
-func (p *plan) foldAll(c *subgroup, limit int, dst, mine mem.Addr, size int, idle bool) {
+func (p *plan) foldAll(g *subgroup, limit int, dst, mine mem.Addr, size int, idle bool) {
 	switch {
-	case limit == 2 && c.me < 2 && idle:
-		p.foldFrom(c, 1-c.me, dst, mine, size)
+	case limit == 2 && g.me < 2 && idle:
+		p.foldFrom(g, 1-g.me, dst, mine, size)
 		return
-	case limit == 1 && c.me == 0:
+	case limit == 1 && g.me == 0:
 		p.Await()
 		p.move(dst, mine, size)
 		return
 	}
 	room := p.borrow(limit * size)
 	for member := range limit {
-		if member != c.me {
-			p.Recv(datatype.Bytes(room.Add(member*size), size), c.rank(member))
+		if member != g.me {
+			p.Recv(datatype.Bytes(room.Add(member*size), size), g.rank(member))
 		}
 	}
 	p.Await()
@@ -60,10 +60,10 @@ func (p *plan) foldAll(c *subgroup, limit int, dst, mine mem.Addr, size int, idl
 	for member, top := 0, -1; member < limit && size > 0; member++ {
 		result, last := room.Add(member*size), member == limit-1
 		top++
-		if stack[top] = result; member == c.me {
+		if stack[top] = result; member == g.me {
 			stack[top] = mine
 		}
-		for ranges := tree.Merges(member, c.size); top > 0 && (ranges > 0 || last); ranges-- {
+		for ranges := tree.Merges(member, g.size); top > 0 && (ranges > 0 || last); ranges-- {
 			if top--; last && top == 0 {
 				result = dst
 			}

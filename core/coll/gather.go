@@ -3,7 +3,6 @@ package coll
 import (
 	"gompi/core/datatype"
 	"gompi/core/sched"
-	"gompi/internal/mem"
 )
 
 // Gather copies each rank's buffer to its block of the root's recv, which other ranks do not use.
@@ -48,18 +47,27 @@ func (t *Team) planGather(send datatype.Buffer, recv *Blocks, root int, equal bo
 	}
 	switch {
 	case root == NoRoot:
-	case equal && !t.Inter() && t.forwards(blocks.Bytes(0, 1)):
-		var all mem.Addr
-		if isRoot {
-			all, send = p.stagingBlocks(recv, t.size), t.ownIfInPlace(send, recv)
-		}
-		if p.gatherTree(all, send, blocks, root); isRoot {
-			p.unpackBlocks(recv, t.size, all)
-		}
-	default:
+	case !equal && !isRoot && t.sendsCounts():
+		p.moveVarying(send, root, true)
+	case !p.byTree(blocks, root, equal):
 		p.gatherFlat(send, recv, root)
+	case isRoot:
+		all := p.stagingBlocks(recv, t.size)
+		p.gatherTree(all, t.ownIfInPlace(send, recv), recv, root)
+		p.unpackBlocks(recv, t.size, all)
+	default:
+		p.gatherTree(0, send, blocks, root)
 	}
 	return p.Built()
+}
+
+// byTree reports whether the blocks of a gather or a scatter travel along the tree. If they may differ, the root must
+// tell the others, and byTree adds the steps for that.
+func (p *plan) byTree(blocks *Blocks, root int, equal bool) bool {
+	if equal {
+		return p.team.gathersByTree(blocks.Bytes(0, 1))
+	}
+	return p.team.sendsCounts() && p.scatterSizes(blocks, root)
 }
 
 // ownIfInPlace returns b, or this rank's block if b is InPlace.

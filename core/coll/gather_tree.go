@@ -6,46 +6,49 @@ import (
 	"gompi/internal/mem"
 )
 
-// gatherTree has the leader of each range collect the blocks of its other half, from the leaves up. It
-// is for tiny blocks among many ranks. The root ends with all of them packed at all.
+// gatherTree has the leader of each range of the halving tree collect the blocks of its other half, from the
+// leaves up. It is for short blocks among many ranks. The root ends with all blocks packed at all.
 //
 // Cost: log n rounds; n-1 messages in all, of which the root receives log n.
 func (p *plan) gatherTree(all mem.Addr, send datatype.Buffer, blocks *Blocks, root int) {
-	b := p.branchOf(all, blocks, root)
-	p.Copy(b.part(tree.Over(b.me, b.me+1), blocks), send)
-	for f := b.Range; !f.Leaf(); {
-		own, other := f.Halves(b.me)
-		p.Recv(b.part(other, blocks), other.Leader(root))
-		f = own
+	p.gatherSubtree(p.subtreeOf(all, blocks, root), send, blocks, root)
+}
+
+func (p *plan) gatherSubtree(s subtree, send datatype.Buffer, blocks *Blocks, root int) {
+	p.Copy(s.part(tree.Over(s.me, s.me+1), blocks), send)
+	for r := s.Range; !r.Leaf(); {
+		own, other := r.Halves(s.me)
+		p.Recv(s.part(other, blocks), other.Leader(root))
+		r = own
 	}
 	p.Await()
-	if b.me != root {
-		p.Send(b.part(b.Range, blocks), b.parent)
+	if s.me != root {
+		p.Send(s.part(s.Range, blocks), s.parent)
 		p.Await()
 	}
 }
 
-// A branch is the largest range that a rank is the leader of, with its blocks packed.
-type branch struct {
+// A subtree is the largest range that a rank leads, with room for the blocks of all its ranks.
+type subtree struct {
 	tree.Range
 	me, parent int
 	data       mem.Addr
 }
 
-// branchOf returns this rank's branch, whose data is at all if it is the root.
-func (p *plan) branchOf(all mem.Addr, blocks *Blocks, root int) branch {
-	b := branch{Range: tree.Over(0, p.team.size), me: p.team.Rank(), data: all}
-	for b.Leader(root) != b.me {
-		b.parent = b.Leader(root)
-		b.Range, _ = b.Halves(b.me)
+// subtreeOf returns this rank's subtree. The root's has its data at all, and the others' in scratch memory.
+func (p *plan) subtreeOf(all mem.Addr, blocks *Blocks, root int) subtree {
+	s := subtree{Range: tree.Over(0, p.team.size), me: p.team.Rank(), data: all}
+	for s.Leader(root) != s.me {
+		s.parent = s.Leader(root)
+		s.Range, _ = s.Halves(s.me)
 	}
-	if b.me != root {
-		b.data = p.Scratch(blocks.Bytes(b.Lo, b.Hi))
+	if s.me != root {
+		s.data = p.Scratch(blocks.Bytes(s.Lo, s.Hi))
 	}
-	return b
+	return s
 }
 
-// part returns the blocks of a range within the branch.
-func (b *branch) part(f tree.Range, blocks *Blocks) datatype.Buffer {
-	return datatype.Bytes(b.data.Add(blocks.Bytes(b.Lo, f.Lo)), blocks.Bytes(f.Lo, f.Hi))
+// part returns the blocks of a range within the subtree.
+func (s *subtree) part(r tree.Range, blocks *Blocks) datatype.Buffer {
+	return datatype.Bytes(s.data.Add(blocks.Bytes(s.Lo, r.Lo)), blocks.Bytes(r.Lo, r.Hi))
 }

@@ -22,9 +22,11 @@ var forcings = map[string]env{
 	"defaults": {},
 	"flat":     {"BOARDS": "0", "FLAT_RANKS": "64", "SHORT": "1G"},
 	"tree":     {"BOARDS": "0", "FLAT_RANKS": "0", "SHORT": "1G", "TINY": "1G"},
-	"sliced":   {"BOARDS": "0", "FLAT_RANKS": "0", "SHORT": "0", "TINY": "0", "MIN_SLICE": "1", "MAX_SLICE": "200"},
+	"sliced":   {"BOARDS": "0", "FLAT_RANKS": "64", "SHORT": "0", "TINY": "0", "MIN_SLICE": "1", "MAX_SLICE": "200"},
 	"whole":    {"BOARD_AFTER": "0", "CHUNK": "1K", "SHORT": "1G"},
 	"board":    {"BOARD_AFTER": "0", "CHUNK": "1K", "SHORT": "0"},
+	"deep":     {"BOARD_AFTER": "0", "CHUNK": "1K", "FAN_IN": "2", "SHORT": "64", "MIN_SLICE": "1", "FLAT_RANKS": "2", "GOMPI_EAGER_LIMIT": "100"},
+	"halving":  {"BOARDS": "0", "FLAT_RANKS": "0", "SHORT": "0", "TINY": "8"},
 	"mapped":   {"BOARD_AFTER": "0", "CHUNK": "1K", "SHORT": "16", "GOMPI_EAGER_LIMIT": "100"},
 }
 
@@ -43,7 +45,9 @@ var (
 		oneCache,
 		{"uneven nodes", 1, func(rank int) topology.Place { return at(rank/5, rank/5*2+rank%5/3) }},
 		{"alternating nodes", 2, func(rank int) topology.Place { return at(rank%2, rank%2) }},
+		{"two sockets", 1, layout{1, 2, 2, 2, 2, true}.place},
 		{"five hosts", 5, oneCache.place},
+		{"a host for each", 100, oneCache.place},
 	}
 )
 

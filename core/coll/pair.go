@@ -6,13 +6,21 @@ import (
 	"gompi/core/sched"
 )
 
-// A blocking collective of two ranks that is one message needs no schedule. These are its two ends.
+// Between two ranks, a broadcast or a scan is just one message, and a blocking call sends it as such. That beats both a
+// schedule and a board, because a message can travel in the cache line that brought the last one the other way.
+
+func (t *Team) bcastPair(b datatype.Buffer, root int) error {
+	if t.Rank() == root {
+		return t.sendToOther(b)
+	}
+	return t.recvFromOther(b, nil)
+}
 
 func (t *Team) sendToOther(b datatype.Buffer) error {
 	return t.pool.messages.Send(&t.channel, b, 1-t.Rank(), t.sequence.Blocking(), p2p.Standard)
 }
 
-// recvFromOther wants a message that fills b. The fold may be nil.
+// recvFromOther receives a message that must fill b. A fold that is not nil combines the data as it arrives.
 func (t *Team) recvFromOther(b datatype.Buffer, fold *p2p.Fold) error {
 	messages, other, tag := t.pool.messages, 1-t.Rank(), t.sequence.Blocking()
 	got, ok := messages.TryRecv(&t.channel, b, other, tag, fold)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"sync"
 	"testing"
@@ -243,7 +244,7 @@ var tries = []func(*member, trial){tryBcast, tryGather, tryScatter, tryAllgather
 	tryReduction, tryReduction, tryReduction, tryReduction, func(m *member, _ trial) { m.check(m.Barrier()) }}
 
 func TestRandomCallsOnALargeBoard(t *testing.T) {
-	const ranks = board.RoomyRanks + 1
+	const ranks = board.ExchangeRanks + 1
 	runTeam(t, oversubscribed.job(ranks, forcings["board"]), func(m *member) {
 		random := rand.New(rand.NewPCG(1, 2))
 		for range 60 {
@@ -253,14 +254,35 @@ func TestRandomCallsOnALargeBoard(t *testing.T) {
 	})
 }
 
+// With fewer CPUs than ranks, waiting ranks never spin, and boards are shaped for taking turns. So here the ranks claim
+// a CPU each, and have a thread each, which the kernel interrupts at any instruction.
+func TestRandomCallsAmongSpinningRanks(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(64))
+	for _, l := range []layout{{1, 1, 1, 1, 3, false}, {1, 1, 1, 2, 2, false}, {1, 1, 1, 1, 8, false}, {1, 1, 1, 1, 17, false},
+		{1, 2, 1, 3, 5, true}, {1, 1, 1, 1, 64, false}, {1, 2, 2, 2, 8, false}} {
+		t.Run(l.String(), func(t *testing.T) {
+			settings := env{"BOARD_AFTER": "0", "GOMPI_SPINS": "100", "GOMPI_YIELD_TIME": "50"}
+			runTeam(t, machine{"", 1, l.place}.job(l.ranks(), settings), func(m *member) {
+				random := rand.New(rand.NewPCG(4, uint64(m.size)))
+				for range 40 + 1000/m.size {
+					m.startOver(random.IntN(2) == 0)
+					c := drawTrial(random, m.size)
+					c.planned, c.count = false, min(c.count, 20_000/m.size)
+					tries[random.IntN(len(tries))](m, c)
+				}
+			})
+		})
+	}
+}
+
 func TestRandomCallsUnderEveryAlgorithm(t *testing.T) {
 	for i, machine := range machines {
 		for name, forcing := range forcings {
-			for _, ranks := range [][]int{{1, 2, 3, 7}, {2, 3, 4, 13}, {6, 11}, {8}, {9}}[i] {
+			for _, ranks := range [][]int{{1, 2, 3, 7}, {2, 3, 4, 13}, {6, 11}, {8}, {16}, {9}, {7}}[i] {
 				t.Run(fmt.Sprintf("%s/%s/%d", machine.name, name, ranks), func(t *testing.T) {
 					runTeam(t, machine.job(ranks, forcing), func(m *member) {
 						random := rand.New(rand.NewPCG(uint64(ranks), uint64(len(name)+i)))
-						for range 100 {
+						for range 70 {
 							m.startOver(random.IntN(3*ranks) != m.Rank())
 							tries[random.IntN(len(tries))](m, drawTrial(random, ranks))
 						}

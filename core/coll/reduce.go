@@ -1,7 +1,6 @@
 package coll
 
 import (
-	"gompi/core/coll/board"
 	"gompi/core/datatype"
 	"gompi/core/op"
 	"gompi/core/sched"
@@ -18,10 +17,24 @@ func (t *Team) Reduce(send mem.Addr, recv datatype.Buffer, o *op.Op, root int) e
 }
 
 func (t *Team) reduce(v *sched.Vector, root int) error {
-	if b := t.nextBoard(); b != nil && takes(b, v) {
+	if b := t.nextBoard(); b != nil && b.CanReduce(v) {
 		return t.reduceOnBoard(v, root)
 	}
 	return run(t.planReduce(v, root))
+}
+
+// reduceOnBoard serves both reduce and allreduce, whose root is sched.EveryRank.
+func (t *Team) reduceOnBoard(v *sched.Vector, root int) error {
+	b, mapped := t.board, t.worthMapping(v)
+	if mapped && b.OneGroup() {
+		if over, err := b.ReduceMapped(v, root, t.prefersMapped(v)); over {
+			return err
+		}
+	}
+	if t.slicesOnBoard(v) {
+		return b.ReduceSliced(v, root, mapped)
+	}
+	return b.ReduceTree(v, root)
 }
 
 // PlanReduce returns the schedule of Reduce.
@@ -33,6 +46,7 @@ func (t *Team) PlanReduce(send mem.Addr, recv datatype.Buffer, o *op.Op, root in
 	return t.planReduce(&v, root)
 }
 
+// bindRooted is bind for a reduce, in which only the root has a receive buffer.
 func (t *Team) bindRooted(v *sched.Vector, send mem.Addr, recv datatype.Buffer, o *op.Op, root int) error {
 	if err := t.checkRoot(root); err != nil {
 		return err
@@ -52,8 +66,8 @@ func (t *Team) bindRooted(v *sched.Vector, send mem.Addr, recv datatype.Buffer, 
 
 func (t *Team) planReduce(v *sched.Vector, root int) (*sched.Schedule, error) {
 	p := t.planReduction(v)
-	if t.triesMapped(v) {
-		p.tryMapped(board.NewMapped(v, t.Rank(), root, t.prefersMapped(v)))
+	if t.plansMapped(v) {
+		p.tryMapped(v, root)
 	}
 	switch {
 	case t.Inter():
@@ -68,50 +82,42 @@ func (t *Team) planReduce(v *sched.Vector, root int) (*sched.Schedule, error) {
 	return p.Built()
 }
 
-// reduce leaves the result in the root's out. Other ranks pass room for partial results, or 0.
+// reduce leaves the result in the root's out. Other ranks pass either room for partial results, or 0.
 func (p *plan) reduce(out, in mem.Addr, size, root int) {
 	if t := p.team; t.layered(&p.Reducer) {
-		p.reduceUp(out, in, size, root, 0, len(t.levels))
+		p.reduceUp(out, in, size, root, 0)
 	} else {
-		c := t.everyone(root)
-		p.reduceAmong(&c, out, in, size)
+		g := t.everyone(root)
+		p.reduceAmong(&g, out, in, size)
 	}
 }
 
-// reduceUp reduces through the levels above bottom, up to top. A vector leaves each part once. It
-// returns where this rank has the result for the highest part that it leads.
-func (p *plan) reduceUp(out, in mem.Addr, size, root, top, bottom int) mem.Addr {
-	for depth := bottom - 1; depth >= top; depth-- {
-		c, member := p.team.subgroup(depth, root)
+// reduceUp reduces through the levels of the hierarchy, from the last up to top, so that only one vector leaves each
+// part. It returns where this rank has the result for the largest part that it leads.
+func (p *plan) reduceUp(out, in mem.Addr, size, root, top int) mem.Addr {
+	for depth := len(p.team.levels) - 1; depth >= top; depth-- {
+		g, member := p.team.leadersAt(depth, root)
 		if !member {
 			break
 		}
-		if out == 0 && c.me == c.root {
+		if out == 0 && g.me == g.root {
 			out = p.Scratch(size)
 		}
-		p.reduceAmong(&c, out, in, size)
+		p.reduceAmong(&g, out, in, size)
 		in = out
 	}
 	return in
 }
 
-func (p *plan) reduceAmong(c *subgroup, out, in mem.Addr, size int) {
-	switch p.team.chooseReduction(c, size, &p.Reducer) {
+func (p *plan) reduceAmong(g *subgroup, out, in mem.Addr, size int) {
+	switch p.team.chooseReduction(g, size, &p.Reducer) {
 	case flat:
-		p.reduceFlat(c, out, in, size)
+		p.reduceFlat(g, out, in, size)
 	case alongTree:
-		p.reduceTree(c, out, in, size)
+		p.reduceTree(g, out, in, size)
 	case sliced:
-		p.reduceSliced(c, out, in, size, c.root)
+		p.reduceSliced(g, out, in, size, g.root)
+	case slicedByTree:
+		p.reduceHalving(g, out, in, size, g.root)
 	}
-}
-
-// reduceOnBoard serves reduce and allreduce.
-func (t *Team) reduceOnBoard(v *sched.Vector, root int) error {
-	if t.triesMapped(v) {
-		if over, err := t.board.ReduceMapped(v, root, t.prefersMapped(v)); over {
-			return err
-		}
-	}
-	return t.board.Reduce(v, root, t.slicesOnBoard(v))
 }

@@ -8,41 +8,52 @@ import (
 	"gompi/internal/mem"
 )
 
-// A mappedPlan is the state of mapped.go's reduction in a schedule. It lies in scratch memory.
+// A mappedPlan is the state of a board.Mapped reduction in a schedule, where the ranks tell each other by messages
+// what they would otherwise post on a board. It lies in scratch memory, and is followed there by its tables.
 type mappedPlan struct {
 	board.Mapped
 	rank, ranks int
-	closing     int      // the steps between the reduction itself and those of the other algorithm
-	tables      mem.Addr // for each rank: its board.Locations; then its operand; its failure; its merges
+	closing     int // the number of steps between the reduction itself and the steps of the other algorithm
 }
 
-func (m *mappedPlan) all() []board.Locations { return mem.Slice[board.Locations](m.tables, m.ranks) }
+// The tables have an entry for each rank. After that of locations come these, with a word for each entry.
+const (
+	failuresTable = iota
+	operandsTable
+	mergesTable
+	wordTables
+)
 
-func (m *mappedPlan) column(i int) mem.Addr {
-	return m.tables.Add(m.ranks * (mem.SizeOf[board.Locations]() + 8*i))
+func (m *mappedPlan) locations() []board.Locations {
+	return mem.Slice[board.Locations](mem.Of(m).Add(mem.SizeOf[mappedPlan]()), m.ranks)
 }
 
-func (m *mappedPlan) failures() []int { return mem.Slice[int](m.column(1), m.ranks) }
+func (m *mappedPlan) table(i int) mem.Addr {
+	return mem.Of(&m.locations()[0]).Add(m.ranks * (mem.SizeOf[board.Locations]() + 8*i))
+}
 
-// tryMapped adds the steps of a mapped reduction. If it succeeds, it ends the schedule.
-func (p *plan) tryMapped(reduction board.Mapped) {
-	n := p.team.size
-	state := p.Scratch(mem.SizeOf[mappedPlan]() + n*(mem.SizeOf[board.Locations]()+3*8))
+func (m *mappedPlan) failures() []bool { return mem.Slice[bool](m.table(failuresTable), m.ranks) }
+
+// tryMapped adds the steps of a mapped reduction. If all buffers can be mapped, those steps end the schedule. If not,
+// it goes on to the steps that the caller adds next.
+func (p *plan) tryMapped(v *sched.Vector, root int) {
+	t := p.team
+	state := p.Scratch(mem.SizeOf[mappedPlan]() + t.size*(mem.SizeOf[board.Locations]()+8*wordTables))
 	if state == 0 {
 		return
 	}
 	m := mem.At[mappedPlan](state)
-	*m = mappedPlan{Mapped: reduction, rank: p.team.Rank(), ranks: n, tables: state.Add(mem.SizeOf[mappedPlan]())}
+	*m = mappedPlan{Mapped: board.NewMapped(v, t.Rank(), root, t.prefersMapped(v)), rank: t.Rank(), ranks: t.size}
 	p.Call(shareStep, state)
-	p.tellAll(m.tables, mem.SizeOf[board.Locations]())
+	p.tellAll(mem.Of(&m.locations()[0]), mem.SizeOf[board.Locations]())
 	p.Call(reduceStep, state)
 	before := len(p.Steps())
-	p.tellAll(m.column(1), 8)
+	p.tellAll(m.table(failuresTable), 1)
 	p.Call(collectStep, state)
 	m.closing = len(p.Steps()) - before
 }
 
-// tellAll fills a table that has an entry for each rank, of which each knows its own.
+// tellAll allgathers a table with an entry of size bytes for each rank, in place.
 func (p *plan) tellAll(table mem.Addr, size int) {
 	blocks := Equal(datatype.Bytes(table, size))
 	p.allgatherFlat(blocks.Block(p.team.Rank()), blocks)
@@ -51,8 +62,8 @@ func (p *plan) tellAll(table mem.Addr, size int) {
 func shareStep(s *sched.Schedule, state mem.Addr) (int, error) {
 	m := mem.At[mappedPlan](state)
 	m.Share(s.Space())
-	clear(m.all())
-	m.all()[m.rank] = m.Own
+	clear(m.locations())
+	m.locations()[m.rank] = m.Own
 	return 0, nil
 }
 
@@ -60,7 +71,7 @@ func shareStep(s *sched.Schedule, state mem.Addr) (int, error) {
 func (m *mappedPlan) giveUp(s *sched.Schedule) error {
 	err := s.Guard().Err()
 	if err != nil {
-		if m.Own != (board.Locations{Size: m.Size}) {
+		if m.Shared() {
 			s.Guard().Quiesce()
 		}
 		m.Unshare(s.Space())
@@ -73,21 +84,21 @@ func reduceStep(s *sched.Schedule, state mem.Addr) (int, error) {
 	if err := m.giveUp(s); err != nil {
 		return sched.Rest, err
 	}
-	if !m.Possible(m.all()) {
+	if !m.Possible(m.locations()) {
 		m.Unshare(s.Space())
-		for rank, v := range m.all() {
-			if v.Size != m.Size {
-				return sched.Rest, sched.Mismatch(v.Size, m.Size, rank)
+		for rank, v := range m.locations() {
+			if v.Size != m.Own.Size {
+				return sched.Rest, sched.Mismatch(v.Size, m.Own.Size, rank)
 			}
 		}
 		return m.closing, nil
 	}
-	o := board.Operands{At: mem.Slice[mem.Addr](m.column(0), m.ranks), Merges: mem.Slice[uint8](m.column(2), m.ranks)}
-	for rank := range o.Merges {
-		o.Merges[rank] = uint8(tree.Merges(rank, m.ranks))
+	merges := mem.Slice[uint8](m.table(mergesTable), m.ranks)
+	for rank := range merges {
+		merges[rank] = uint8(tree.Merges(rank, m.ranks))
 	}
-	err := m.ReduceSlice(s.Space(), &s.Reducer, &o, m.all())
-	m.failures()[m.rank] = board.Failure(err)
+	err := m.ReduceSlice(s.Space(), &s.Reducer, m.locations(), mem.Slice[mem.Addr](m.table(operandsTable), m.ranks), merges)
+	m.failures()[m.rank] = err != nil
 	return 0, err
 }
 
@@ -99,7 +110,7 @@ func collectStep(s *sched.Schedule, state mem.Addr) (int, error) {
 	m.Collect(s.Space(), &s.Reducer, m.ranks)
 	m.Unshare(s.Space())
 	for rank, failed := range m.failures() {
-		if failed != 0 {
+		if failed {
 			return sched.Rest, board.ErrPartFailed(rank)
 		}
 	}

@@ -10,11 +10,11 @@ import (
 //
 // Cost: 1 round, in which each rank sends and combines n-1 blocks.
 func (p *plan) reduceScatterFlat(recv datatype.Buffer, in mem.Addr, blocks *Blocks, inPlace bool) {
-	c := p.team.everyone(0)
+	g := p.team.everyone(0)
 	var mine mem.Addr
-	for rank := range c.size {
+	for rank := range g.size {
 		block := datatype.Bytes(in, blocks.Bytes(rank, rank+1))
-		if in = in.Add(block.Count); rank == c.me {
+		if in = in.Add(block.Count); rank == g.me {
 			mine = block.Addr
 		} else {
 			p.Send(block, rank)
@@ -26,6 +26,6 @@ func (p *plan) reduceScatterFlat(recv datatype.Buffer, in mem.Addr, blocks *Bloc
 	} else {
 		out = p.staging(recv)
 	}
-	p.foldAll(&c, c.size, out, mine, recv.Size(), true)
+	p.foldAll(&g, g.size, out, mine, recv.Size(), true)
 	p.unpack(recv, out)
 }

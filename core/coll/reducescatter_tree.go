@@ -26,7 +26,7 @@ func (p *plan) reduceToFirst(in mem.Addr, size int) (out mem.Addr) {
 func (p *plan) scatterPacked(recv datatype.Buffer, data mem.Addr, blocks *Blocks) {
 	t := p.team
 	switch {
-	case t.forwards(blocks.Bytes(0, t.size) / t.size):
+	case t.gathersByTree(blocks.Bytes(0, t.size) / t.size):
 		p.scatterTree(recv, data, blocks, 0)
 		return
 	case t.Rank() != 0:

@@ -37,7 +37,7 @@ func (t *Team) scan(send mem.Addr, recv datatype.Buffer, o *op.Op, limit int) er
 	if t.size == 2 {
 		return t.scanPair(&v, limit)
 	}
-	if b := t.nextBoard(); b != nil && takes(b, &v) && t.scansOnBoard(v.Size) {
+	if b := t.nextBoard(); b != nil && b.CanReduce(&v) {
 		return b.Scan(&v, limit)
 	}
 	return run(t.planScan(send, recv, o, limit))
@@ -58,12 +58,12 @@ func (t *Team) planScan(send mem.Addr, recv datatype.Buffer, o *op.Op, limit int
 	if err := t.bindScan(&v, send, recv, o, limit); err != nil {
 		return nil, err
 	}
-	p, c := t.planReduction(&v), t.everyone(0)
+	p, g := t.planReduction(&v), t.everyone(0)
 	in, out := p.packed(v.Send), p.staging(v.Recv)
 	if t.chooseScan(v.Size) == flat {
-		p.scanFlat(&c, limit, out, in, v.Size)
+		p.scanFlat(&g, limit, out, in, v.Size)
 	} else {
-		p.scanDoubling(&c, limit, out, in, v.Size)
+		p.scanDoubling(&g, limit, out, in, v.Size)
 	}
 	if limit > 0 {
 		p.unpack(v.Recv, out)

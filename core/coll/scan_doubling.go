@@ -10,25 +10,25 @@ import (
 // puts the lower's in front of its prefixes. It is for many ranks, or long vectors.
 //
 // Cost: log n rounds, in each of which a rank sends one vector, or at most two, and combines two.
-func (p *plan) scanDoubling(c *subgroup, limit int, out, in mem.Addr, size int) {
+func (p *plan) scanDoubling(g *subgroup, limit int, out, in mem.Addr, size int) {
 	total, theirs := p.Scratch(size), p.Scratch(size)
 	p.move(total, in, size)
-	begun := limit > c.me // out holds a prefix
+	begun := limit > g.me // out holds a prefix
 	if begun {
 		p.move(out, in, size)
 	}
-	for depth := tree.Height(c.size) - 1; depth >= 0; depth-- {
-		f := tree.Above(c.me, c.size, depth)
-		if f.Leaf() {
+	for depth := tree.Height(g.size) - 1; depth >= 0; depth-- {
+		r := tree.Above(g.me, g.size, depth)
+		if r.Leaf() {
 			continue
 		}
 		// Nobody needs the total of the whole tree.
-		upper, top := c.me >= f.Mid, depth == 0
+		upper, top := g.me >= r.Mid, depth == 0
 		if !upper || !top {
-			p.sendToPartners(c, f, datatype.Bytes(total, size))
+			p.sendToPartners(g, r, datatype.Bytes(total, size))
 		}
 		if upper || !top {
-			p.Recv(datatype.Bytes(theirs, size), c.rank(f.Partner(c.me)))
+			p.Recv(datatype.Bytes(theirs, size), g.rank(r.Partner(g.me)))
 		}
 		p.Await()
 

@@ -6,8 +6,7 @@ import (
 	"gompi/core/sched"
 )
 
-// scanPair is the blocking scan of two ranks. The first need not wait for the second, and a ring
-// lets it run further ahead than a board does.
+// scanPair is the blocking scan of two ranks; see pair.go.
 //
 // Cost: 1 message.
 func (t *Team) scanPair(v *sched.Vector, limit int) error {

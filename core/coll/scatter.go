@@ -32,15 +32,21 @@ func (t *Team) planScatter(send *Blocks, recv datatype.Buffer, root int, equal b
 	if err := t.checkRooted(recv, send, root); err != nil {
 		return nil, err
 	}
-	p := t.plan()
-	switch equal = equal && !t.Inter(); {
+	p, isRoot := t.plan(), t.IsRoot(root)
+	blocks := Equal(recv)
+	if isRoot {
+		blocks = send
+	}
+	switch {
 	case root == NoRoot:
-	case equal && t.IsRoot(root) && t.forwards(send.Bytes(0, 1)):
-		p.scatterTree(recv, p.packed(send.First(t.size)), send, root)
-	case equal && !t.IsRoot(root) && t.forwards(recv.Size()):
-		p.scatterTree(recv, 0, Equal(recv), root)
-	default:
+	case !equal && !isRoot && t.sendsCounts():
+		p.moveVarying(recv, root, false)
+	case !p.byTree(blocks, root, equal):
 		p.scatterFlat(send, recv, root)
+	case isRoot:
+		p.scatterTree(recv, p.packedBlocks(send, t.size), send, root)
+	default:
+		p.scatterTree(recv, 0, blocks, root)
 	}
 	return p.Built()
 }

@@ -38,60 +38,62 @@ const (
 // The salts of the contexts that this package derives.
 const (
 	saltWithin = 0xc011 + iota
-	saltNear
+	saltOnHost
 )
 
-// mostFreed bounds the teams that are kept for use again, with their groups and levels.
+// mostFreed bounds the freed teams that a pool keeps for reuse, since each holds on to its group and its levels.
 const mostFreed = 64
 
-// A Pool is what all teams of a rank share.
+// A Pool holds what all teams of one process share.
 type Pool struct {
 	messages  *p2p.Endpoint
 	schedules sched.Pool
-	boards    int          // that this rank has mapped
-	compact   *group.Group // the largest that was found to lie within this rank's L3 cache
-	freed     []*Team      // for NewTeam to use again
-	kept      [1 << keptBits]keptPlan
+	boards    int     // how many this process has mapped
+	freed     []*Team // for NewTeam to reuse
+	// oneCache is the largest group that was found to lie within this process's L3 cache. A team within it need not
+	// look at where its ranks run.
+	oneCache *group.Group
+	cached   [1 << cacheBits]cachedPlan
 }
 
-// NewPool returns the collectives of the rank that owns the messages.
+// NewPool returns the pool of the process that owns the endpoint.
 func NewPool(messages *p2p.Endpoint) *Pool {
-	return &Pool{messages: messages, schedules: sched.Pool{Messages: messages}, compact: group.Empty}
+	return &Pool{messages: messages, schedules: sched.Pool{Messages: messages}, oneCache: group.Empty}
 }
 
-// A Team is as much of a communicator as collectives need. Its ranks must make the same calls on it
-// in the same order, and each from one thread at a time.
+// A Team is the part of a communicator that collectives need. Its ranks must make the same calls on it in the same
+// order, and each from one thread at a time. The team of an intercommunicator is an inter team, which has two sides.
 type Team struct {
 	pool     *Pool
 	channel  p2p.Channel
 	size     int // of the channel's group, which in an inter team is the other side
 	sequence sched.Sequence
-	reducer  sched.Reducer // of the last reduction, which may be a freed team's
+	reducer  sched.Reducer // that of the last reduction, which the next one probably repeats
 
 	local *Team // this side of an inter team
 
-	shape
+	placement
 	board     *board.Board
-	boardless int // blocking calls since a board was last tried for
+	boardless int // the blocking calls since the team last asked for a board
 }
 
 // NewTeam returns the team of a channel that nothing else uses. It does not communicate.
-func (e *Pool) NewTeam(ch p2p.Channel) *Team {
+func (p *Pool) NewTeam(ch p2p.Channel) *Team {
 	var t *Team
-	if last := len(e.freed) - 1; last >= 0 {
-		t, e.freed[last], e.freed = e.freed[last], nil, e.freed[:last]
+	if last := len(p.freed) - 1; last >= 0 {
+		t, p.freed[last], p.freed = p.freed[last], nil, p.freed[:last]
 	} else {
 		t = new(Team)
 	}
-	*t = Team{pool: e, channel: ch, size: ch.Peers.Size(), reducer: t.reducer}
+	*t = Team{pool: p, channel: ch, size: ch.Peers.Size(), reducer: t.reducer}
 	return t
 }
 
 // NewInterTeam returns the team of an intercommunicator, from a channel to the other side and one
 // within this side. Their contexts must differ.
-func (e *Pool) NewInterTeam(across, within p2p.Channel) *Team {
-	t := e.NewTeam(across)
-	t.local = e.NewTeam(within)
+func (p *Pool) NewInterTeam(across, within p2p.Channel) *Team {
+	t := p.NewTeam(across)
+	t.local = p.NewTeam(within)
 	return t
 }
 
@@ -124,10 +126,10 @@ func (t *Team) IsRoot(root int) bool { return root == Root || !t.Inter() && root
 func (t *Team) Free() {
 	side := t.Local()
 	side.leaveBoard()
-	if side.near != nil {
-		side.near.leaveBoard()
+	if side.onHost != nil {
+		side.onHost.leaveBoard()
 	}
-	if e := t.pool; len(e.freed) < mostFreed {
-		e.freed = door.Append(e.freed, t)
+	if p := t.pool; len(p.freed) < mostFreed {
+		p.freed = door.Append(p.freed, t)
 	}
 }

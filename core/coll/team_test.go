@@ -10,7 +10,7 @@ import (
 	"gompi/shmem/topology"
 )
 
-func TestATeamTakesNoShapeFromAFreedOrSmallerOne(t *testing.T) {
+func TestATeamTakesNoPlacementFromAFreedOrSmallerOne(t *testing.T) {
 	twoCaches := machine{"two caches", 1, func(rank int) topology.Place { return at(0, rank/2) }}
 	runTeam(t, twoCaches.job(4, env{"BOARD_AFTER": "0"}), func(m *member) {
 		first := m.Rank() &^ 1
@@ -23,7 +23,7 @@ func TestATeamTakesNoShapeFromAFreedOrSmallerOne(t *testing.T) {
 			}
 			pair.Free()
 			all := m.another(salt + 1)
-			if m.sumOfRanks(all); all != pair || len(all.levels) != 2 || all.board != nil {
+			if m.sumOfRanks(all); all != pair || len(all.levels) != 2 || all.board.OneGroup() {
 				t.Errorf("the team %p, after %p, has %d levels and the board %p", all, pair, len(all.levels), all.board)
 			}
 			all.Free()

@@ -6,32 +6,40 @@ import (
 	"gompi/core/coll/board"
 	"gompi/core/sched"
 	"gompi/internal/mem"
+	"gompi/internal/settings"
 )
 
-// Every choice of an algorithm is made here, from the GOMPI_COLL_* settings and these constants.
-// All ranks must come to the same choice, so it may depend only on what they all know.
+// Every choice of an algorithm is made in this file, from the GOMPI_COLL_* settings and these constants. All ranks
+// of a team must come to the same choice, so it may depend only on what they all know.
 const (
-	// oversubscribedFlat multiplies the ranks that count as few when they outnumber the CPUs. A round then
-	// costs every rank a context switch, which buys many messages.
-	oversubscribedFlat = 4
+	// oversubscribedFactor multiplies the number of ranks that work together directly, when ranks outnumber CPUs. A
+	// further round then costs every rank a context switch, which takes as long as many messages.
+	oversubscribedFactor = 4
+	// Between hosts a message costs as much as some tens of KiB of data, so it pays to forward larger blocks together.
+	// These multiply GOMPI_COLL_TINY. An all-to-all gains less, since forwarding multiplies its data by (log n)/2.
+	distantGatherFactor, distantAlltoallFactor = 128, 8
+	// window is how many peers a rank exchanges blocks with at once, in an all-to-all.
+	window = 64
+	// mappedShorts is how many times longer than GOMPI_COLL_SHORT a vector must be to be worth mapping.
+	mappedShorts = 4
+	// boardShorts bounds what a rank reads from one group in a reduction on a board that is not sliced, as a
+	// multiple of GOMPI_COLL_SHORT.
+	boardShorts = 4
 	// boardRetry is how many blocking calls pass before a team that was refused a board asks again.
 	boardRetry = 4096
-	// boardReads bounds, in short vectors, what a rank reads in a reduction that is not sliced.
-	boardReads = 4
-	// window is how many peers a rank exchanges blocks with at once.
-	window = 64
-	// mappedShorts is how many short vectors make one that is worth mapping.
-	mappedShorts = 4
 )
 
-// An algorithm is one of the three that most collectives have.
+// An algorithm is a way to carry out a collective by messages. A collective's file says which it has.
 type algorithm uint8
 
 const (
-	flat      algorithm = iota // one round, with a message for every peer
-	alongTree                  // logarithmic rounds of whole vectors
-	sliced                     // each rank handles its slice of the vector
+	flat         algorithm = iota // one round, with a message for every peer
+	alongTree                     // log n rounds of whole vectors
+	sliced                        // each member handles a slice of the vector, with a message for every peer
+	slicedByTree                  // the same, in log n rounds
 )
+
+func (t *Team) settings() *settings.Settings { return t.pool.messages.Settings }
 
 func (t *Team) oversubscribed() bool {
 	return t.oneJob && !t.distant && t.pool.messages.Oversubscribed()
@@ -39,63 +47,49 @@ func (t *Team) oversubscribed() bool {
 
 // few reports whether a message to each of n ranks costs less than rounds of forwarding.
 func (t *Team) few(n int) bool {
-	limit := t.pool.messages.Settings.CollFlatRanks
-	return n <= limit || n <= limit*oversubscribedFlat && t.oversubscribed()
+	limit := t.settings().CollFlatRanks
+	return n <= limit || n <= limit*oversubscribedFactor && t.oversubscribed()
 }
 
-func (t *Team) short(size int) bool { return size <= t.pool.messages.Settings.CollShort }
+// many reports whether the team has more than twice as many ranks as count as few.
+func (t *Team) many() bool { return !t.Inter() && !t.few((t.size+1)/2) }
 
-// worthSlicing reports whether n slices of a vector pay for their messages.
-func (t *Team) worthSlicing(size, n int) bool {
-	return !t.short(size) && size/n >= t.pool.messages.Settings.CollMinSlice
-}
+func (t *Team) short(size int) bool { return size <= t.settings().CollShort }
 
-// maxSlice bounds the scratch memory of a sliced reduction, which goes round as often as it must.
-func (t *Team) maxSlice() int { return t.pool.messages.Settings.CollMaxSlice }
+// long reports whether it pays to cut a vector into n slices.
+func (t *Team) long(size, n int) bool { return !t.short(size) && size/n >= t.settings().CollMinSlice }
 
-// chooseBcast ignores the size within a host, so that ranks which disagree on it get an error
-// rather than a hang.
-func (t *Team) chooseBcast(c *subgroup, size int) algorithm {
+// maxSlice bounds the scratch memory of a sliced reduction, which makes as many passes as it needs.
+func (t *Team) maxSlice() int { return t.settings().CollMaxSlice }
+
+// layered reports whether a reduction follows the hierarchy, whose parts need not be in the order of the ranks.
+func (t *Team) layered(r *sched.Reducer) bool { return t.levels != nil && r.Commutative() }
+
+// chooseBcast ignores the size within a host, so that ranks which disagree on it get an error and not a hang.
+func (t *Team) chooseBcast(g *subgroup, size int) algorithm {
 	switch {
-	case !c.distant && t.few(c.size):
+	case !g.distant && t.few(g.size):
 		return flat
-	case c.distant && c.size > 3 && size > t.maxSlice() && t.worthSlicing(size, c.size):
-		return sliced
+	case g.distant && g.size > 3 && size > t.maxSlice():
+		return slicedByTree
 	}
 	return alongTree
 }
 
-// chooseReduction serves reduce and allreduce. Two members fold straight out of the ring, which
-// slices improve on only by needing less memory.
-func (t *Team) chooseReduction(c *subgroup, size int, r *sched.Reducer) algorithm {
-	switch {
-	case t.worthSlicing(size, c.size) && r.Chunkable() && (c.size > 2 || size > t.maxSlice()):
-		return sliced
-	case t.few(c.size) && t.short(size):
+// chooseReduction serves reduce and allreduce. Two members combine a vector as it arrives, which slices improve
+// on only by needing less memory.
+func (t *Team) chooseReduction(g *subgroup, size int, r *sched.Reducer) algorithm {
+	switch few := t.few(g.size) || g.size <= 3; {
+	case t.short(size) && t.few(g.size):
 		return flat
+	case t.short(size) || !r.Chunkable():
+		return alongTree
+	case !few:
+		return slicedByTree
+	case t.long(size, g.size) && (g.size > 2 || size > t.maxSlice()):
+		return sliced
 	}
 	return alongTree
-}
-
-// triesMapped reports whether a reduction is long enough to pay for asking where the ranks' buffers are.
-func (t *Team) triesMapped(v *sched.Vector) bool {
-	return v.Size > mappedShorts*t.pool.messages.Settings.CollShort && v.Op.Predefined() && t.fitsBoard()
-}
-
-// prefersMapped is this rank's vote. In place, a result goes to lines that its writer has just read.
-// Otherwise each line crosses between the cores twice, which two ranks may avoid by copying.
-func (t *Team) prefersMapped(v *sched.Vector) bool {
-	return t.size > 2 || v.Send.Addr == v.Recv.Addr || v.Size > t.copied(true)
-}
-
-// copied returns how many bytes are better copied through shared memory than mapped. That costs a wait
-// for the readers, which a rank that gives and takes in the same call pays anyway, unless ranks share CPUs.
-func (t *Team) copied(mutual bool) int {
-	messages := t.pool.messages
-	if mutual && !t.oversubscribed() {
-		return messages.ExchangeLimit()
-	}
-	return messages.Settings.EagerLimit
 }
 
 func (t *Team) chooseScan(size int) algorithm {
@@ -105,62 +99,98 @@ func (t *Team) chooseScan(size int) algorithm {
 	return alongTree
 }
 
-// chooseReduceScatter leaves a hierarchy to the tree, which alone keeps its order of operands.
+// chooseReduceScatter leaves a hierarchy to the tree, since the flat algorithm would bracket its operands differently.
 func (t *Team) chooseReduceScatter(size int, r *sched.Reducer) algorithm {
-	if !t.layered(r) && r.Chunkable() && (t.few(t.size) || t.worthSlicing(size, t.size)) {
+	if !t.layered(r) && r.Chunkable() && (t.few(t.size) || t.long(size, t.size) && !t.gathersByTree(size/t.size)) {
 		return flat
 	}
 	return alongTree
 }
-
-// layered reports whether a reduction follows the hierarchy, whose parts need not be in rank order.
-func (t *Team) layered(r *sched.Reducer) bool { return t.levels != nil && r.Commutative() }
-
-// forwards reports whether a gather, scatter or all-to-all of equal blocks passes them through other
-// ranks, to save messages.
-func (t *Team) forwards(blockSize int) bool {
-	return !t.Inter() && !t.few((t.size+1)/2) && blockSize <= t.pool.messages.Settings.CollTiny
-}
-
-// skipsEmpty reports whether an all-to-all saves the messages of empty blocks. Among few ranks they
-// are sent, so that a block which only one end takes to be empty cannot cause a hang.
-func (t *Team) skipsEmpty() bool { return !t.Inter() && !t.few((t.size+1)/2) }
 
 func (t *Team) chooseAllgather(total int) algorithm {
 	switch {
 	case t.levels == nil && t.few(t.size):
 		return flat
-	case t.worthSlicing(total, t.size):
-		return sliced
+	case t.long(total, t.size) || t.levels == nil && !t.oversubscribed():
+		return slicedByTree
 	}
 	return alongTree
 }
 
-// boardConfig suits a board to how its ranks run. Side by side, they want short chunks, to start
-// early, and a long lap, so that a line has left the reader's cache before it is written again.
-// Taking turns on a CPU, they want to do much in one turn, and to stay within the cache.
-func (t *Team) boardConfig() board.Config {
-	chunk := max(t.pool.messages.Settings.CollChunk, t.size*2*mem.CacheLine)
-	chunk = 1 << (bits.Len(uint(chunk)) - 1)
-	chunks := max(64>>bits.Len(uint(t.size-1)/board.RoomyRanks), board.LeastChunks)
-	s := board.Config{Chunk: chunk, Area: chunks * chunk, Ahead: 1, Lap: 2048, MutualCopied: t.copied(true), Copied: t.copied(false)}
-	if t.oversubscribed() {
-		s.Chunk, s.Ahead, s.Lap = s.Area/board.LeastChunks, 4, board.LeastChunks
+// tiny reports whether blocks are better forwarded together through other ranks than sent one by one.
+func (t *Team) tiny(blockSize, distantFactor int) bool {
+	limit := t.settings().CollTiny
+	return t.many() && (blockSize <= limit || t.distant && blockSize <= limit*distantFactor)
+}
+
+// gathersByTree serves gather and scatter.
+func (t *Team) gathersByTree(blockSize int) bool { return t.tiny(blockSize, distantGatherFactor) }
+
+// sendsCounts reports whether the root of a gatherv or scatterv first tells the others its counts, without which
+// they cannot forward blocks.
+func (t *Team) sendsCounts() bool { return t.distant && t.many() }
+
+func (t *Team) alltoallsByBruck(blockSize int) bool { return t.tiny(blockSize, distantAlltoallFactor) }
+
+// skipsEmpty reports whether an all-to-all saves the messages of empty blocks. Among few ranks they are sent, so that
+// a block which only one end takes to be empty cannot cause a hang.
+func (t *Team) skipsEmpty() bool { return t.many() }
+
+// worthMapping reports whether a reduction is long enough to pay for asking where the ranks' buffers are.
+func (t *Team) worthMapping(v *sched.Vector) bool {
+	return v.Size > mappedShorts*t.settings().CollShort && v.Op.Predefined()
+}
+
+// plansMapped reports whether a schedule tries the mapped reduction, which knows nothing of a hierarchy.
+func (t *Team) plansMapped(v *sched.Vector) bool {
+	return t.worthMapping(v) && t.sharesMemory() && t.levels == nil && t.size <= board.MaxMapped
+}
+
+// prefersMapped is this rank's vote on a mapped reduction. In place, a rank writes its results to lines that it has
+// just read. Otherwise each line crosses between the cores twice, which two ranks can avoid by copying.
+func (t *Team) prefersMapped(v *sched.Vector) bool {
+	return t.size > 2 || v.Send.Addr == v.Recv.Addr || v.Size > t.copied(true)
+}
+
+// copied returns how many bytes are better copied through a board than mapped. Mapping makes the writer wait for its
+// readers. In a mutual call it has to wait for them anyway, so that costs little unless ranks share CPUs.
+func (t *Team) copied(mutual bool) int {
+	if mutual && !t.oversubscribed() {
+		return t.pool.messages.ExchangeLimit()
 	}
-	return s
+	return t.settings().EagerLimit
 }
 
-// takes reports whether a board's chunks are large enough for a reduction.
-func takes(b *board.Board, v *sched.Vector) bool {
-	return v.Size <= b.Chunk || v.Chunkable() && v.Type.Size() <= b.Chunk
+// boardConfig suits a board to how its ranks run. Ranks with a CPU each want short chunks, so that readers start
+// early, and a long lap, so that a line has left its readers' caches before it is written again. Ranks that take
+// turns on a CPU want to do much in one turn, and to stay within the cache.
+func (t *Team) boardConfig() board.Config {
+	s, floor := t.settings(), func(n int) int { return 1 << (bits.Len(uint(n)) - 1) }
+	chunk := floor(max(s.CollChunk, t.size*4*mem.CacheLine-1)) // at least two lines for each rank
+	c := board.Config{FanIn: s.CollFanIn, Chunk: floor(s.CollChunk), Ahead: 1, Lap: 2048, MutualCopied: t.copied(true), Copied: t.copied(false)}
+	if t.oversubscribed() {
+		// Many such ranks get smaller areas, since they are more than the machine was built for.
+		c.Area = chunk * max(64>>bits.Len(uint(t.size-1)/board.ExchangeRanks), board.PassesPerArea)
+		c.Pass = c.Area / board.PassesPerArea
+		c.FanIn, c.Chunk, c.Ahead, c.Lap = c.FanIn*oversubscribedFactor, c.Pass, 4, board.PassesPerArea
+		return c
+	}
+	c.Area = max(64*c.Chunk, board.PassesPerArea*chunk)
+	c.Pass = min(max(chunk, floor(t.size*s.CollMinSlice)), c.Area/board.PassesPerArea)
+	return c
 }
 
-// slicesOnBoard reports whether each rank reduces only its slice. Between two ranks that moves no
-// fewer bytes, and pays only if the operation is slow.
+// slicesOnBoard reports whether each rank reduces only its slice of a vector. Between two ranks that moves no fewer
+// bytes, and pays only if the operation is slow.
 func (t *Team) slicesOnBoard(v *sched.Vector) bool {
-	return !t.short(v.Size*t.size/boardReads) && (t.size > 2 || !v.Op.Predefined()) &&
-		v.Chunkable() && v.Type.Size()*t.size <= t.board.Chunk
+	return !t.short(v.Size*t.board.GroupSize()/boardShorts) && (t.size > 2 || !v.Op.Predefined()) && t.board.CanSlice(v)
 }
 
-// scansOnBoard reports whether the last rank can afford to read every other's whole vector.
-func (t *Team) scansOnBoard(size int) bool { return t.few(t.size) || t.short(size) }
+// relaysOnBoard reports whether an all-to-all passes its blocks through other ranks.
+func (t *Team) relaysOnBoard(send, recv *Blocks) bool {
+	if t.board.OneGroup() {
+		return false
+	}
+	size := recv.Bytes(0, 1)
+	return size == send.Bytes(0, 1) && size <= mem.CacheLine && t.tiny(size, 1)
+}

@@ -150,3 +150,7 @@ func (w *Waiter) sleep() {
 	l.sleepers--
 	l.inBackground = l.inBackground || w.background
 }
+
+// MaySleep reports whether the wait is done with spinning and yielding. It becomes true at least one
+// step before the thread sleeps, so the caller has time to ask a peer to wake it.
+func (w *Waiter) MaySleep() bool { return w.doneYielding }

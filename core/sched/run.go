@@ -94,13 +94,13 @@ func (s *Schedule) do(step *Step) {
 	case RecvFold:
 		t = s.receive(ch, step, &step.fold)
 	case Copy:
-		s.note(s.copy(b, step.source, ch.Rank))
+		s.note(s.copy(b, step.Source, ch.Rank))
 	case Call:
 		skip, err := step.action(s, b.Addr) //door:calls coll\.\w+Step$
 		s.note(err)
 		s.next += min(skip, len(s.steps)-1-s.next)
 	default:
-		s.note(s.fold(b.Addr, step.source.Addr, step.fold.Other, b.Count))
+		s.note(s.fold(b.Addr, step.Source.Addr, step.fold.Other, b.Count))
 	}
 	if t != nil {
 		s.inFlight = door.Append(s.inFlight, flight{t, step})

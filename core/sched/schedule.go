@@ -139,14 +139,14 @@ type Step struct {
 	Awaited bool // an Await follows
 	Peer    int
 	Buffer  datatype.Buffer // what is sent, or written
+	Source  datatype.Buffer // of a copy; a combination's left operand
 
 	channel uint8
-	source  datatype.Buffer // of a copy; a combination's left operand
-	fold    p2p.Fold        // its Other is also a combination's right operand
+	fold    p2p.Fold // its Other is also a combination's right operand
 	action  Action
 }
 
-// Steps returns the steps, for counting their cost.
+// Steps returns the steps. An Action may change the buffers of those that follow it.
 func (s *Schedule) Steps() []Step { return s.steps }
 
 func (s *Schedule) add(kind Kind, b datatype.Buffer, peer int) *Step {
@@ -184,7 +184,7 @@ func (s *Schedule) RecvFold(dst, other mem.Addr, otherFirst bool, size, from int
 // Copy adds a step that copies src to dst, as a message would.
 func (s *Schedule) Copy(dst, src datatype.Buffer) {
 	if dst != src {
-		s.add(Copy, dst, 0).source = src
+		s.add(Copy, dst, 0).Source = src
 	}
 }
 
@@ -192,7 +192,7 @@ func (s *Schedule) Copy(dst, src datatype.Buffer) {
 func (s *Schedule) Combine(dst, left, right mem.Addr, size int) {
 	if size > 0 {
 		step := s.add(Combine, datatype.Bytes(dst, size), 0)
-		step.source.Addr, step.fold.Other = left, right
+		step.Source.Addr, step.fold.Other = left, right
 	}
 }
 
@@ -210,6 +210,9 @@ func (s *Schedule) Call(action Action, state mem.Addr) {
 
 // Guard says whether a failure has ended the schedule. It then runs only its actions, so that they can clean up.
 func (s *Schedule) Guard() *fault.Guard { return s.channels[0].Guard }
+
+// Failed reports whether some step so far has failed.
+func (s *Schedule) Failed() bool { return s.err != nil }
 
 // Space returns the rank's way to buffers that its peers can map.
 func (s *Schedule) Space() *shmem.Space { return s.pool.Messages.Space }

@@ -29,6 +29,12 @@ func SlicingOf(size, itemSize, n, limit int) Slicing {
 	return Slicing{size, max(units, 1) * unit}
 }
 
+// Has reports whether there is a slice i. Even no bytes make a first one.
+func (s Slicing) Has(i int) bool { return i == 0 || i*s.Width < s.Size }
+
+// Count returns the number of slices.
+func (s Slicing) Count() int { return max((s.Size+s.Width-1)/s.Width, 1) }
+
 // Bounds returns the offset and the size of slice i.
 func (s Slicing) Bounds(i int) (offset, size int) {
 	offset = min(i*s.Width, s.Size)

@@ -47,9 +47,10 @@ type Settings struct {
 	CollShort      int  `name:"COLL_SHORT" default:"8K" range:"0 1G" help:"A collective's vector of up to this many bytes is never cut into a slice for each rank."`
 	CollMinSlice   int  `name:"COLL_MIN_SLICE" default:"2K" range:"1 1G" help:"A longer vector is sliced if every rank gets at least this many bytes."`
 	CollMaxSlice   int  `name:"COLL_MAX_SLICE" default:"256K" range:"1 1G" help:"The most bytes in one slice of a reduction. A vector with more is reduced in several passes."`
-	CollHierarchy  bool `name:"COLL_HIERARCHY" default:"1" help:"Collectives follow the hierarchy of hosts, NUMA nodes and L3 caches. This changes the order of floating-point sums."`
+	CollHierarchy  bool `name:"COLL_HIERARCHY" default:"1" help:"Collectives follow the hierarchy of hosts, sockets, NUMA nodes and L3 caches. This changes the order of floating-point sums."`
 	CollBoards     int  `name:"COLL_BOARDS" default:"16" range:"0 1M" help:"How many communicators of a process may have shared memory for their blocking collectives. The others use messages."`
 	CollBoardAfter int  `name:"COLL_BOARD_AFTER" default:"16" range:"0 1G" help:"A communicator gets that shared memory after this many blocking collectives."`
+	CollFanIn      int  `name:"COLL_FAN_IN" default:"16" range:"2 64" help:"In that shared memory, ranks form a tree in which a group has up to this many children. Where ranks outnumber CPUs, it has four times as many."`
 	CollChunk      int  `name:"COLL_CHUNK" default:"32K" range:"1K 128K" help:"Data passes through that shared memory in chunks of this many bytes, rounded down to a power of two. Where ranks outnumber CPUs, they are eight times as large."`
 
 	// One-sided communication.

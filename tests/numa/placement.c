@@ -68,31 +68,41 @@ static void expect_new_on(int node, const char *what) {
     for (int i = 0; i < count; i++) expect_on(node, what, fresh[i].start, (size_t)(fresh[i].end - fresh[i].start));
 }
 
+/* Returns how many pages of the new mappings hold a run of some byte. They must be on this rank's node.
+ * Policies split a mapping in several. */
+static int own_pages_with(int byte, const char *what) {
+    char run[256];
+    struct mapping parts[most_mappings];
+    int found = 0;
+    memset(run, byte, sizeof run);
+    for (int count = new_mappings(parts), i = 0; i < count; i++)
+        for (char *at = parts[i].start; at < parts[i].end; at += page) {
+            unsigned char exists;
+            if (mincore(at, page, &exists) != 0 || !(exists & 1) || !memmem(at, page, run, sizeof run)) continue;
+            expect_on(node_of[world_rank], what, at, page);
+            found++;
+        }
+    return found;
+}
 
-/* A rank finds its rings by what it was sent. Policies split the segment's mapping. */
+/* A rank finds its rings by what it was sent. */
 static void rings(void) {
     static char out[most_ranks][3000], in[most_ranks][3000];
     for (int rank = 0; rank < world_size; rank++) memset(out[rank], 0xa0 + rank, sizeof out[0]);
     for (int round = 0; round < 8; round++)
         OK(MPI_Alltoall(out, sizeof out[0], MPI_BYTE, in, sizeof in[0], MPI_BYTE, MPI_COMM_WORLD));
-    struct mapping parts[most_mappings];
-    int count = new_mappings(parts), found = 0;
-    for (char *at = parts[0].start; at < parts[count - 1].end; at += page) {
-        unsigned char exists;
-        if (mincore(at, page, &exists) != 0 || !(exists & 1) || !memmem(at, page, in[0], 256)) continue;
-        expect_on(node_of[world_rank], "its rings", at, page);
-        found++;
-    }
+    int found = own_pages_with(0xa0 + world_rank, "its rings");
     CHECKF(found >= world_size - 1, "only %d pages hold what this rank was sent", found);
 }
 
+/* A rank finds its slot of the board by what it has posted. The root of a gather posts nothing. */
 static void board(void) {
-    for (int round = 0; round < 40; round++) {
-        int sum = 1;
-        OK(MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD));
-        CHECK_INT(sum, world_size);
-    }
-    expect_new_on(node_of[world_rank], "its board");
+    static char out[3000], in[most_ranks][sizeof out];
+    for (int round = 0; round < 20; round++) OK(MPI_Barrier(MPI_COMM_WORLD));
+    memset(out, 0xb0 + world_rank, sizeof out);
+    for (int round = 0; round < 20; round++)
+        OK(MPI_Gather(out, sizeof out, MPI_BYTE, in, sizeof out, MPI_BYTE, round % 2, MPI_COMM_WORLD));
+    CHECKF(own_pages_with(0xb0 + world_rank, "its slot of the board") > 0, "no page of a board holds what this rank posted");
 }
 
 static void wide_ring(void) {

@@ -58,7 +58,7 @@ func runJob(t *testing.T, launcher []string, program string, seed int) (verdict,
 	defer cancel()
 	job := exec.CommandContext(ctx, launcher[0], launcher[1:]...)
 	job.Args = append(job.Args, "-n", strconv.Itoa(ranks), program, strconv.Itoa(seed), strconv.Itoa(victims), *kinds)
-	job.Dir, job.Env = filepath.Dir(program), append(job.Environ(), variant, "GOMPI_FILE_CLOSE_SYNC=0", "GOMPI_COLL_BOARDS=0")
+	job.Dir, job.Env = filepath.Dir(program), append(job.Environ(), variant, "GOMPI_FILE_CLOSE_SYNC=0")
 	job.Cancel, job.WaitDelay = func() error { return job.Process.Signal(syscall.SIGTERM) }, 5*time.Second
 	out, err := job.CombinedOutput()
 	details = fmt.Sprintf("%s %v: %v\n%s", variant, job, err, out)

@@ -11,13 +11,13 @@ import (
 func TestBuffersDoNotOverlap(t *testing.T) {
 	for _, ranks := range []int{2, 3, 8, 33} {
 		for _, area := range []int{64 << 10, 2 << 20} {
-			s := exchangeAt(reach, ranks, area)
-			spans := [][2]mem.Addr{{s.cells[0], s.cells[0] + reach}, {s.cells[1], s.cells[1] + reach}, {s.end(), s.end()}}
-			for size := 1 << leastClassBits; size <= s.largest; size *= 2 {
+			s := exchangeAt(prefetchSpan, ranks, area)
+			spans := [][2]mem.Addr{{s.cells[0], s.cells[0] + prefetchSpan}, {s.cells[1], s.cells[1] + prefetchSpan}, {s.end(), s.end()}}
+			for size := 1 << smallestClassBits; size <= s.largest; size *= 2 {
 				for pair := range ranks * ranks {
 					if writer, reader := pair/ranks, pair%ranks; writer != reader {
 						at := s.buffer(writer, reader, size)
-						spans = append(spans, [2]mem.Addr{at, at.Add(max(size, reach))})
+						spans = append(spans, [2]mem.Addr{at, at.Add(max(size, prefetchSpan))})
 					}
 				}
 			}
@@ -34,9 +34,9 @@ func TestBuffersDoNotOverlap(t *testing.T) {
 func TestARankWritesTheBufferThatItReadLast(t *testing.T) {
 	s := exchangeAt(0, 3, 2<<20)
 	read := s.buffer(2, 0, 20_000)
-	s.settle()
+	s.begin(0, 0, true)
 	s.note(3000)
-	if s.settle(); s.buffer(0, 2, 30_000) != read {
+	if s.begin(0, 0, true); s.buffer(0, 2, 30_000) != read {
 		t.Error("a call of another size in between moved the buffer")
 	}
 }

@@ -5,55 +5,58 @@ import (
 	"gompi/internal/mem"
 )
 
-// A foldRole is one rank's part in a reduction on a board.
-type foldRole struct {
-	limit  int  // it combines the vectors of the ranks below this one
-	posts  bool // another rank needs its vector
-	gets   bool // it keeps the result
-	mutual bool // every rank does both
-	sliced bool
+// A reduction is one rank's arguments to a reduce, an allreduce or a scan. Its vectors have no gaps.
+type reduction struct {
+	*sched.Reducer
+	*view
+	in, out mem.Addr // which may be the same
+	root    int      // or sched.EveryRank
 }
 
-// Reduce serves reduce and allreduce.
-func (b *Board) Reduce(v *sched.Vector, root int, sliced bool) error {
-	mutual := root == sched.EveryRank
-	role := foldRole{limit: len(b.slots), posts: root != b.me, gets: mutual || root == b.me, mutual: mutual}
-	if role.sliced = sliced; !role.gets && !role.sliced {
-		role.limit = 0
-	}
-	return b.reduceStaged(v, role)
-}
+func (r *reduction) gets(rank int) bool { return r.root == sched.EveryRank || r.root == rank }
 
-// Scan combines the vectors of the ranks below limit.
-func (b *Board) Scan(v *sched.Vector, limit int) error {
-	return b.reduceStaged(v, foldRole{limit: limit, posts: b.me < len(b.slots)-1, gets: limit > 0})
-}
-
-// reduceStaged packs a vector with gaps into scratch memory for the time of the reduction.
-func (b *Board) reduceStaged(v *sched.Vector, role foldRole) error {
+// prepare fills in r's vectors. If the datatype has gaps, it packs the input into scratch memory, where the
+// reduction then works in place.
+func (r *reduction) prepare(v *sched.Vector) error {
 	if in, ok := v.Send.Contiguous(); ok {
-		out, _ := v.Recv.Contiguous()
-		return b.reduce(v, role, out, in)
+		r.in = in
+		r.out, _ = v.Recv.Contiguous()
+		return nil
 	}
-	data := v.Arena.Alloc(v.Size)
-	if data == 0 {
+	if r.in = v.Arena.Alloc(v.Size); r.in == 0 {
 		return sched.NoScratch(v.Size)
 	}
-	v.Send.Pack(data, v.Size)
-	err := b.reduce(v, role, data, data)
-	if role.gets && err == nil {
-		v.Recv.Unpack(data, v.Size)
-	}
-	v.Arena.Free(data, v.Size)
-	return err
+	r.out = r.in
+	v.Send.Pack(r.in, v.Size)
+	return nil
 }
 
-func (b *Board) reduce(v *sched.Vector, role foldRole, out, in mem.Addr) (err error) {
-	if role.sliced {
-		err = b.reduceSliced(v, role, out, in)
-	} else {
-		err = b.reduceWhole(v, role, out, in)
+// conclude undoes prepare, and delivers a packed result if there is one.
+func (r *reduction) conclude(v *sched.Vector, hasResult bool) {
+	if _, ok := v.Send.Contiguous(); ok || r.in == 0 {
+		return
 	}
-	b.finish(lastChunk)
-	return err
+	if hasResult {
+		v.Recv.Unpack(r.out, v.Size)
+	}
+	v.Arena.Free(r.in, v.Size)
+}
+
+// chunksOf cuts a vector into chunks of whole items, of at most limit bytes.
+func chunksOf(v *sched.Vector, limit int) sched.Slicing {
+	if v.Size > limit {
+		limit -= limit % v.Type.Size()
+	}
+	return sched.Slicing{Size: v.Size, Width: limit}
+}
+
+// CanReduce reports whether a vector fits a chunk, or can be cut into chunks.
+func (b *Board) CanReduce(v *sched.Vector) bool {
+	chunk := min(b.machine.chunk, b.ordered.chunk)
+	return v.Size <= chunk || v.Chunkable() && v.Type.Size() <= chunk
+}
+
+// CanSlice reports whether a vector can be cut finely enough to give every rank a slice of each pass.
+func (b *Board) CanSlice(v *sched.Vector) bool {
+	return v.Chunkable() && v.Type.Size()*len(b.slots) <= b.viewFor(&v.Reducer).pass
 }

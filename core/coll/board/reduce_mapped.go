@@ -7,27 +7,36 @@ import (
 	"gompi/shmem"
 )
 
-// A mapped reduction has each rank combine one slice of all vectors where they lie, and write the
-// result straight into the buffer of every rank that gets it. It is for long vectors and built-in
-// operations on one host. The ranks first tell each other where their buffers can be mapped, on the
-// board or by messages. If one's cannot, they all go on to another algorithm.
+const (
+	// MaxMapped is the most ranks in a mapped reduction, each of which maps the buffers of all others.
+	MaxMapped = 256
+	// mappedTile is how much of its slice a rank combines before it copies the result to the others.
+	mappedTile = 16 << 10
+)
+
+// A Mapped is one rank's part in a reduction that copies nothing through shared memory. Each rank combines one
+// slice of all vectors where they lie, and writes the result straight into the buffer of every rank that gets it.
+// It is for long vectors and built-in operations, among ranks that form a single group.
+//
+// The ranks first tell each other where their buffers can be mapped. If one's cannot, they all go on to another
+// algorithm. ReduceMapped does the telling on the board, and package coll does it by messages for nonblocking calls.
 //
 // Cost: 2 rounds, neither of which carries data. A rank reads one vector and writes at most one.
 type Mapped struct {
-	Own            Locations
-	in, out        mem.Addr // 0 if this rank cannot take part, or would rather not
-	me, Size, root int
+	Own      Locations
+	in, out  mem.Addr // 0 if this rank cannot take part, or would rather not
+	me, root int
 }
 
-// Locations is what a rank tells the others. Its input is 0 if it cannot take part.
+// Locations is what a rank tells the others about its buffers.
 type Locations struct {
-	in, out shmem.Location
+	in, out shmem.Location // 0 if they cannot be mapped
 	Size    int
 }
 
 // NewMapped describes this rank's part. A rank that is not willing makes all use another algorithm.
 func NewMapped(v *sched.Vector, me, root int, willing bool) Mapped {
-	m := Mapped{me: me, Size: v.Size, root: root}
+	m := Mapped{Own: Locations{Size: v.Size}, me: me, root: root}
 	if in, ok := v.Send.Contiguous(); ok && v.Streams() && willing {
 		m.in = in
 		m.out, _ = v.Recv.Contiguous()
@@ -44,32 +53,37 @@ func (m *Mapped) inputAccess() shmem.Access {
 	return shmem.Read
 }
 
-// share offers this rank's buffers to the others. It offers both even if one is refused, as each use counts.
+// Share lets the other ranks map this one's buffers, and fills in Own. It asks for the second buffer even if the
+// first is refused, because a buffer becomes mappable only after it has been asked for several times.
 func (m *Mapped) Share(space *shmem.Space) {
-	if m.Own = (Locations{Size: m.Size}); m.in == 0 {
+	if m.Own.in, m.Own.out = 0, 0; m.in == 0 {
 		return
 	}
-	m.Own.in, _ = space.Share(m.in, m.Size, m.inputAccess())
+	m.Own.in, _ = space.Share(m.in, m.Own.Size, m.inputAccess())
 	if m.inputAccess() == shmem.ReadWrite {
 		m.Own.out = m.Own.in
 	} else if m.gets(m.me) {
-		m.Own.out, _ = space.Share(m.out, m.Size, shmem.Write)
+		m.Own.out, _ = space.Share(m.out, m.Own.Size, shmem.Write)
 	}
 }
 
+// Shared reports whether Share has let other ranks reach any buffer.
+func (m *Mapped) Shared() bool { return m.Own.in != 0 || m.Own.out != 0 }
+
+// Unshare undoes Share.
 func (m *Mapped) Unshare(space *shmem.Space) {
 	if m.Own.in != 0 {
-		space.Unshare(m.in, m.Size, m.inputAccess())
+		space.Unshare(m.in, m.Own.Size, m.inputAccess())
 	}
 	if m.Own.out != 0 && m.inputAccess() == shmem.Read {
-		space.Unshare(m.out, m.Size, shmem.Write)
+		space.Unshare(m.out, m.Own.Size, shmem.Write)
 	}
 }
 
-// possible gives the same answer on all ranks.
+// Possible reports whether all buffers can be mapped. Every rank gets the same answer.
 func (m *Mapped) Possible(all []Locations) bool {
 	for rank, v := range all {
-		if v.Size != m.Size || v.in == 0 || v.out == 0 && m.gets(rank) {
+		if v.Size != m.Own.Size || v.in == 0 || v.out == 0 && m.gets(rank) {
 			return false
 		}
 	}
@@ -77,14 +91,14 @@ func (m *Mapped) Possible(all []Locations) bool {
 }
 
 func (m *Mapped) slice(r *sched.Reducer, ranks int) (offset, size int) {
-	return sched.SlicingOf(m.Size, r.Width, ranks, m.Size+mem.CacheLine).Bounds(m.me)
+	return sched.SlicingOf(m.Own.Size, r.Width, ranks, m.Own.Size+mem.CacheLine).Bounds(m.me)
 }
 
-// reduceSlice does this rank's part of the work, a tile at a time, which is still in the cache when
-// it is copied to the others.
-func (m *Mapped) ReduceSlice(space *shmem.Space, r *sched.Reducer, o *Operands, all []Locations) error {
+// ReduceSlice does this rank's part of the work. It goes a tile at a time, so that a result is still in the cache
+// when it is copied to the others. Operands is scratch space with an entry for each rank.
+func (m *Mapped) ReduceSlice(space *shmem.Space, r *sched.Reducer, all []Locations, operands []mem.Addr, merges []uint8) error {
 	offset, size := m.slice(r, len(all))
-	var outputs [MaxRanks]mem.Addr
+	var outputs [MaxMapped]mem.Addr
 	wanted := 0
 	for k := range all {
 		rank := (m.me + k) % len(all)
@@ -97,77 +111,89 @@ func (m *Mapped) ReduceSlice(space *shmem.Space, r *sched.Reducer, o *Operands, 
 		if !mapped {
 			return errUnmapped(rank)
 		}
-		if o.At[rank] = in; m.gets(rank) {
+		if operands[rank] = in; m.gets(rank) {
 			outputs[wanted] = out
 			wanted++
 		}
 	}
 	for at := 0; at < size; at += mappedTile {
 		tile := min(mappedTile, size-at)
-		if err := o.fold(r, outputs[0].Add(at), len(all), tile); err != nil {
+		if err := fold(r, outputs[0].Add(at), operands, merges, tile); err != nil {
 			return err
 		}
 		for _, out := range outputs[1:wanted] {
 			shmem.CopyOwned(out.Add(at), outputs[0].Add(at), tile)
 		}
-		for rank := range o.At {
-			o.At[rank] = o.At[rank].Add(tile)
+		for rank := range operands {
+			operands[rank] = operands[rank].Add(tile)
 		}
 	}
 	return nil
 }
 
-// collect is called once all ranks have done their parts.
+// Collect takes in what the other ranks have written, once all have done their parts. See shmem.Space.Collect.
 func (m *Mapped) Collect(space *shmem.Space, r *sched.Reducer, ranks int) {
 	if offset, size := m.slice(r, ranks); m.gets(m.me) {
 		space.Collect(m.out, offset)
-		space.Collect(m.out.Add(offset+size), m.Size-offset-size)
+		space.Collect(m.out.Add(offset+size), m.Own.Size-offset-size)
 	}
 }
 
-func errUnmapped(rank int) error {
-	return errs.New(errs.NoMem, "the buffer of rank %d could not be mapped; raise vm.max_map_count, or set GOMPI_SHARE_BUFFERS=0", rank)
-}
-
-func Failure(err error) int {
-	if err != nil {
-		return 1
-	}
-	return 0
-}
-
+// ErrPartFailed returns the error for a rank whose ReduceSlice failed.
 func ErrPartFailed(rank int) error {
 	return errs.New(errs.NoMem, "rank %d had no memory for its part of the reduction", rank)
 }
 
-// reduceMapped tries the mapped reduction of mapped.go. It reports whether the reduction is over, as it is after an error.
+// ReduceMapped tries a mapped reduction. It reports whether the reduction is over, as it also is after an error.
 func (b *Board) ReduceMapped(v *sched.Vector, root int, willing bool) (over bool, err error) {
-	m, r := NewMapped(v, b.me, root, willing), &v.Reducer
-	size := mem.SizeOf[Locations]()
-	m.Share(b.space)
-	b.begin(size, m.root == sched.EveryRank)
-	data := b.reserve(0, size)
-	*mem.At[Locations](data) = m.Own
-	b.publish(0, post{data: data, total: m.Size})
-	if err = b.readOperands(0, len(b.slots), m.Size); err == nil {
-		b.operands.At[b.me] = data
-		for rank, posted := range b.operands.At {
-			b.vectors[rank] = *mem.At[Locations](posted)
-		}
-		over = m.Possible(b.vectors)
+	m, space := NewMapped(v, b.me, root, willing), b.messages.Space
+	m.Share(space)
+	b.begin(v.Size, mem.SizeOf[Locations](), root == sched.EveryRank)
+	b.lent = m.Shared()
+	if err = b.exchangeLocations(m.Own); err == nil && m.Possible(b.locations) {
+		over = true
+		err = b.awaitParts(m.ReduceSlice(space, &v.Reducer, b.locations, b.operands, b.machine.path[1].Merges))
+		m.Collect(space, &v.Reducer, len(b.slots))
 	}
-	if over {
-		// A second post tells the others that this rank has done its part, or could not.
-		err = m.ReduceSlice(b.space, r, &b.operands, b.vectors)
-		b.publish(1, post{data: b.reserve(1, 0), total: Failure(err)})
-		for rank := range b.slots {
-			if b.read(rank, 1).total != 0 {
-				err = sched.FirstError(err, ErrPartFailed(rank))
-			}
-		}
-		m.Collect(b.space, r, len(b.slots))
-	}
-	b.finish(lastChunk)
-	m.Unshare(b.space)
+	err = b.end(err)
+	m.Unshare(space)
 	return over || err != nil, err
+}
+
+// exchangeLocations fills b.locations.
+func (b *Board) exchangeLocations(own Locations) error {
+	data, err := b.reserve(0, mem.SizeOf[Locations]())
+	if err != nil {
+		return err
+	}
+	*mem.At[Locations](data) = own
+	b.publish(0, post{data: data, total: b.size})
+	for rank := range b.slots {
+		p, err := b.read(rank, 0)
+		if err != nil {
+			return err
+		}
+		b.locations[rank] = *mem.At[Locations](p.data)
+	}
+	return nil
+}
+
+// awaitParts posts whether this rank's part has failed, and waits until no rank uses another's buffers any more.
+func (b *Board) awaitParts(failure error) error {
+	data, err := b.reserve(1, 1)
+	if err != nil {
+		return err
+	}
+	*mem.At[bool](data) = failure != nil
+	b.publish(1, post{data: data, total: b.size})
+	for rank := range b.slots {
+		p, err := b.read(rank, 1)
+		if err != nil {
+			return err
+		}
+		if failure == nil && *mem.At[bool](p.data) {
+			failure = ErrPartFailed(rank)
+		}
+	}
+	return failure
 }

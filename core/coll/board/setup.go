@@ -11,43 +11,53 @@ import (
 	"gompi/shmem"
 )
 
-// A header starts a board.
+// A header starts a board. It has a page to itself, so that each slot can be placed on its own NUMA node.
 type header struct {
-	left atomic.Int64 // how many ranks have left; the last frees the memory
-	_    [2*mem.CacheLine - 8]byte
+	left atomic.Int64 // how many ranks have left the board
 }
 
-func (c *Config) slotAt(rank int) int { return mem.SizeOf[header]() + rank*(mem.SizeOf[slot]()+c.Area) }
+func (c *Config) slotSize() int { return mem.RoundUp(mem.SizeOf[slot]()+c.Area, mem.PageSize) }
 
-func (c *Config) exchangeIn(block mem.Addr, ranks int) exchange {
-	return exchangeAt(block.Add(mem.RoundUp(c.slotAt(ranks), mem.PageSize)), ranks, c.Area)
-}
+func (c *Config) slotOffset(rank int) int { return mem.PageSize + rank*c.slotSize() }
 
 // Bytes returns the size of the shared memory that a board of so many ranks needs.
 func (c *Config) Bytes(ranks int) int {
-	exchange := c.exchangeIn(0, ranks)
+	exchange := exchangeAt(mem.Addr(c.slotOffset(ranks)), ranks, c.Area)
 	return int(exchange.end())
 }
 
+// Place puts a rank's slot on a NUMA node. It must be called before any rank has used the board.
+func (c *Config) Place(block shmem.Block, rank, node int) {
+	block.Prefer(c.slotOffset(rank), c.slotSize(), node)
+}
+
 // New returns this rank's view of a board in a zeroed block, which all ranks of the channel have mapped.
-func New(messages *p2p.Endpoint, ch *p2p.Channel, block shmem.Block, c Config) *Board {
+// If siteOf is nil, the tree ignores where the ranks run.
+func New(messages *p2p.Endpoint, ch *p2p.Channel, block shmem.Block, c Config, siteOf func(rank int) tree.Site) *Board {
 	n := ch.Peers.Size()
 	b := &Board{
-		me: ch.Rank, progress: messages.Progress, segment: messages.Segment, block: block, Config: c, exchange: c.exchangeIn(block.Addr, n), intact: true,
-		zoneShift: bits.Len(uint(c.Area/zones)) - 1, cpuSharers: cpuSharers(messages, ch.Peers),
-		totals: make([]int, n), operands: Operands{At: make([]mem.Addr, n)}, space: messages.Space, vectors: make([]Locations, n),
+		Config: c, me: ch.Rank, messages: messages, guard: ch.Guard, block: block,
+		space:    space{zoneShift: bits.Len(uint(c.Area/zones)) - 1, lastFor: make([]stamp, n)},
+		exchange: exchangeAt(block.Addr.Add(c.slotOffset(n)), n, c.Area),
+		operands: make([]mem.Addr, n), totals: make([]int, n), locations: make([]Locations, n),
 	}
 	for rank := range n {
-		b.slots = append(b.slots, mem.At[slot](block.Addr.Add(c.slotAt(rank))))
-		b.operands.Merges = append(b.operands.Merges, uint8(tree.Merges(rank, n)))
-		if rank != b.me {
-			b.wakeWords = append(b.wakeWords, messages.WakeWordOf(ch.Peers.Proc(rank)))
-		}
+		b.slots = append(b.slots, mem.At[slot](block.Addr.Add(c.slotOffset(rank))))
+		b.wakeWords = append(b.wakeWords, messages.WakeWordOf(ch.Peers.Proc(rank)))
+	}
+	b.ordered = c.newView(tree.New(n, c.FanIn, func(int) tree.Site { return tree.Site{} }), b.me)
+	b.machine, b.previous = b.ordered, b.ordered.Path(max(b.me-1, 0))
+	if siteOf != nil {
+		b.machine = c.newView(tree.New(n, c.FanIn, siteOf), b.me)
+	}
+	if b.OneGroup() {
+		b.cpuSharers, b.exchange.usable = cpuSharers(messages, ch.Peers), true
 	}
 	return b
 }
 
-// cpuSharers returns the ranks that have this one's home, or nil if a process outside the team has it too.
+// cpuSharers returns the ranks that take turns on this one's CPU, or nil if it has a CPU of its own or
+// shares it with a process outside the team.
 func cpuSharers(messages *p2p.Endpoint, team *group.Group) (ranks []int) {
 	first, end := messages.Progress.Home.Sharers()
 	for member := first; member < end; member++ {
@@ -60,20 +70,12 @@ func cpuSharers(messages *p2p.Endpoint, team *group.Group) (ranks []int) {
 	return ranks
 }
 
-// Exhausted reports whether the board has no stamps left for another call.
-func (b *Board) Exhausted() bool { return b.call == lastCall }
-
-// Leave does not wait: slower ranks may still be reading this one's last posts.
+// Leave gives up the board. It does not wait for slower ranks, which may still be reading this one's last
+// posts, so the last rank to leave frees the memory.
 func (b *Board) Leave() {
 	if int(mem.At[header](b.block.Addr).left.Add(1)) == len(b.slots) {
-		b.segment.Free(b.block)
+		b.messages.Segment.Free(b.block)
 	} else {
 		b.block.Unmap()
 	}
 }
-
-// MaxCalls is how many calls a board's stamps can tell apart.
-const MaxCalls = lastCall >> chunkBits
-
-// SkipTo sets the number of calls that have been made. All ranks must do so between the same two calls.
-func (b *Board) SkipTo(calls uint64) { b.call = calls << chunkBits }

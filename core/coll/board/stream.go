@@ -7,256 +7,204 @@ import (
 	"gompi/shmem"
 )
 
-// The collectives that only move data are all one algorithm on a board: some ranks post their data
-// a chunk at a time, while some read the chunks of others. Readers go by the size that the writer
-// states, so ranks that disagree on it get an error and stay in step.
+// A stream is one rank's part in a collective whose data goes straight from writers to readers: some ranks post
+// their data a chunk at a time, while some read the chunks of others. Readers go by the size that the writer
+// states, so ranks that disagree on a size get an error and stay in step.
 //
-// Cost: 1 round for each chunk, pipelined. Data is copied in once, and out once by each reader. Long
-// data in a buffer that the readers can map is not copied in: its writer posts where it is, and waits
-// until they have read it.
-
-// A stream is one rank's part in such a collective.
+// Cost: 1 round for each chunk, pipelined. Data is copied in once, and out once by each reader. Long data in a
+// buffer that the readers can map is not copied in: its writer posts where it is, and waits until they have read it.
 type stream struct {
-	send *sched.Blocks // nil if it posts nothing
-	recv *sched.Blocks
-	// personal says that a writer has a block for each reader, and each chunk a piece of every one.
-	// Otherwise send's first block is for all.
+	send *sched.Blocks // nil if this rank posts nothing
+	recv *sched.Blocks // nil if it reads nothing
+	// personal says that a writer has a block for each reader, and that each chunk holds a piece of every block.
+	// Otherwise the first block of send is for all readers.
 	personal bool
-	lo, hi   int // the ranks that it reads from, but for itself; recv's first block is lo's
-	exact    bool
-	reader   int // of a gather, plus 1; otherwise all ranks read
+	lo, hi   int  // this rank reads the others from lo up to hi; the first block of recv is for lo
+	exact    bool // a block that is too short is an error
+	// Only some ranks read what this one posts, if it is a leaf of a gather or the root of a broadcast.
+	toRoot, toChildren bool
+	root               int
+
+	piece int   // the most bytes of one block in a chunk
+	lost  error // the first block that could not be received whole, which does not stop the call
 }
 
-func (s *stream) mutual() bool { return s.send != nil && s.recv != nil }
-
-func (b *Board) Bcast(data datatype.Buffer, root int) error {
-	if b.me == root {
-		return b.stream(&stream{send: sched.EqualBlocks(data)})
-	}
-	return b.stream(&stream{recv: sched.EqualBlocks(data), lo: root, hi: root + 1, exact: true})
-}
-
-func (b *Board) Gather(send datatype.Buffer, recv *sched.Blocks, root int) (err error) {
+// Gather copies each rank's send to its block of the root's recv.
+func (b *Board) Gather(send datatype.Buffer, recv *sched.Blocks, root int) error {
 	if b.me != root {
-		return b.stream(&stream{send: sched.EqualBlocks(send), reader: root + 1})
+		return b.stream(&stream{send: sched.EqualBlocks(send), toRoot: true, root: root})
 	}
-	err = copyOwn(recv.Block(root), send, root)
-	return sched.FirstError(err, b.stream(&stream{recv: recv, hi: len(b.slots)}))
+	err := b.copyOwn(recv.Block(root), send)
+	return sched.FirstError(b.stream(&stream{recv: recv, hi: len(b.slots)}), err)
 }
 
+// Scatter copies each of the equal blocks of the root's send to its rank's recv.
 func (b *Board) Scatter(send *sched.Blocks, recv datatype.Buffer, root int) error {
 	if b.me != root {
 		return b.stream(&stream{recv: sched.EqualBlocks(recv), personal: true, lo: root, hi: root + 1})
 	}
 	err := b.stream(&stream{send: send, personal: true})
-	return sched.FirstError(err, copyOwn(recv, send.Block(root), root))
+	return sched.FirstError(err, b.copyOwn(recv, send.Block(root)))
 }
 
-func (b *Board) Allgather(send datatype.Buffer, recv *sched.Blocks) error {
-	err := b.stream(&stream{send: sched.EqualBlocks(send), recv: recv, hi: len(b.slots)})
-	return sched.FirstError(err, copyOwn(recv.Block(b.me), send, b.me))
-}
-
-// Alltoall works in place too, since a piece is posted before the one that replaces it is read.
-func (b *Board) Alltoall(send, recv *sched.Blocks) error {
-	err := b.stream(&stream{send: send, recv: recv, personal: true, hi: len(b.slots)})
-	return sched.FirstError(err, copyOwn(recv.Block(b.me), send.Block(b.me), b.me))
-}
-
-func copyOwn(dst, src datatype.Buffer, rank int) error {
-	if dst == src {
-		return nil
+// stream makes one call that does what s describes.
+func (b *Board) stream(s *stream) error {
+	total, blocks := 0, 1
+	if s.piece = b.Chunk; s.personal {
+		blocks = len(b.slots) - 1
+		s.piece = b.Pass / blocks &^ (mem.CacheLine - 1)
 	}
-	return sched.CopyBlock(dst, src, rank)
-}
-
-func (b *Board) stream(s *stream) (err error) {
-	pieces, piece := 1, b.Chunk
-	if s.personal {
-		pieces = len(b.slots) - 1
-		piece = b.Chunk / pieces &^ (mem.CacheLine - 1)
-	}
-	total := -1 // so that not even an empty chunk is due
 	if s.send != nil {
 		total = s.send.Bytes(0, 1)
 	}
-	b.begin(total*pieces, s.mutual())
-	posted := 0
-	shared, size := b.postLocation(s, total)
-	if size > 0 {
-		total = -1
+	mutual, copied := s.send != nil && s.recv != nil, b.Copied
+	if mutual {
+		copied = b.MutualCopied
 	}
+	b.begin(anySize, total*blocks, mutual)
+	if s.toRoot {
+		b.readBy(s.root)
+	} else if s.toChildren {
+		b.readByNeighbors(b.machine, b.machine.top, b.me)
+	}
+	if total*blocks > copied && s.send != s.recv {
+		if s.personal {
+			blocks++ // the buffer has this rank's own block too
+		}
+		if data, contiguous := s.send.First(blocks).Contiguous(); contiguous {
+			if location, shared := b.messages.Space.Share(data, total*blocks, shmem.Read); shared {
+				b.lent = true
+				err := b.end(b.lend(s, location, total))
+				b.messages.Space.Unshare(data, total*blocks, shmem.Read)
+				return sched.FirstError(err, s.lost)
+			}
+		}
+	}
+	err := b.end(b.moveChunks(s, total, s.send != nil))
+	return sched.FirstError(err, s.lost)
+}
+
+// lend is moveChunks for a rank whose readers map its buffer.
+func (b *Board) lend(s *stream, location shmem.Location, total int) error {
+	err := b.postLocation(0, location, total)
+	if err == nil {
+		err = b.moveChunks(s, total, false)
+	}
+	if err != nil {
+		return err
+	}
+	return b.awaitReturn()
+}
+
+// moveChunks reads all that this rank receives. If it posts, it does so in turn with reading, a little ahead.
+func (b *Board) moveChunks(s *stream, total int, posts bool) error {
+	pieces, posted := sched.Slicing{Size: total, Width: s.piece}, 0
 	for chunk, more := 0, s.lo < s.hi; more; chunk++ {
-		for ; posted <= chunk+b.Ahead && due(posted, piece, total); posted++ {
-			b.postPieces(s, posted, sched.Slicing{Size: total, Width: piece})
+		for ; posts && posted <= chunk+b.Ahead && pieces.Has(posted); posted++ {
+			if err := b.postPieces(s, posted, pieces); err != nil {
+				return err
+			}
 		}
 		more = false
 		for k := s.hi - s.lo; k > 0; k-- {
-			// Each rank starts with another writer.
-			rank := s.lo + k + b.me
+			rank := s.lo + k + b.me // each reader starts with another writer
 			for rank >= s.hi {
 				rank -= s.hi - s.lo
 			}
-			if rank != b.me && (chunk == 0 || due(chunk, piece, b.totals[rank])) {
-				err = sched.FirstError(err, b.readPiece(s, rank, chunk, piece))
-				more = more || due(chunk+1, piece, b.totals[rank])
+			if rank != b.me && (chunk == 0 || chunk*s.piece < b.totals[rank]) {
+				if err := b.readPiece(s, rank, chunk); err != nil {
+					return err
+				}
+				more = more || (chunk+1)*s.piece < b.totals[rank]
 			}
 		}
 		if more {
 			b.finish(chunk)
 		}
 	}
-	b.finish(lastChunk)
-	for ; due(posted, piece, total); posted++ {
-		b.postPieces(s, posted, sched.Slicing{Size: total, Width: piece})
+	if posts && pieces.Has(max(posted, 1)) {
+		b.finish(allRead) // so that no other writer waits for this rank, while this rank waits for room
 	}
-	if size > 0 {
-		if s.reader > 0 {
-			b.awaitReader(s.reader-1, b.call+lastChunk)
-		} else {
-			b.awaitDone(b.call + lastChunk)
+	for ; posts && pieces.Has(posted); posted++ {
+		if err := b.postPieces(s, posted, pieces); err != nil {
+			return err
 		}
-		b.space.Unshare(shared, size, shmem.Read)
-	}
-	return err
-}
-
-// postLocation lets the readers map blocks of total bytes each, if it pays and they can. It returns
-// what it has shared.
-func (b *Board) postLocation(s *stream, total int) (mem.Addr, int) {
-	blocks, copied := 1, b.Copied
-	if s.personal {
-		blocks = len(b.slots)
-	}
-	if s.mutual() {
-		copied = b.MutualCopied
-	}
-	if total*max(blocks-1, 1) <= copied || s.send == s.recv {
-		return 0, 0
-	}
-	data, contiguous := s.send.First(blocks).Contiguous()
-	if !contiguous {
-		return 0, 0
-	}
-	location, shared := b.space.Share(data, total*blocks, shmem.Read)
-	if !shared {
-		return 0, 0
-	}
-	cell := b.reserve(0, mem.SizeOf[shmem.Location]())
-	*mem.At[shmem.Location](cell) = location
-	b.publish(0, post{data: cell, total: total, mapped: true})
-	return data, total * blocks
-}
-
-// due reports whether total bytes reach into a chunk. Even none make a first one.
-func due(chunk, width, total int) bool { return chunk*width < total || chunk == 0 && total == 0 }
-
-func (b *Board) postPieces(s *stream, chunk int, pieces sched.Slicing) {
-	offset, size := pieces.Bounds(chunk)
-	var data mem.Addr
-	if s.personal {
-		room := size * (len(b.slots) - 1)
-		if b.inExchange(pieces.Size) {
-			room = 0
-		}
-		data = b.reserve(chunk, room)
-		for rank := range b.slots {
-			if rank != b.me {
-				b.packPart(b.pieceFor(rank, b.me, post{data: data, total: pieces.Size}, offset, size), s.send.Block(rank), offset, size)
-			}
-		}
-	} else {
-		data = b.reserve(chunk, size)
-		b.packPart(data, s.send.First(1), offset, size)
-	}
-	b.publish(chunk, post{data: data, total: pieces.Size})
-}
-
-func (b *Board) readPiece(s *stream, rank, chunk, piece int) error {
-	p, block := b.read(rank, chunk), s.recv.Block(rank-s.lo)
-	if b.paired && b.exchange.suit(p.total) {
-		b.exchange.note(p.total)
-	}
-	room := block.Size()
-	if chunk == 0 {
-		prefault(block, min(room, p.total))
-	}
-	if p.mapped {
-		b.totals[rank] = 0 // there are no more chunks
-		if !b.readMapped(s, p, block) {
-			return errUnmapped(rank)
-		}
-	} else {
-		b.totals[rank] = p.total
-		offset, size := sched.Slicing{Size: p.total, Width: piece}.Bounds(chunk)
-		if s.personal {
-			p.data = b.pieceFor(b.me, rank, p, offset, size)
-		}
-		if size = min(size, room-offset); size > 0 {
-			unpackPart(block, offset, p.data, size)
-		}
-	}
-	if chunk == 0 && (p.total > room || p.total < room && s.exact) {
-		return sched.Mismatch(p.total, room, rank)
 	}
 	return nil
 }
 
-// readMapped fills a block from a writer's own buffer, and reports whether it could map that.
-func (b *Board) readMapped(s *stream, p post, block datatype.Buffer) bool {
-	location, size := *mem.At[shmem.Location](p.data), min(p.total, block.Size())
+// postPieces posts one chunk.
+func (b *Board) postPieces(s *stream, chunk int, pieces sched.Slicing) error {
+	offset, size := pieces.Bounds(chunk)
+	room := size
 	if s.personal {
-		location = location.Add(b.me * p.total)
-	}
-	data, mapped := b.space.Attach(location, size)
-	if mapped && size > 0 {
-		unpackPart(block, 0, data, size)
-	}
-	return mapped
-}
-
-func prefault(b datatype.Buffer, size int) {
-	if size >= shmem.LeastPrefault {
-		if addr, ok := b.Contiguous(); ok {
-			shmem.Prefault(addr, size)
+		if room *= len(b.slots) - 1; b.exchange.carriesBlocks(pieces.Size) {
+			room = 0
 		}
 	}
+	data, err := b.reserve(chunk, room)
+	if err != nil {
+		return err
+	}
+	p := post{data: data, total: pieces.Size}
+	if s.personal {
+		for rank := range b.slots {
+			if rank != b.me {
+				b.pack(b.pieceFor(rank, b.me, p, offset, size), s.send.Block(rank), offset, size)
+			}
+		}
+	} else {
+		b.pack(data, s.send.First(1), offset, size)
+	}
+	b.publish(chunk, p)
+	return nil
 }
 
-// pieceFor returns where a writer's post has size bytes of a reader's block, from offset on.
+// readPiece copies out this rank's part of a writer's chunk. It leaves in b.totals how much the writer posts in all.
+func (b *Board) readPiece(s *stream, rank, chunk int) error {
+	p, err := b.read(rank, chunk)
+	if err != nil {
+		return err
+	}
+	block := s.recv.Block(rank - s.lo)
+	if chunk == 0 {
+		if room := block.Size(); s.lost == nil && (p.total > room || p.total < room && s.exact) {
+			s.lost = sched.Mismatch(p.total, room, rank)
+		}
+		if b.exchange.paired && b.exchange.suits(p.total) {
+			b.exchange.note(p.total)
+		}
+		prefault(block, p.total)
+	}
+	if p.mapped {
+		b.readMapped(s, rank, p, block)
+		return nil
+	}
+	b.totals[rank] = p.total
+	offset, size := sched.Slicing{Size: p.total, Width: s.piece}.Bounds(chunk)
+	if s.personal {
+		p.data = b.pieceFor(b.me, rank, p, offset, size)
+	}
+	b.unpack(block, offset, p.data, size)
+	return nil
+}
+
+// readMapped fills a whole block from the writer's own buffer.
+func (b *Board) readMapped(s *stream, rank int, p post, block datatype.Buffer) {
+	offset, size := 0, min(p.total, block.Size())
+	if b.totals[rank] = 0; s.personal {
+		offset = b.me * p.total
+	}
+	data, err := b.attach(rank, p, offset, size)
+	if s.lost = sched.FirstError(s.lost, err); err == nil {
+		b.unpack(block, 0, data, size)
+	}
+}
+
+// pieceFor returns where a writer's personal chunk has the size bytes of a reader's block that start at offset.
 func (b *Board) pieceFor(reader, writer int, p post, offset, size int) mem.Addr {
-	if b.inExchange(p.total) {
+	if b.exchange.carriesBlocks(p.total) {
 		return b.exchange.buffer(writer, reader, p.total).Add(offset)
 	}
-	return p.data.Add(size * placeAmongOthers(reader, writer))
-}
-
-// placeAmongOthers numbers the ranks other than a writer.
-func placeAmongOthers(rank, writer int) int {
-	if rank > writer {
-		return rank - 1
-	}
-	return rank
-}
-
-func (b *Board) packPart(dst mem.Addr, src datatype.Buffer, offset, size int) {
-	if addr, ok := src.Contiguous(); ok {
-		b.write(dst, addr.Add(offset), size)
-		return
-	}
-	var c datatype.Cursor
-	c.Reset(src)
-	c.Seek(offset)
-	c.Pack(dst, size)
-}
-
-func unpackPart(dst datatype.Buffer, offset int, src mem.Addr, size int) {
-	if addr, ok := dst.Contiguous(); ok {
-		shmem.CopyPart(addr.Add(offset), src, size, dst.Size(), 0)
-		return
-	}
-	var c datatype.Cursor
-	c.Reset(dst)
-	c.Seek(offset)
-	c.Unpack(src, size)
+	return p.data.Add(size * indexAmongOthers(reader, writer))
 }

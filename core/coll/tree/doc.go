@@ -1,5 +1,9 @@
-// Package tree says how ranks are grouped in collectives. Packages coll and board both follow it, so a
-// floating-point reduction has the same bits whichever of them computes it.
+// Package tree says how the ranks of a collective are grouped. Packages coll and board both follow
+// it, which is why a floating-point reduction has the same bits whichever of them computes it.
+//
+// Ranks are first divided by where they run (site.go). Parts that the machine does not tell apart,
+// such as the cores of one cache, are halved again and again (halving.go). A Tree (tree.go) is that
+// same grouping, with several halvings merged into each level.
 //
 // Like every Go package of gompi, it is internal and may change in any release.
 package tree
