@@ -76,11 +76,13 @@ make_stubs() {
     printf 'INPUT(AS_NEEDED("%s" "%s"))\n' "$PWD/$objects"/stub-lib{pthread.so.0,dl.so.2} >"$stubs"
 }
 
-# The direct door describes its stack to unwinders by the stack pointer, so there is no frame pointer.
+# The direct door needs frame pointers; see capi/c/direct.h.
 # compile_object ABI LIBRARY SOURCE OBJECT
 compile_object() {
     rm -f "$2" # Go does not see that the objects changed
-    run_cc -O2 -g1 -fPIC -fvisibility=hidden -fexceptions -fomit-frame-pointer "-DABI_$1" -Iinclude -c "$3" -o "$4" \
+    local debug=-g1
+    [[ $3 != *_gen.c ]] || debug=-g0 # so that a tool shows an entry point, and not what is inlined in it
+    run_cc -O2 $debug -fPIC -fvisibility=hidden -fexceptions -fno-omit-frame-pointer "-DABI_$1" -Iinclude -c "$3" -o "$4" \
         "-DRELEASE=\"$release\"" "-DGO_RELEASE=\"$go_release\""
 }
 
@@ -111,7 +113,11 @@ build_library() {
     linker+=" \"$stubs\""
     # The runtime must send the program no signals, and has no use for watching its CPU quota.
     local runtime=asyncpreemptoff=1,updatemaxprocs=0,containermaxprocs=0
-    CGO_ENABLED=1 go build -trimpath -buildvcs=false -buildmode=c-shared -tags "linkname,$abi" -o "$library" \
+    # Valgrind misreads what Go says of inlined calls, and before 3.20 complains of its DWARF 5 in every run.
+    local experiment=${GOEXPERIMENT:-}
+    [[ ! -e $(go env GOROOT)/src/internal/goexperiment/exp_dwarf5_off.go ]] || experiment=nodwarf5,$experiment
+    GOEXPERIMENT=$experiment CGO_ENABLED=1 go build -trimpath -buildvcs=false -gcflags=all=-gendwarfinl=0 \
+        -buildmode=c-shared -tags "linkname,$abi" -o "$library" \
         -ldflags "-X runtime.godebugDefault=$runtime -checklinkname=0 -compressdwarf=false -extldflags '$linker'" ./capi
     rm -f "${library%.*}.h"
 }
@@ -179,7 +185,7 @@ compile_command_start() {
 
 build_commands() {
     local command tags libc=-static start=$objects/command.o sources=(capi/c/{command/main,runtime}.c)
-    remake $start "$(checksum "${sources[@]}" capi/c/runtime.h)" compile_command_start $start "${sources[@]}"
+    remake $start "$(checksum "${sources[@]}" capi/c/{runtime,valgrind}.h)" compile_command_start $start "${sources[@]}"
     # A static command starts half a millisecond sooner, and ignores what is preloaded for the program.
     [[ $($CC -print-file-name=libc.a) == /* ]] || libc="-no-pie \"$stubs\""
     for command in mpiexec mpicc gompi-info; do

@@ -32,7 +32,7 @@ func startObservers() {
 	if observers = observe.Start(process.Rank, host{}); !observers.Active() {
 		return
 	}
-	recycling.stopped = process.Settings.Check // the checker remembers datatypes
+	recycling.stopped = process.Settings.Check || door.HasMemoryChecker() // their observers remember datatypes
 	plainStubs, unbufferedStubs = slices.Clone(stubs), slices.Clone(stubs)
 	for standard, synchronous := range map[string]string{"MPI_Send": "MPI_Ssend", "MPI_Isend": "MPI_Issend", "MPI_Send_init": "MPI_Ssend_init"} {
 		unbufferedStubs[numberOf(standard)] = stubs[numberOf(synchronous)]

@@ -7,6 +7,7 @@ import (
 	"gompi/core/group"
 	"gompi/core/info"
 	"gompi/core/rma"
+	"gompi/internal/door"
 	"gompi/internal/mem"
 )
 
@@ -17,6 +18,7 @@ func mpiAllocMem(size int, hints *info.Info) (mem.Addr, error) {
 }
 
 func mpiWinCreate(base mem.Addr, size, unit int, hints *info.Info, c *comm.Comm) (*rma.Window, error) {
+	door.CheckMemory(base, size, door.SendsBytes) // other ranks may read and write it at any time
 	return process.Windows.Create(c, base, size, unit, hints)
 }
 
@@ -40,8 +42,12 @@ func mpiWinCreateDynamic(hints *info.Info, c *comm.Comm) (*rma.Window, error) {
 	return process.Windows.CreateDynamic(c, hints)
 }
 
-func mpiWinAttach(w *rma.Window, base mem.Addr, size int) error { return w.Attach(base, size) }
-func mpiWinDetach(w *rma.Window, base mem.Addr) error           { return w.Detach(base) }
+func mpiWinAttach(w *rma.Window, base mem.Addr, size int) error {
+	door.CheckMemory(base, size, door.SendsBytes)
+	return w.Attach(base, size)
+}
+
+func mpiWinDetach(w *rma.Window, base mem.Addr) error { return w.Detach(base) }
 
 func mpiWinFree(w *rma.Window) error {
 	err := process.WinFree(w)

@@ -28,11 +28,22 @@ static inline struct goroutine *direct_goroutine(const struct frame *frame)
     return LIKELY(g != NULL && here < g->stack_high && here - STACK_NEEDED > g->stack_low) ? g : NULL;
 }
 
+/* Tells unwinders where the caller's frame is while Go runs. It needs a frame pointer, which build.sh sees to.
+ *
+ * No unwinder comes out of Go's frames with both registers right. gdb follows Go's tables, which leave out
+ * the frame pointer, so its rbp is still an inner frame's. perf follows frame pointers, and its rsp is too
+ * low. This DWARF expression serves both: (rbp > rsp ? rbp : the rbp that Go saved at rsp - 16) + 16.
+ * It multiplies in place of branching, which valgrind cannot read. */
+#define FRAME_ADDRESS_BEHIND_GO                                                           \
+    ".cfi_escape 0x0f, 20\n"                                                              \
+    ".cfi_escape 0x76, 0, 0x77, 0, 0x2b, 0x76, 0, 0x1e\n"          /* (rbp > rsp) * rbp */ \
+    ".cfi_escape 0x76, 0, 0x77, 0, 0x2c, 0x77, 0x70, 0x06, 0x1e\n" /* (rbp <= rsp) * the saved one */ \
+    ".cfi_escape 0x22, 0x40, 0x22\n"                               /* their sum, plus 16 */
+
 /* Calls a Go function of a frame.
  *
  * The word pushed is the callee's, to spill its argument in. No red zone lies there, since
- * every user of this also makes calls of its own. Go preserves no register but the frame pointer.
- * The unwinding notes are right only under -fomit-frame-pointer, which build.sh passes. */
+ * every user of this also makes calls of its own. Go preserves no register but the frame pointer. */
 __attribute__((always_inline)) static inline struct go_results
 call_go(struct goroutine *g, const struct go_function *function, struct frame *frame)
 {
@@ -40,13 +51,13 @@ call_go(struct goroutine *g, const struct go_function *function, struct frame *f
     struct go_results results = {.first = (word)frame};
 
     __asm__ volatile("push %%rax\n"
-                     ".cfi_adjust_cfa_offset 8\n"
                      "lea -16(%%rsp), %%rsi\n"
                      "mov %%rsi, %c[record](%%rax)\n"
                      "xorps %%xmm15, %%xmm15\n"
+                     ".cfi_remember_state\n" FRAME_ADDRESS_BEHIND_GO
                      "call *(%%rdx)\n"
-                     "pop %%rcx\n"
-                     ".cfi_adjust_cfa_offset -8"
+                     ".cfi_restore_state\n"
+                     "pop %%rcx"
                      : "+a"(results.first), "=b"(results.second), "+d"(function), "+r"(r14)
                      : [record] "i"(offsetof(struct frame, record))
                      : "rcx", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r15", "xmm0", "xmm1", "xmm2", "xmm3",

@@ -114,12 +114,18 @@ static word system_call(const word *args)
     return result == -1 ? -errno : result;
 }
 
-static word block(const word *args)
+/* Runs a service that sleeps, with the engine released. A debugger cannot cross a goroutine's stack to
+ * the program's, so behind the ordinary door it is shown the program's call as the caller. */
+static word sleep_in(service *sleeper, const word *args)
 {
+    const word *record = gompi_left_stack_at != NULL ? gompi_host.current->record : NULL;
     word result;
-    WITH_ENGINE_RELEASED(result = system_call(args));
+
+    WITH_ENGINE_RELEASED(result = record != NULL ? gompi_call_from(record, sleeper, args) : sleeper(args));
     return result;
 }
+
+static word block(const word *args) { return sleep_in(system_call, args); }
 
 /* Every callback takes at most six integers or pointers, and ignores the registers of the rest. */
 static word call_out(const word *args)

@@ -78,6 +78,7 @@ struct host {
 
     struct go_function **stubs; /* by function; null while the direct door is closed */
     struct go_function *report; /* for the error of one of them */
+    service *check_memory;      /* null without a memory checker */
     word goroutine_slot;        /* an offset in thread-local storage */
     void *stress;               /* under GOMPI_GC_STRESS, what to run whenever a call has released the engine */
 
@@ -106,6 +107,9 @@ int gompi_fail(struct frame *frame, struct go_results error);
 int gompi_ordinary(struct frame *frame);
 /* The call for which this thread runs Go, or null. */
 const struct frame *gompi_running_call(void);
+
+/* call_from.c */
+word gompi_call_from(const word *record, service *function, const word *args);
 
 /* fabric.c */
 extern service *const gompi_fabric[];

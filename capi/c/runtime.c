@@ -16,6 +16,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "valgrind.h"
+
 enum { REASON_SIZE = 240 };
 
 /* Returns a limit in the unit of the shell's ulimit, or 0 if there is none. */
@@ -56,6 +58,13 @@ static uintptr_t lend_addresses(size_t size)
     return probe != MAP_FAILED && munmap(probe, 1) == 0 && probe == (void *)start ? start : 0;
 }
 
+/* Goroutines' stacks lie in the heap. Memcheck forbids what a stack has left, and Go later uses that for other things. */
+static void show_heap_to_valgrind(uintptr_t start, size_t size)
+{
+    ask_valgrind(VALGRIND_REGISTER_STACK, start, start + size - 1);
+    ask_valgrind(MEMCHECK_IGNORE_RANGE, start, size);
+}
+
 uintptr_t __real_x_cgo_mmap(void *address, uintptr_t size, int protection, int flags, int fd, uint32_t offset);
 
 uintptr_t __wrap_x_cgo_mmap(void *address, uintptr_t size, int protection, int flags, int fd, uint32_t offset)
@@ -69,6 +78,8 @@ uintptr_t __wrap_x_cgo_mmap(void *address, uintptr_t size, int protection, int f
         result = __real_x_cgo_mmap(address, size, protection, flags, fd, offset);
     if (result == ENOMEM || result == EAGAIN)
         explain_memory(size, (int)result);
+    if (flags & MAP_FIXED && protection & PROT_WRITE)
+        show_heap_to_valgrind(result, size);
     return result;
 }
 

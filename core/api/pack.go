@@ -5,13 +5,14 @@ import (
 	"gompi/core/datatype"
 	"gompi/core/errs"
 	"gompi/core/tolerance"
+	"gompi/internal/door"
 	"gompi/internal/mem"
 )
 
 // The functions that pack or unpack take a position in the packed buffer, and return the next one.
 
 // checkPacked returns an error unless a packed buffer of the given size has n bytes at a position.
-func checkPacked(packed mem.Addr, size, at, n int) error {
+func checkPacked(packed mem.Addr, size, at, n int, how door.Access) error {
 	switch {
 	case size < 0:
 		return Negative(errs.Arg, "the packed buffer's size", size)
@@ -22,6 +23,7 @@ func checkPacked(packed mem.Addr, size, at, n int) error {
 	case n > 0 && !Plausible(packed):
 		return errs.New(errs.Arg, "the packed buffer's address is %#x", uintptr(packed))
 	}
+	door.CheckMemory(packed.Add(at), n, how)
 	return nil
 }
 
@@ -35,7 +37,7 @@ func fitting(n, room int) int {
 
 func Pack(data datatype.Buffer, packed mem.Addr, size, at int) (int, error) {
 	n := fitting(data.Size(), size-at)
-	err := checkPacked(packed, size, at, n)
+	err := checkPacked(packed, size, at, n, door.Writes)
 	if err == nil {
 		data.Pack(packed.Add(at), n)
 	}
@@ -47,7 +49,7 @@ func Unpack(packed mem.Addr, size, at int, data datatype.Buffer) (int, error) {
 		return at, nil
 	}
 	n := fitting(data.Size(), size-at)
-	err := checkPacked(packed, size, at, n)
+	err := checkPacked(packed, size, at, n, door.Reads)
 	if err == nil {
 		data.Unpack(packed.Add(at), n)
 	}
@@ -74,7 +76,7 @@ func PackExternalSize(representation string, count int, t *datatype.Type) (int, 
 
 func PackExternal(representation string, data datatype.Buffer, packed mem.Addr, size, at int) (int, error) {
 	n, err := PackExternalSize(representation, data.Count, data.Type)
-	if err = FirstError(err, checkPacked(packed, size, at, n)); err == nil {
+	if err = FirstError(err, checkPacked(packed, size, at, n, door.Writes)); err == nil {
 		data.PackExternal(packed.Add(at))
 	}
 	return at + n, err
@@ -82,7 +84,7 @@ func PackExternal(representation string, data datatype.Buffer, packed mem.Addr, 
 
 func UnpackExternal(representation string, packed mem.Addr, size, at int, data datatype.Buffer) (int, error) {
 	n, err := PackExternalSize(representation, data.Count, data.Type)
-	if err = FirstError(err, checkPacked(packed, size, at, n)); err == nil {
+	if err = FirstError(err, checkPacked(packed, size, at, n, door.Reads)); err == nil {
 		data.UnpackExternal(packed.Add(at))
 	}
 	return at + n, err

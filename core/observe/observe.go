@@ -38,6 +38,7 @@ type Observers struct {
 	host     Host
 	checker  *check.Checker    // nil without --check
 	profiler *profile.Profiler // nil without --profile and --trace
+	memory   *memoryObserver   // nil without AddressSanitizer and valgrind
 	calls    []*Call           // one for each call that was ever under way at the same time as the others
 }
 
@@ -45,6 +46,7 @@ type Observers struct {
 type Call struct {
 	call.Record
 	open     bool
+	accesses accesses
 	errand   *check.Errand
 	measured profile.Measurement
 }
@@ -53,6 +55,11 @@ type Call struct {
 func Start(rank *session.Rank, host Host) *Observers {
 	o := &Observers{rank: rank, host: host}
 	o.Watch = watch.Start(rank.Messages, witness{o})
+	if !rank.Settings.ShowBuffers {
+		door.IgnoreMemoryChecker()
+	} else if door.HasMemoryChecker() {
+		o.memory = &memoryObserver{map[int]accesses{}}
+	}
 	if rank.Settings.Check {
 		o.checker = check.New(rank, host, o.report)
 	}
@@ -66,7 +73,7 @@ func Start(rank *session.Rank, host Host) *Observers {
 }
 
 // Active reports whether every call must be recorded.
-func (o *Observers) Active() bool { return o.checker != nil || o.profiler != nil }
+func (o *Observers) Active() bool { return o.checker != nil || o.profiler != nil || o.memory != nil }
 
 // Begin returns an empty record of a call of f.
 func (o *Observers) Begin(f *call.Function) *Call {
@@ -85,6 +92,9 @@ func (o *Observers) Begin(f *call.Function) *Call {
 
 // Enter comes just before the call runs. It may wait for other ranks.
 func (o *Observers) Enter(c *Call) {
+	if o.memory != nil {
+		door.Ordinary(func() { c.accesses = o.memory.enter(&c.Record) })
+	}
 	if o.profiler != nil {
 		o.profiler.Enter(&c.Record, &c.measured)
 	}
@@ -100,6 +110,12 @@ func (o *Observers) Leave(c *Call) {
 	}
 	if o.profiler != nil {
 		o.profiler.Leave(&c.measured)
+	}
+	if o.memory != nil {
+		door.Ordinary(func() {
+			o.memory.leave(&c.Record, c.accesses)
+			door.Collect() // a program may make only hot calls
+		})
 	}
 	c.open = false
 }

@@ -18,6 +18,7 @@ type hostState struct {
 
 	stubs         mem.Addr
 	report        mem.Addr
+	checkMemory   uintptr
 	goroutineSlot uintptr
 	stress        mem.Addr
 
