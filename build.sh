@@ -210,6 +210,11 @@ build_redirector() {
         run_cc -O2 -fPIC -shared -nostdlib -ffreestanding -fno-stack-protector -Wl,-z,defs $source -o $library
 }
 
+build_heap_tracker() {
+    local library=build/lib/libgompi_heap.so source=launch/heap/heap.c
+    remake $library "$(checksum $source)" run_cc -O2 -fPIC -shared -fno-builtin -pthread $source -ldl "$stubs" -o $library
+}
+
 copy_headers() {
     local header
     for header in include/*.h; do
@@ -269,6 +274,7 @@ build() {
     build_commands
     build_provider_lister
     build_redirector
+    build_heap_tracker
     build_descriptions
 }
 

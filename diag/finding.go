@@ -26,6 +26,12 @@ type Deed struct {
 	Site Site
 }
 
+// And returns the deed with a detail added to its text.
+func (d Deed) And(detail string) Deed {
+	d.Text += " (" + detail + ")"
+	return d
+}
+
 // Lines puts the finding into words. All but the first line are indented.
 func (f *Finding) Lines(name Namer) []string {
 	lines := []string{"error: " + Printable(f.Text)}

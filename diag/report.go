@@ -8,6 +8,7 @@ type Report struct {
 	Deadlock *Snapshot
 	Failure  *Failure
 	Finding  *Finding
+	Use      *BufferUse
 	Profile  *Profile
 	Timeline *Timeline
 }

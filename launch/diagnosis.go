@@ -21,6 +21,7 @@ const answerTime = 500 * time.Millisecond
 type diagnosis struct {
 	namer    diag.Namer
 	failures map[*job]diag.Failures // those that have yet to be printed
+	findings
 	results
 }
 
@@ -46,6 +47,8 @@ func (r *rank) Report(record []byte) {
 		r.failedAt(*report.Failure)
 	case report.Finding != nil:
 		r.found(report.Finding)
+	case report.Use != nil:
+		r.usedBuffer(report.Use)
 	case report.Profile != nil:
 		r.measured(report.Profile)
 	case report.Timeline != nil:

@@ -49,7 +49,7 @@ func ownFlags() []flag {
 			func(p *parser, v string) error { return parseCount(v, &p.perHost) }},
 		{"--universe-size -usize", "N", "set MPI_UNIVERSE_SIZE (default: the CPUs, or the ranks if more)",
 			func(p *parser, v string) error { return parseCount(v, &p.universeSize) }},
-	}, toleranceFlags(), diagnosisFlags(), []flag{
+	}, toleranceFlags(), checkFlags(), diagnosisFlags(), []flag{
 		{"--quiet -q", "", "say nothing about flags that have no effect",
 			func(p *parser, _ string) error { p.quiet = true; return nil }},
 		{"--version -V -info", "", "print the version",

@@ -78,6 +78,7 @@ func (l *launcher) startJob(programs []pmi.Program, inherited environ, parent st
 			return err
 		}
 		c.redirect(l.tree)
+		c.trackHeap(l.tree)
 		c.env = c.env.withFirst(familyVariable, l.id)
 		commands, size = append(commands, c), size+p.Count
 	}

@@ -35,6 +35,7 @@ type options struct {
 	universeSize int
 	tolerant     bool // the job goes on when a rank fails
 
+	suppressions           []suppression
 	profilePath, tracePath string // empty unless they are asked for
 
 	help, version, quiet bool

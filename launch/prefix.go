@@ -26,6 +26,7 @@ func execPrefixed(args []string, t tree.Tree, env environ) error {
 		return err
 	}
 	c.redirect(t)
+	c.trackHeap(t)
 	if obstacle := c.obstacle(t); obstacle != "" && env.number("PMI_RANK") == 0 {
 		say("%s", obstacle)
 	}

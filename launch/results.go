@@ -19,14 +19,12 @@ const (
 	defaultTraceFile   = "gompi-trace.json"
 )
 
-// results is what --check, --profile and --trace have gathered.
+// results is what --profile and --trace have gathered.
 type results struct {
-	seen             map[string]bool // the findings' identities
-	errors, warnings int
-	profiles         []*diag.Profile // of the first job, by rank
-	page, traceFile  *os.File
-	trace            *render.Trace
-	began            time.Duration
+	profiles        []*diag.Profile // of the first job, by rank
+	page, traceFile *os.File
+	trace           *render.Trace
+	began           time.Duration
 }
 
 // openResults makes the files before the job starts, so that no run is lost to a bad path.
@@ -43,27 +41,6 @@ func (l *launcher) openResults() (err error) {
 		}
 	}
 	return nil
-}
-
-func (r *rank) found(f *diag.Finding) {
-	l := r.launcher
-	if l.ended || l.seen[f.Identity()] {
-		return
-	}
-	if l.seen == nil {
-		l.seen = map[string]bool{}
-	}
-	l.seen[f.Identity()] = true
-	lines := f.Lines(l.siteNamer())
-	sayLines(r.job.prefix()+lines[0], lines[1:])
-	if f.Severity == diag.Warning {
-		l.warnings++
-	} else {
-		l.errors++
-	}
-	if f.Severity == diag.Fatal {
-		l.failSilently(statusFailed)
-	}
 }
 
 func (r *rank) measured(p *diag.Profile) {
@@ -111,12 +88,7 @@ func (l *launcher) closeResults() {
 	if l.traceFile != nil {
 		l.deliver("trace", l.traceFile, l.trace != nil, l.trace.Finish)
 	}
-	if l.errors+l.warnings > 0 && !l.ended {
-		say("--check found %s and %s", diag.Count(l.errors, "error"), diag.Count(l.warnings, "warning"))
-	}
-	if l.errors > 0 && !l.blamed {
-		l.status = statusFailed
-	}
+	l.sumUpFindings()
 }
 
 func (l *launcher) deliver(noun string, file *os.File, gathered bool, write func() error) {
@@ -154,8 +126,6 @@ func diagnosisFlags() []flag {
 	}
 	profile, trace := func(p *parser) *string { return &p.profilePath }, func(p *parser) *string { return &p.tracePath }
 	return []flag{
-		{"--check", "", "look for bugs in the program's use of MPI",
-			func(p *parser, _ string) error { return addVariable(&p.env, "GOMPI_CHECK=1") }},
 		{"--profile", "", "print where the time went, and write " + defaultProfileFile, file("GOMPI_PROFILE", defaultProfileFile, profile)},
 		{"--profile-file", "FILE", "the same, with the page in FILE", file("GOMPI_PROFILE", "", profile)},
 		{"--trace", "", "write a timeline for Perfetto to " + defaultTraceFile, file("GOMPI_TRACE", defaultTraceFile, trace)},

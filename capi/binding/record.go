@@ -23,6 +23,8 @@ type layout struct {
 	comm, window, file, op, root position
 	dest, source                 position // a tag follows
 	target                       position // in a one-sided operation, the displacement, count and datatype follow
+	group, assert, lock          position
+	compare, base                position // the size follows the base of MPI_Win_attach
 	send, recv                   bufferLayout
 	request, requests            position // a handle, or the address of some
 	length                       position // the number of requests or of partitions
@@ -44,7 +46,7 @@ type bufferLayout struct {
 // readArguments fills a record from a frame in which nothing has been checked.
 func (l *layout) readArguments(f *frame, c *call.Record) {
 	l.readRequests(f, c)
-	if c.Refused = !l.readObjects(f, c) || !l.readRanks(f, c); c.Refused || l.send.addr+l.recv.addr == 0 {
+	if c.Refused = !l.readObjects(f, c) || !l.readRanks(f, c) || c.Window != nil && !l.readEpoch(f, c); c.Refused || l.send.addr+l.recv.addr == 0 {
 		return
 	}
 	nSend, nRecv := c.Shape()
@@ -131,6 +133,24 @@ func (l *layout) readRanks(f *frame, c *call.Record) bool {
 		return err == nil && c.Target.Type != nil
 	}
 	return err == nil && tagErr == nil
+}
+
+// readEpoch reads the arguments that only calls on windows have, and reports whether they are valid.
+func (l *layout) readEpoch(f *frame, c *call.Record) bool {
+	var err, lockErr error
+	if l.assert != 0 {
+		c.Assert, err = assertions.arg(l.assert.in(f))
+	}
+	if l.lock != 0 {
+		c.Lock, lockErr = lockTypes.arg(l.lock.in(f))
+	}
+	if l.compare != 0 {
+		c.Compare = mem.Addr(l.compare.in(f))
+	}
+	if l.base != 0 {
+		c.Region = datatype.Bytes(mem.Addr(l.base.in(f)), (l.base + 1).in(f))
+	}
+	return err == nil && lockErr == nil && findAt(f, l.group, &groups, &c.Group)
 }
 
 func (l *layout) readRequests(f *frame, c *call.Record) {

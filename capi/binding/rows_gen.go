@@ -95,10 +95,10 @@ var layouts = [len(functions)]layout{
 	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 0, 6, false}, root: 7, comm: 8, started: 10},       // MPI_Scatter_init
 	{send: bufferLayout{1, 2, 3, 4, false}, recv: bufferLayout{5, 6, 0, 7, false}, root: 8, comm: 9},                    // MPI_Scatterv
 	{send: bufferLayout{1, 2, 3, 4, false}, recv: bufferLayout{5, 6, 0, 7, false}, root: 8, comm: 9, started: 11},       // MPI_Scatterv_init
-	{comm: 1},                                          // MPI_Comm_compare
-	{comm: 1, made: 3, family: commFamily},             // MPI_Comm_create
-	{made: 5, family: commFamily},                      // MPI_Comm_create_from_group
-	{comm: 1, made: 4, family: commFamily},             // MPI_Comm_create_group
+	{comm: 1}, // MPI_Comm_compare
+	{comm: 1, group: 2, made: 3, family: commFamily},   // MPI_Comm_create
+	{group: 1, made: 5, family: commFamily},            // MPI_Comm_create_from_group
+	{comm: 1, group: 2, made: 4, family: commFamily},   // MPI_Comm_create_group
 	{comm: 1, made: 2, family: commFamily},             // MPI_Comm_dup
 	{comm: 1, made: 3, family: commFamily},             // MPI_Comm_dup_with_info
 	{freed: 1, family: commFamily},                     // MPI_Comm_free
@@ -117,7 +117,7 @@ var layouts = [len(functions)]layout{
 	{comm: 1, made: 5, family: commFamily},  // MPI_Comm_split_type
 	{comm: 1},                               // MPI_Comm_test_inter
 	{comm: 1, made: 6, family: commFamily},  // MPI_Intercomm_create
-	{made: 8, family: commFamily},           // MPI_Intercomm_create_from_groups
+	{group: 1, made: 8, family: commFamily}, // MPI_Intercomm_create_from_groups
 	{comm: 1, made: 3, family: commFamily},  // MPI_Intercomm_merge
 	{},                                      // MPIX_Errhandler_set_thrower
 	{op: 1},                                 // MPIX_Op_set_function
@@ -295,18 +295,18 @@ var layouts = [len(functions)]layout{
 	{},                                                                  // MPIX_Section_refuse
 	{requests: 2},                                                       // MPIX_Section_return
 	{made: 6, family: datatypeFamily},                                   // MPIX_Section_type
-	{},                                                                  // MPI_Group_compare
-	{made: 3, family: groupFamily},                                      // MPI_Group_difference
-	{made: 4, family: groupFamily},                                      // MPI_Group_excl
+	{group: 1},                                                          // MPI_Group_compare
+	{group: 1, made: 3, family: groupFamily},                            // MPI_Group_difference
+	{group: 1, made: 4, family: groupFamily},                            // MPI_Group_excl
 	{freed: 1, family: groupFamily},                                     // MPI_Group_free
-	{made: 4, family: groupFamily},                                      // MPI_Group_incl
-	{made: 3, family: groupFamily},                                      // MPI_Group_intersection
-	{made: 4, family: groupFamily},                                      // MPI_Group_range_excl
-	{made: 4, family: groupFamily},                                      // MPI_Group_range_incl
-	{},                                                                  // MPI_Group_rank
-	{},                                                                  // MPI_Group_size
-	{},                                                                  // MPI_Group_translate_ranks
-	{made: 3, family: groupFamily},                                      // MPI_Group_union
+	{group: 1, made: 4, family: groupFamily},                            // MPI_Group_incl
+	{group: 1, made: 3, family: groupFamily},                            // MPI_Group_intersection
+	{group: 1, made: 4, family: groupFamily},                            // MPI_Group_range_excl
+	{group: 1, made: 4, family: groupFamily},                            // MPI_Group_range_incl
+	{group: 1},                                                          // MPI_Group_rank
+	{group: 1},                                                          // MPI_Group_size
+	{group: 1},                                                          // MPI_Group_translate_ranks
+	{group: 1, made: 3, family: groupFamily},                            // MPI_Group_union
 	{},                                                                  // MPI_Info_create
 	{},                                                                  // MPI_Info_create_env
 	{},                                                                  // MPI_Info_delete
@@ -385,9 +385,9 @@ var layouts = [len(functions)]layout{
 	{requests: 2, length: 1}, // MPI_Waitsome
 	{send: bufferLayout{1, 2, 0, 3, false}, target: 4, op: 8, window: 9}, // MPI_Accumulate
 	{}, // MPI_Alloc_mem
-	{send: bufferLayout{1, 0, 0, 4, false}, recv: bufferLayout{3, 0, 0, 4, false}, target: 5, window: 7},        // MPI_Compare_and_swap
-	{send: bufferLayout{1, 0, 0, 3, false}, recv: bufferLayout{2, 0, 0, 3, false}, target: 4, op: 6, window: 7}, // MPI_Fetch_and_op
-	{}, // MPI_Free_mem
+	{send: bufferLayout{1, 0, 0, 4, false}, compare: 2, recv: bufferLayout{3, 0, 0, 4, false}, target: 5, window: 7}, // MPI_Compare_and_swap
+	{send: bufferLayout{1, 0, 0, 3, false}, recv: bufferLayout{2, 0, 0, 3, false}, target: 4, op: 6, window: 7},      // MPI_Fetch_and_op
+	{base: 1}, // MPI_Free_mem
 	{recv: bufferLayout{1, 2, 0, 3, false}, target: 4, window: 8},                                                              // MPI_Get
 	{send: bufferLayout{1, 2, 0, 3, false}, recv: bufferLayout{4, 5, 0, 6, false}, target: 7, op: 11, window: 12},              // MPI_Get_accumulate
 	{send: bufferLayout{1, 2, 0, 3, false}, target: 4, window: 8},                                                              // MPI_Put
@@ -397,129 +397,129 @@ var layouts = [len(functions)]layout{
 	{send: bufferLayout{1, 2, 0, 3, false}, target: 4, window: 8, started: 9},                                                  // MPI_Rput
 	{comm: 4, made: 6, family: windowFamily},                                                                                   // MPI_Win_allocate
 	{comm: 4, made: 6, family: windowFamily},                                                                                   // MPI_Win_allocate_shared
-	{window: 1},                                                                                                                // MPI_Win_attach
+	{window: 1, base: 2},                                                                                                       // MPI_Win_attach
 	{window: 1},                                                                                                                // MPI_Win_complete
-	{comm: 5, made: 6, family: windowFamily},                                                                                   // MPI_Win_create
+	{base: 1, comm: 5, made: 6, family: windowFamily},                                                                          // MPI_Win_create
 	{comm: 2, made: 3, family: windowFamily},                                                                                   // MPI_Win_create_dynamic
-	{window: 1},                                                                                                                // MPI_Win_detach
-	{window: 2},                                                                                                                // MPI_Win_fence
+	{window: 1, base: 2},                                                                                                       // MPI_Win_detach
+	{assert: 1, window: 2},                                                                                                     // MPI_Win_fence
 	{target: 1, window: 2},                                                                                                     // MPI_Win_flush
 	{window: 1},                                                                                                                // MPI_Win_flush_all
 	{target: 1, window: 2},                                                                                                     // MPI_Win_flush_local
 	{window: 1},                                                                                                                // MPI_Win_flush_local_all
 	{freed: 1, family: windowFamily},                                                                                           // MPI_Win_free
 	{window: 1, made: 2, family: groupFamily},                                                                                  // MPI_Win_get_group
-	{window: 1},                             // MPI_Win_get_info
-	{},                                      // MPI_Win_get_name
-	{target: 2, window: 4},                  // MPI_Win_lock
-	{window: 2},                             // MPI_Win_lock_all
-	{window: 3},                             // MPI_Win_post
-	{window: 1},                             // MPI_Win_set_info
-	{window: 1},                             // MPI_Win_set_name
-	{window: 1, target: 2},                  // MPI_Win_shared_query
-	{window: 3},                             // MPI_Win_start
-	{window: 1},                             // MPI_Win_sync
-	{window: 1},                             // MPI_Win_test
-	{target: 1, window: 2},                  // MPI_Win_unlock
-	{window: 1},                             // MPI_Win_unlock_all
-	{window: 1},                             // MPI_Win_wait
-	{},                                      // MPI_Finalize
-	{},                                      // MPI_Finalized
-	{made: 3, family: groupFamily},          // MPI_Group_from_session_pset
-	{},                                      // MPI_Init
-	{},                                      // MPI_Init_thread
-	{},                                      // MPI_Initialized
-	{},                                      // MPI_Is_thread_main
-	{},                                      // MPI_Query_thread
-	{},                                      // MPI_Session_finalize
-	{},                                      // MPI_Session_get_info
-	{},                                      // MPI_Session_get_nth_pset
-	{},                                      // MPI_Session_get_num_psets
-	{},                                      // MPI_Session_get_pset_info
-	{},                                      // MPI_Session_init
-	{},                                      // MPI_Get_count
-	{},                                      // MPI_Get_elements
-	{},                                      // MPI_Get_elements_x
-	{},                                      // MPI_Status_get_error
-	{},                                      // MPI_Status_get_source
-	{},                                      // MPI_Status_get_tag
-	{},                                      // MPI_Status_set_cancelled
-	{},                                      // MPI_Status_set_elements
-	{},                                      // MPI_Status_set_elements_x
-	{},                                      // MPI_Status_set_error
-	{},                                      // MPI_Status_set_source
-	{},                                      // MPI_Status_set_tag
-	{},                                      // MPI_Test_cancelled
-	{},                                      // MPI_T_category_changed
-	{},                                      // MPI_T_category_get_categories
-	{},                                      // MPI_T_category_get_cvars
-	{},                                      // MPI_T_category_get_events
-	{},                                      // MPI_T_category_get_index
-	{},                                      // MPI_T_category_get_info
-	{},                                      // MPI_T_category_get_num
-	{},                                      // MPI_T_category_get_num_events
-	{},                                      // MPI_T_category_get_pvars
-	{},                                      // MPI_T_cvar_get_index
-	{},                                      // MPI_T_cvar_get_info
-	{},                                      // MPI_T_cvar_get_num
-	{},                                      // MPI_T_cvar_handle_alloc
-	{},                                      // MPI_T_cvar_handle_free
-	{},                                      // MPI_T_cvar_read
-	{},                                      // MPI_T_cvar_write
-	{},                                      // MPI_T_enum_get_info
-	{},                                      // MPI_T_enum_get_item
-	{},                                      // MPI_T_event_callback_get_info
-	{},                                      // MPI_T_event_callback_set_info
-	{},                                      // MPI_T_event_copy
-	{},                                      // MPI_T_event_get_index
-	{},                                      // MPI_T_event_get_info
-	{},                                      // MPI_T_event_get_num
-	{},                                      // MPI_T_event_get_source
-	{},                                      // MPI_T_event_get_timestamp
-	{},                                      // MPI_T_event_handle_alloc
-	{},                                      // MPI_T_event_handle_free
-	{},                                      // MPI_T_event_handle_get_info
-	{},                                      // MPI_T_event_handle_set_info
-	{},                                      // MPI_T_event_read
-	{},                                      // MPI_T_event_register_callback
-	{},                                      // MPI_T_event_set_dropped_handler
-	{},                                      // MPI_T_finalize
-	{},                                      // MPI_T_init_thread
-	{},                                      // MPI_T_pvar_get_index
-	{},                                      // MPI_T_pvar_get_info
-	{},                                      // MPI_T_pvar_get_num
-	{},                                      // MPI_T_pvar_handle_alloc
-	{},                                      // MPI_T_pvar_handle_free
-	{},                                      // MPI_T_pvar_read
-	{},                                      // MPI_T_pvar_readreset
-	{},                                      // MPI_T_pvar_reset
-	{},                                      // MPI_T_pvar_session_create
-	{},                                      // MPI_T_pvar_session_free
-	{},                                      // MPI_T_pvar_start
-	{},                                      // MPI_T_pvar_stop
-	{},                                      // MPI_T_pvar_write
-	{},                                      // MPI_T_source_get_info
-	{},                                      // MPI_T_source_get_num
-	{},                                      // MPI_T_source_get_timestamp
-	{comm: 1},                               // MPI_Cart_coords
-	{comm: 1, made: 6, family: commFamily},  // MPI_Cart_create
-	{comm: 1},                               // MPI_Cart_get
-	{comm: 1},                               // MPI_Cart_map
-	{comm: 1},                               // MPI_Cart_rank
-	{comm: 1},                               // MPI_Cart_shift
-	{comm: 1, made: 3, family: commFamily},  // MPI_Cart_sub
-	{comm: 1},                               // MPI_Cartdim_get
-	{},                                      // MPI_Dims_create
-	{comm: 1, made: 9, family: commFamily},  // MPI_Dist_graph_create
-	{comm: 1, made: 10, family: commFamily}, // MPI_Dist_graph_create_adjacent
-	{comm: 1},                               // MPI_Dist_graph_neighbors
-	{comm: 1},                               // MPI_Dist_graph_neighbors_count
-	{comm: 1, made: 6, family: commFamily},  // MPI_Graph_create
-	{comm: 1},                               // MPI_Graph_get
-	{comm: 1},                               // MPI_Graph_map
-	{comm: 1},                               // MPI_Graph_neighbors
-	{comm: 1},                               // MPI_Graph_neighbors_count
-	{comm: 1},                               // MPI_Graphdims_get
-	{comm: 1},                               // MPI_Topo_test
-	{},                                      // MPI_Session_set_info
+	{window: 1}, // MPI_Win_get_info
+	{},          // MPI_Win_get_name
+	{lock: 1, target: 2, assert: 3, window: 4}, // MPI_Win_lock
+	{assert: 1, window: 2},                     // MPI_Win_lock_all
+	{group: 1, assert: 2, window: 3},           // MPI_Win_post
+	{window: 1},                                // MPI_Win_set_info
+	{window: 1},                                // MPI_Win_set_name
+	{window: 1, target: 2},                     // MPI_Win_shared_query
+	{group: 1, assert: 2, window: 3},           // MPI_Win_start
+	{window: 1},                                // MPI_Win_sync
+	{window: 1},                                // MPI_Win_test
+	{target: 1, window: 2},                     // MPI_Win_unlock
+	{window: 1},                                // MPI_Win_unlock_all
+	{window: 1},                                // MPI_Win_wait
+	{},                                         // MPI_Finalize
+	{},                                         // MPI_Finalized
+	{made: 3, family: groupFamily},             // MPI_Group_from_session_pset
+	{},                                         // MPI_Init
+	{},                                         // MPI_Init_thread
+	{},                                         // MPI_Initialized
+	{},                                         // MPI_Is_thread_main
+	{},                                         // MPI_Query_thread
+	{},                                         // MPI_Session_finalize
+	{},                                         // MPI_Session_get_info
+	{},                                         // MPI_Session_get_nth_pset
+	{},                                         // MPI_Session_get_num_psets
+	{},                                         // MPI_Session_get_pset_info
+	{},                                         // MPI_Session_init
+	{},                                         // MPI_Get_count
+	{},                                         // MPI_Get_elements
+	{},                                         // MPI_Get_elements_x
+	{},                                         // MPI_Status_get_error
+	{},                                         // MPI_Status_get_source
+	{},                                         // MPI_Status_get_tag
+	{},                                         // MPI_Status_set_cancelled
+	{},                                         // MPI_Status_set_elements
+	{},                                         // MPI_Status_set_elements_x
+	{},                                         // MPI_Status_set_error
+	{},                                         // MPI_Status_set_source
+	{},                                         // MPI_Status_set_tag
+	{},                                         // MPI_Test_cancelled
+	{},                                         // MPI_T_category_changed
+	{},                                         // MPI_T_category_get_categories
+	{},                                         // MPI_T_category_get_cvars
+	{},                                         // MPI_T_category_get_events
+	{},                                         // MPI_T_category_get_index
+	{},                                         // MPI_T_category_get_info
+	{},                                         // MPI_T_category_get_num
+	{},                                         // MPI_T_category_get_num_events
+	{},                                         // MPI_T_category_get_pvars
+	{},                                         // MPI_T_cvar_get_index
+	{},                                         // MPI_T_cvar_get_info
+	{},                                         // MPI_T_cvar_get_num
+	{},                                         // MPI_T_cvar_handle_alloc
+	{},                                         // MPI_T_cvar_handle_free
+	{},                                         // MPI_T_cvar_read
+	{},                                         // MPI_T_cvar_write
+	{},                                         // MPI_T_enum_get_info
+	{},                                         // MPI_T_enum_get_item
+	{},                                         // MPI_T_event_callback_get_info
+	{},                                         // MPI_T_event_callback_set_info
+	{},                                         // MPI_T_event_copy
+	{},                                         // MPI_T_event_get_index
+	{},                                         // MPI_T_event_get_info
+	{},                                         // MPI_T_event_get_num
+	{},                                         // MPI_T_event_get_source
+	{},                                         // MPI_T_event_get_timestamp
+	{},                                         // MPI_T_event_handle_alloc
+	{},                                         // MPI_T_event_handle_free
+	{},                                         // MPI_T_event_handle_get_info
+	{},                                         // MPI_T_event_handle_set_info
+	{},                                         // MPI_T_event_read
+	{},                                         // MPI_T_event_register_callback
+	{},                                         // MPI_T_event_set_dropped_handler
+	{},                                         // MPI_T_finalize
+	{},                                         // MPI_T_init_thread
+	{},                                         // MPI_T_pvar_get_index
+	{},                                         // MPI_T_pvar_get_info
+	{},                                         // MPI_T_pvar_get_num
+	{},                                         // MPI_T_pvar_handle_alloc
+	{},                                         // MPI_T_pvar_handle_free
+	{},                                         // MPI_T_pvar_read
+	{},                                         // MPI_T_pvar_readreset
+	{},                                         // MPI_T_pvar_reset
+	{},                                         // MPI_T_pvar_session_create
+	{},                                         // MPI_T_pvar_session_free
+	{},                                         // MPI_T_pvar_start
+	{},                                         // MPI_T_pvar_stop
+	{},                                         // MPI_T_pvar_write
+	{},                                         // MPI_T_source_get_info
+	{},                                         // MPI_T_source_get_num
+	{},                                         // MPI_T_source_get_timestamp
+	{comm: 1},                                  // MPI_Cart_coords
+	{comm: 1, made: 6, family: commFamily},     // MPI_Cart_create
+	{comm: 1},                                  // MPI_Cart_get
+	{comm: 1},                                  // MPI_Cart_map
+	{comm: 1},                                  // MPI_Cart_rank
+	{comm: 1},                                  // MPI_Cart_shift
+	{comm: 1, made: 3, family: commFamily},     // MPI_Cart_sub
+	{comm: 1},                                  // MPI_Cartdim_get
+	{},                                         // MPI_Dims_create
+	{comm: 1, made: 9, family: commFamily},     // MPI_Dist_graph_create
+	{comm: 1, made: 10, family: commFamily},    // MPI_Dist_graph_create_adjacent
+	{comm: 1},                                  // MPI_Dist_graph_neighbors
+	{comm: 1},                                  // MPI_Dist_graph_neighbors_count
+	{comm: 1, made: 6, family: commFamily},     // MPI_Graph_create
+	{comm: 1},                                  // MPI_Graph_get
+	{comm: 1},                                  // MPI_Graph_map
+	{comm: 1},                                  // MPI_Graph_neighbors
+	{comm: 1},                                  // MPI_Graph_neighbors_count
+	{comm: 1},                                  // MPI_Graphdims_get
+	{comm: 1},                                  // MPI_Topo_test
+	{},                                         // MPI_Session_set_info
 }

@@ -61,7 +61,7 @@ static word unwind(const word *args)
     (void)args;
     gompi_stack_services.python_thread = gompi_python_interpreter() != 0 ? gompi_python_thread : NULL;
     stack->hash = 0;
-    stack->read_count = stack->native_count = stack->python_count = 0;
+    stack->read_count = stack->state_count = stack->native_count = stack->python_count = 0;
     gompi_unwind_python(stack);
     gompi_unwind_call(stack, gompi_host.current);
     for (int i = 0; i < stack->native_count; i++)

@@ -22,7 +22,7 @@ struct module {
 };
 
 struct stack {
-    /* Package door reads these three fields. */
+    /* Package door reads the fields up to states. */
     uint64_t hash; /* of the frames */
     /* The words of memory that led to the frames, in the order in which they were read. While they keep
      * their values, the stack is the same. A count above MOST_READS means that the list is incomplete. */
@@ -31,6 +31,11 @@ struct stack {
         const word *at;
         word value;
     } reads[MOST_READS];
+    /* Where the variables of the first native frames lie, for --check. These are diag.FrameStates. */
+    word state_count;
+    struct frame_state {
+        uintptr_t bias, stack_pointer, frame_pointer, base;
+    } states[MOST_NATIVE_FRAMES];
 
     /* The innermost frames come first, and the native ones lie within Python's. */
     int native_count, python_count;

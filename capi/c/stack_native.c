@@ -87,6 +87,18 @@ enum { FRAME_POINTER = 6 }; /* DWARF's number for rbp */
 enum { FRAME_POINTER = 29 };
 #endif
 
+/* A frame's base is the stack pointer of its caller, so it is known one step later. */
+static void note_state(struct walk *walk, uintptr_t stack_pointer)
+{
+    struct stack *stack = walk->stack;
+    word count = stack->state_count;
+
+    if (count > 0 && stack->states[count - 1].base == 0)
+        stack->states[count - 1].base = stack_pointer;
+    if (count < stack->native_count)
+        stack->states[stack->state_count++] = (struct frame_state){stack->native[count].module.bias, stack_pointer, walk->frame_pointer, 0};
+}
+
 static _Unwind_Reason_Code step(struct _Unwind_Context *context, void *argument)
 {
     struct walk *walk = argument;
@@ -101,7 +113,10 @@ static _Unwind_Reason_Code step(struct _Unwind_Context *context, void *argument)
     walk->pc = interrupted ? pc : pc - 1;
     walk->stack_pointer = _Unwind_GetCFA(context);
     walk->frame_pointer = _Unwind_GetGR(context, FRAME_POINTER);
-    return visit(walk, walk->pc) ? _URC_NO_REASON : _URC_NORMAL_STOP;
+    bool goes_on = visit(walk, walk->pc);
+    if (walk->call != NULL)
+        note_state(walk, _Unwind_GetCFA(context));
+    return goes_on ? _URC_NO_REASON : _URC_NORMAL_STOP;
 }
 
 /* Goes on from the MPI call that is running a callback on this thread's stack. */

@@ -60,7 +60,7 @@ func (c *Record) Sends() int {
 		return c.Send.N
 	case c.Kind == Allgather || c.Kind == Alltoall || c.Kind == Bcast && c.Send.N > 0:
 		return c.Comm.Peers.Size()
-	case c.amongNeighbors():
+	case c.AmongNeighbors():
 		return len(c.Comm.Topology.Destinations)
 	}
 	return 0
@@ -69,7 +69,7 @@ func (c *Record) Sends() int {
 // Sent returns one of the blocks that Sends counts.
 func (c *Record) Sent(i int) Block {
 	switch {
-	case c.amongNeighbors():
+	case c.AmongNeighbors():
 		return Block{c.Comm.Topology.Destinations[i], c.Send.Block(min(i, c.Send.N-1))}
 	case c.Kind == Gather:
 		return c.block(c.Root, &c.Send, 0)
@@ -83,7 +83,7 @@ func (c *Record) Sent(i int) Block {
 
 // Receives returns the number of blocks that a collective receives. A reduction has none.
 func (c *Record) Receives() int {
-	if c.amongNeighbors() {
+	if c.AmongNeighbors() {
 		return len(c.Comm.Topology.Sources)
 	}
 	return c.Recv.N * oneIf(c.Collective() && !c.Reduces())
@@ -92,7 +92,7 @@ func (c *Record) Receives() int {
 // Received returns one of the blocks that Receives counts.
 func (c *Record) Received(i int) Block {
 	switch {
-	case c.amongNeighbors():
+	case c.AmongNeighbors():
 		return Block{c.Comm.Topology.Sources[i], c.Recv.Block(i)}
 	case c.Rooted && c.Kind != Gather:
 		return c.block(c.Root, &c.Recv, 0)
@@ -100,7 +100,8 @@ func (c *Record) Received(i int) Block {
 	return c.block(i, &c.Recv, i)
 }
 
-func (c *Record) amongNeighbors() bool {
+// AmongNeighbors reports whether the call is a neighborhood collective.
+func (c *Record) AmongNeighbors() bool {
 	return (c.Kind == NeighborAllgather || c.Kind == NeighborAlltoall) && c.Comm.Topology != nil
 }
 

@@ -7,10 +7,12 @@ import (
 	"gompi/core/comm"
 	"gompi/core/datatype"
 	"gompi/core/file"
+	"gompi/core/group"
 	"gompi/core/op"
 	"gompi/core/p2p"
 	"gompi/core/request"
 	"gompi/core/rma"
+	"gompi/internal/mem"
 )
 
 // A Record is one call. The binding sets the fields that the function has, and Reset has made the
@@ -33,6 +35,12 @@ type Record struct {
 	Op      *op.Op
 	Operand datatype.Buffer // the count and datatype of a collective reduction, without an address
 	Target  rma.Target      // of a one-sided call; a lock or a flush has only the rank
+
+	Compare mem.Addr        // the second operand of a compare-and-swap
+	Region  datatype.Buffer // the memory that is attached to a window; if it is detached, only the address
+	Group   *group.Group    // of MPI_Win_post or MPI_Win_start
+	Assert  rma.Assert
+	Lock    rma.LockType
 
 	Requests []Request    // those that the call was given, less the null ones
 	Message  *p2p.Message // what a matched receive was given, or a matched probe has returned

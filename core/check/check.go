@@ -2,14 +2,18 @@ package check
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"gompi/core/call"
 	"gompi/core/comm"
 	"gompi/core/datatype"
 	"gompi/core/p2p"
+	"gompi/core/rma"
 	"gompi/core/session"
 	"gompi/core/tolerance"
 	"gompi/diag"
+	"gompi/internal/door"
 )
 
 // The salts of the memos' contexts, far above those of a communicator's children.
@@ -18,6 +22,9 @@ const (
 	saltVoid
 	saltCall
 	saltBlock
+	saltPartitioned
+	saltLog
+	saltEpoch
 )
 
 // A Host is the binding through which the program calls MPI. See observe.Host.
@@ -31,61 +38,120 @@ type Host interface {
 type Checker struct {
 	rank     *session.Rank
 	host     Host
+	memory   Memory // nil if the host has none
 	memos    p2p.Memos
-	show     func(*diag.Finding)
+	tell     func(diag.Report)
 	reported map[string]bool // by the findings' identities
+
+	events      int // see tick
+	heard, told int // the last events at which the rank may have learnt of another's progress, and shown its own
+	open        int // calls under way
+	mainThread  int
+	inside      visit
 
 	requests map[int]*Errand // by ID
 	probed   map[*p2p.Message]*receive
 	made     map[any]creation
-	events   int // counts receives, requests and objects, to keep their order
+
+	pending []*loan // by address
+	quiet   []*loan // see sealUntilNextCall
+	stack   run     // has all of the main thread's stack, and nothing else that is mapped
+	uses    map[use]bool
+	usesAt  map[diag.Site]int
 
 	receives map[pattern][]*receive // the posted ones whose memos have not been taken, oldest first
 	lost     map[p2p.Context]bool   // where it is no longer known which memo is whose
 
 	ledgers map[p2p.Context]*ledger
 	behind  map[*ledger]bool // those that expect a memo
+
+	windows   map[*rma.Window]*window
+	renewed   []*window // those whose interval the current call has begun
+	comparing int       // threads in compareLogs
 }
 
-// New returns a checker. show does not return from a fatal finding.
-func New(rank *session.Rank, host Host, show func(*diag.Finding)) *Checker {
-	k := &Checker{rank: rank, host: host, memos: p2p.Memos{Endpoint: rank.Messages}, show: show, reported: map[string]bool{},
-		requests: map[int]*Errand{}, probed: map[*p2p.Message]*receive{}, made: map[any]creation{},
-		receives: map[pattern][]*receive{}, lost: map[p2p.Context]bool{}, ledgers: map[p2p.Context]*ledger{}, behind: map[*ledger]bool{}}
+// New returns a checker, on the thread that initializes MPI. tell does not return from a fatal finding.
+func New(rank *session.Rank, host Host, tell func(diag.Report)) *Checker {
+	k := &Checker{rank: rank, host: host, memos: p2p.Memos{Endpoint: rank.Messages}, tell: tell, reported: map[string]bool{},
+		mainThread: door.ThreadID(), requests: map[int]*Errand{}, probed: map[*p2p.Message]*receive{}, made: map[any]creation{},
+		uses: map[use]bool{}, usesAt: map[diag.Site]int{}, receives: map[pattern][]*receive{}, lost: map[p2p.Context]bool{},
+		ledgers: map[p2p.Context]*ledger{}, behind: map[*ledger]bool{}, windows: map[*rma.Window]*window{}}
+	if k.memory, _ = host.(Memory); k.memory != nil {
+		const room = 64 << 20 // Linux maps nothing else within 128 MiB of the top of the stack
+		k.stack = run{k.memory.StackPointer() - room, k.memory.StackPointer() + room}
+	}
 	tolerance.Observer = func(h *tolerance.Habit) { k.tolerated(h, k.deed(host.Function())) }
 	return k
 }
 
+// tick returns the number of a new event. The numbers give the order of things within the rank.
+func (k *Checker) tick() int {
+	k.events++
+	return k.events
+}
+
 // Enter checks a call that is about to run, and returns what Leave must be given.
 func (k *Checker) Enter(c *call.Record) *Errand {
-	c.Unbuffered = c.Operation == "send"
+	e, w := new(Errand), k.windows[c.Window]
+	c.Unbuffered = c.Operation == "send" && !k.rank.Settings.CheckBuffering
+	k.open++
+	k.unsealQuiet()
+	if k.boundByThreadLevel(c) {
+		e.onLeave = k.enterThread(c)
+	}
 	switch {
+	case c.File != nil:
+		k.enterFile(c, e)
 	case c.Refused:
-	case c.Kind == call.PointToPoint:
-		return k.enterTransfer(c)
 	case c.Kind == call.OnRequests:
 		k.enterRequests(c)
 	case c.Collective():
-		k.enterCollective(c)
+		k.enterCollective(c, e)
+	case w != nil && c.Kind == call.OneSided:
+		k.enterAccess(c, w, e)
+	case w != nil:
+		k.enterSynchronization(c, w)
+	case c.Send.N+c.Recv.N == 0:
+	case c.Kind == call.PointToPoint || c.Kind == call.Partitioned:
+		k.enterTransfer(c, e)
+	default: // a local call such as MPI_Pack
+		deed := k.deed(c.Name)
+		k.compareWithPending(k.loansOf(c, deed, deed))
 	}
-	return nil
+	return e
 }
 
 // Leave checks a call that has run.
 func (k *Checker) Leave(c *call.Record, e *Errand) {
-	switch {
-	case e != nil:
+	_, madeComm := c.Made.(*comm.Comm)
+	communicates := c.Kind != call.Other || c.File != nil || c.Window != nil || madeComm || len(c.Requests) > 0 ||
+		strings.HasPrefix(c.Operation, "mpix_")
+	switch w := k.windows[c.Window]; {
+	case c.Kind == call.PointToPoint || c.Kind == call.Partitioned:
 		k.leaveTransfer(c, e)
 	case c.Kind == call.OnRequests:
 		k.leaveRequests(c)
-	case c.Operation == "mprobe" && c.Matched.Named():
-		k.probe(c)
+	case w != nil && c.Kind == call.OneSided:
+		communicates = false
+		k.leaveAccess(c, w, e)
+	case w != nil && c.Err == nil:
+		communicates = k.leaveSynchronization(c, w)
 	}
 	if c.Err == nil {
 		k.noteResults(c, e)
 	}
+	if communicates {
+		k.heard = k.tick()
+		k.told = k.heard
+	}
+	for _, w := range k.renewed { // the call that has begun an interval is no part of it
+		w.since = k.events
+	}
+	if k.open, k.renewed = k.open-1, nil; e.onLeave != nil {
+		e.onLeave()
+	}
 	if !k.rank.Active() {
-		k.reportRequests()
+		k.reportLeft()
 	}
 }
 
@@ -94,8 +160,9 @@ func (k *Checker) Finalize() {
 	for w := k.rank.Messages.Progress.Waiter(); !k.rank.Messages.Drained(); {
 		w.Step()
 	}
-	k.agree(&call.Record{Function: call.Describe("MPI_Finalize"), Comm: k.rank.Comms.World}, k.deed("MPI_Finalize"))
+	k.agree(&call.Record{Function: call.Describe("MPI_Finalize")}, k.rank.Comms.World, claim{Deed: k.deed("MPI_Finalize")})
 	if !k.rank.HadSession() { // whose objects and messages may outlive this
+		k.rank.Messages.Settle(0)
 		k.reportUnreceived()
 		k.reportObjects()
 	}
@@ -104,10 +171,10 @@ func (k *Checker) Finalize() {
 
 // report shows a finding, unless one like it has been shown.
 func (k *Checker) report(severity diag.Severity, text string, deeds ...diag.Deed) {
-	f := &diag.Finding{Severity: severity, Text: text, Deeds: deeds}
+	f := &diag.Finding{Severity: severity, Text: text, Deeds: slices.DeleteFunc(deeds, func(d diag.Deed) bool { return d.Text == "" })}
 	if identity := f.Identity(); !k.reported[identity] {
 		k.reported[identity] = true
-		k.show(f)
+		k.tell(diag.Report{Finding: f})
 	}
 }
 
@@ -127,14 +194,21 @@ type claim struct {
 	Function, Root, Op string
 	Operation          string
 	Form               int
+	Assertions         string
 	Bytes              int
 	Hash               datatype.Hash
 	Empties            empties
 }
 
-func (c claim) with(b datatype.Buffer) claim {
-	c.Bytes = b.Size()
-	c.Hash, _ = b.Type.Hash(c.Bytes)
+func (c claim) with(b datatype.Buffer) claim { return c.upTo(b, b.Size()) }
+
+// upTo makes the claim about the first size bytes of a buffer. If those end within an element, it matches nothing.
+func (c claim) upTo(b datatype.Buffer, size int) claim {
+	var whole bool
+	if c.Hash, whole = b.Type.Hash(size); !whole {
+		c.Hash.Exact, c.Hash.Storage = 0, 0
+	}
+	c.Bytes = size
 	return c
 }
 
@@ -146,8 +220,15 @@ func amount(b datatype.Buffer) string {
 	return fmt.Sprintf("%d of %s (%s)", b.Count, b.Type.Label(), diag.Count(b.Size(), "byte"))
 }
 
-func (k *Checker) post(on *comm.Comm, salt uint64, c claim, dest, tag int) {
-	k.memos.Post(&p2p.Channel{Context: on.Context.Derive(salt), Rank: on.Rank, Peers: on.Peers}, diag.Encode(&c), dest, tag)
+// channelOf returns the channel of one kind of memo about a communicator.
+func channelOf(on *comm.Comm, salt uint64) *p2p.Channel { return derive(&on.Channel, salt) }
+
+func derive(on *p2p.Channel, salt uint64) *p2p.Channel {
+	return &p2p.Channel{Context: on.Context.Derive(salt), Rank: on.Rank, Peers: on.Peers}
+}
+
+func (k *Checker) post(on *p2p.Channel, salt uint64, c claim, dest, tag int) {
+	k.memos.Post(derive(on, salt), diag.Encode(&c), dest, tag)
 }
 
 // take returns nil if the memo has not come.
@@ -157,7 +238,7 @@ func (k *Checker) take(context p2p.Context, salt uint64, source, tag int) *claim
 }
 
 // inJob reports whether a peer is sure to be checking too.
-func (k *Checker) inJob(on *comm.Comm, rank int) bool {
+func (k *Checker) inJob(on *p2p.Channel, rank int) bool {
 	return int(on.Peers.Proc(rank)) < k.memos.Endpoint.JobSize()
 }
 

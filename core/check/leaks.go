@@ -11,6 +11,7 @@ import (
 	"gompi/core/file"
 	"gompi/core/group"
 	"gompi/core/op"
+	"gompi/core/rma"
 	"gompi/diag"
 )
 
@@ -22,20 +23,29 @@ type creation struct {
 
 // noteResults notes what a call has made and freed.
 func (k *Checker) noteResults(c *call.Record, e *Errand) {
-	k.events++
 	if c.Started.Request != nil {
-		if e == nil {
-			e = &Errand{creation: creation{deed: k.deed(c.Name)}, active: c.Form != call.Persistent}
+		if e.deed.Text == "" {
+			e.deed = k.deed(c.Name)
 		}
-		e.request, e.order, k.requests[c.Started.ID] = c.Started.Request, k.events, e
+		e.request, e.order, e.active, k.requests[c.Started.ID] = c.Started.Request, k.tick(), c.Form != call.Persistent, e
+		if e.active && e.access == nil {
+			if k.lend(e.loans); c.File == nil {
+				k.sealUntilNextCall(e.loans)
+			}
+		}
+	}
+	if w, ok := c.Made.(*rma.Window); ok {
+		k.addWindow(c, w)
 	}
 	if c.Made != nil && k.host.Holds(c.Made) && !strings.HasPrefix(c.Operation, "type_create_f90") { // those cannot be freed
-		k.made[c.Made] = creation{k.deed(c.Name + " made " + nounOf(c.Made)), k.events}
+		k.made[c.Made] = creation{k.deed(c.Name + " made " + nounOf(c.Made)), k.tick()}
 	}
 	if c.Freed != nil && !k.host.Holds(c.Freed) {
 		delete(k.made, c.Freed)
 		if on, ok := c.Freed.(*comm.Comm); ok {
 			delete(k.ledgers, on.Context)
+		} else if f, ok := c.Freed.(*file.File); ok {
+			delete(k.ledgers, f.Comm().Context)
 		}
 	}
 }
@@ -63,7 +73,16 @@ func (k *Checker) reportObjects() {
 	}
 }
 
-func (k *Checker) reportRequests() {
+// reportLeft follows the call that has finalized the world model or the last session.
+func (k *Checker) reportLeft() {
+	if k.rank.HadSession() {
+		// The others belong to no session, and so may serve a later one.
+		maps.DeleteFunc(k.made, func(object any, _ creation) bool {
+			return nounOf(object) == "a datatype" || nounOf(object) == "an operation"
+		})
+		k.reportUnreceived()
+		k.reportObjects()
+	}
 	for _, e := range slices.SortedFunc(maps.Values(k.requests), func(a, b *Errand) int { return a.order - b.order }) {
 		if e.request.Inactive() {
 			k.report(diag.Warning, "a persistent request was not freed", e.deed)

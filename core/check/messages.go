@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"gompi/core/call"
-	"gompi/core/comm"
 	"gompi/core/datatype"
 	"gompi/core/p2p"
 	"gompi/core/request"
@@ -16,7 +15,7 @@ import (
 // order, in whatever order they complete.
 
 // announce announces a message that is about to be sent.
-func (k *Checker) announce(on *comm.Comm, b datatype.Buffer, to call.Envelope, deed diag.Deed) {
+func (k *Checker) announce(on *p2p.Channel, b datatype.Buffer, to call.Envelope, deed diag.Deed) {
 	if k.inJob(on, to.Rank) {
 		k.post(on, saltSend, claim{Deed: deed}.with(b), to.Rank, to.Tag)
 	}
@@ -24,7 +23,7 @@ func (k *Checker) announce(on *comm.Comm, b datatype.Buffer, to call.Envelope, d
 
 // retract says that an announced message may never come, after which the receiver cannot tell which
 // memo belongs to which of this rank's messages.
-func (k *Checker) retract(on *comm.Comm, dest int) {
+func (k *Checker) retract(on *p2p.Channel, dest int) {
 	if k.inJob(on, dest) {
 		k.post(on, saltVoid, claim{}, dest, 0)
 	}
@@ -46,12 +45,12 @@ type receive struct {
 	deed   diag.Deed
 	sent   *claim
 	over   bool
+	exact  bool // the sizes must be equal, as in a partitioned transfer
 }
 
 // expect records a receive that is about to be posted.
-func (k *Checker) expect(on *comm.Comm, b datatype.Buffer, from call.Envelope, deed diag.Deed) *receive {
-	k.events++
-	r := &receive{pattern: pattern{on.Context, from.Rank, from.Tag}, order: k.events, buffer: b, deed: deed}
+func (k *Checker) expect(on *p2p.Channel, b datatype.Buffer, from call.Envelope, deed diag.Deed) *receive {
+	r := &receive{pattern: pattern{on.Context, from.Rank, from.Tag}, order: k.tick(), buffer: b, deed: deed}
 	k.receives[r.pattern] = append(k.receives[r.pattern], r)
 	return r
 }
@@ -115,19 +114,17 @@ func (k *Checker) matchEarlier(order int, got pattern) {
 // deliver compares the message of a matched probe with the buffer that is to receive it. One that
 // does not fit is the library's to report.
 func (k *Checker) deliver(r *receive, b datatype.Buffer, deed diag.Deed) {
-	if r.sent != nil && r.sent.Bytes > 0 && r.sent.Bytes <= b.Size() {
-		received := claim{Deed: deed}
-		var whole bool
-		if received.Hash, whole = b.Type.Hash(r.sent.Bytes); !whole {
-			received.Hash.Exact, received.Hash.Storage = 0, 0
-		}
-		k.compareTypes(*r.sent, received)
+	switch {
+	case r.sent == nil:
+	case r.exact && r.sent.Bytes != b.Size():
+		k.report(diag.Error, "the two sides of a partitioned transfer differ in size", r.sent.Deed, deed)
+	case r.sent.Bytes > 0 && r.sent.Bytes <= b.Size():
+		k.compareTypes(*r.sent, claim{Deed: deed}.upTo(b, r.sent.Bytes))
 	}
 }
 
 // reportUnreceived reports the program's messages that have arrived and that no receive has matched.
 func (k *Checker) reportUnreceived() {
-	k.memos.Endpoint.Settle(0)
 	for _, m := range slices.Collect(k.memos.Endpoint.Held()) {
 		k.reportUndelivered(&receive{sent: k.take(m.Context, saltSend, m.Source, m.Tag)})
 	}

@@ -27,7 +27,7 @@ func (t *Team) recvFromOther(b datatype.Buffer, fold *p2p.Fold) error {
 	if !ok {
 		status := messages.IrecvFold(&t.channel, b, other, tag, fold).Collect()
 		if got.Bytes = status.Bytes; status.Err != nil {
-			return status.Err
+			return sched.Failure(&status)
 		}
 	}
 	if got.Bytes < b.Size() {

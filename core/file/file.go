@@ -101,6 +101,9 @@ func (f *File) open(name string, invalid error) error {
 	return f.agree(f.shared.open(f.service.windows, f.comm, f.position), "")
 }
 
+// Comm returns the file's own communicator, on which --check compares the ranks' calls.
+func (f *File) Comm() *comm.Comm { return f.comm }
+
 // Idle fails during a split collective access, when the file must not be synced or change its view.
 func (f *File) Idle() error {
 	if f.split.request != nil {

@@ -136,7 +136,7 @@ func (w witness) worldRanks(g *group.Group) (ranks []int) {
 }
 
 func (w witness) Statement() (s diag.Statement) {
-	s.Unbuffered, s.Overfull = w.rank.Settings.Check, w.rank.Messages.Overfull()
+	s.Unbuffered, s.Overfull = w.rank.Settings.Check && !w.rank.Settings.CheckBuffering, w.rank.Messages.Overfull()
 	for m := range w.rank.Messages.Held() {
 		// The library's own messages have other contexts.
 		if c := w.rank.Comms.With(m.Context); c != nil {

@@ -127,13 +127,13 @@ func (o *Observers) Finalize() {
 	}
 }
 
-// report shows a finding of --check, and does not return from a fatal one.
-func (o *Observers) report(f *diag.Finding) {
-	told := o.tell(diag.Report{Finding: f})
-	if !told {
+// report passes on what --check has to say, and does not return from a fatal finding.
+func (o *Observers) report(r diag.Report) {
+	f, told := r.Finding, o.tell(r)
+	if f != nil && !told {
 		printLines(f.Lines(diag.Plain))
 	}
-	if f.Severity == diag.Fatal {
+	if f != nil && f.Severity == diag.Fatal {
 		if told {
 			door.Pause(time.Minute) // mpiexec ends the job, and has the last word
 		}

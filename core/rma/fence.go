@@ -5,32 +5,48 @@ import (
 
 	"gompi/core/coll"
 	"gompi/core/datatype"
+	"gompi/core/errs"
 	"gompi/core/fault"
 	"gompi/core/op"
 	"gompi/core/tolerance"
 	"gompi/internal/mem"
 )
 
+// CheckFence returns the error for which this rank would refuse a fence.
+func (w *Window) CheckFence(a Assert) error {
+	const names = "MPI_MODE_NOSTORE, MPI_MODE_NOPUT, MPI_MODE_NOPRECEDE and MPI_MODE_NOSUCCEED"
+	switch err := a.within(NoStore|NoPut|NoPrecede|NoSucceed, names); {
+	case err != nil:
+		return err
+	case w.epoch <= fenced:
+		return w.checkNotExposed()
+	case w.epoch.passive() && w.allocatedHere() && tolerance.FenceWhileLocked.Tolerated():
+		return nil
+	}
+	return w.checkNoEpoch()
+}
+
 // Fence ends one active-target epoch of all ranks, and begins the next.
 func (w *Window) Fence(a Assert) error {
-	const names = "MPI_MODE_NOSTORE, MPI_MODE_NOPUT, MPI_MODE_NOPRECEDE and MPI_MODE_NOSUCCEED"
-	if err := a.within(NoStore|NoPut|NoPrecede|NoSucceed, names); err != nil {
+	if err := w.CheckFence(a); err != nil {
 		return err
 	}
-	if w.epoch > fenced {
-		if w.epoch.passive() && w.allocatedHere() && tolerance.FenceWhileLocked.Tolerated() {
-			return w.completeEverywhere()
-		}
-		return w.checkNoEpoch()
-	}
-	if err := w.checkNotExposed(); err != nil {
+	err := outOfStep(w.completeEverywhere())
+	if w.epoch.passive() {
 		return err
 	}
-	err := w.completeEverywhere()
 	if a&NoSucceed != 0 {
 		w.enter(noEpoch, false)
 	} else {
 		w.enter(fenced, true)
+	}
+	return err
+}
+
+// outOfStep explains a mismatch in one of the window's own collectives, whose data mean nothing to the program.
+func outOfStep(err error) error {
+	if class := errs.ClassOf(err); class == errs.Truncate || class == errs.NotSame {
+		return errs.New(errs.RMASync, "the ranks are in different collective calls on the window; each must call MPI_Win_fence as often as the others")
 	}
 	return err
 }
@@ -41,7 +57,7 @@ func (w *Window) AllFlushAll() error {
 	if !w.epoch.passive() {
 		return notPassive()
 	}
-	return w.completeEverywhere()
+	return outOfStep(w.completeEverywhere())
 }
 
 // rounds is how many rounds of collective completion a target counts writes for. Other threads go

@@ -156,3 +156,6 @@ func (w *Window) awaitAnswers() {
 	for wait := w.waiter(fault.Nobody); w.unanswered > 0 && wait.Step() == nil; {
 	}
 }
+
+// AwaitAnswers returns when the results of all earlier operations have arrived, in any epoch.
+func (w *Window) AwaitAnswers() { w.awaitAnswers() }

@@ -101,6 +101,12 @@ func (w *Window) Group() *group.Group { return w.channel.Peers }
 // ExportGroup returns them for the program.
 func (w *Window) ExportGroup() *group.Group { return w.comm.Export(w.comm.Group) }
 
+// Comm returns the window's own communicator, on which --check compares the ranks' calls.
+func (w *Window) Comm() *comm.Comm { return w.comm }
+
+// Exposed reports whether an epoch of Post is open.
+func (w *Window) Exposed() bool { return w.exposed }
+
 // Flavor returns how the window was made.
 func (w *Window) Flavor() Flavor { return w.flavor }
 
@@ -156,7 +162,7 @@ func (w *Window) Free() error {
 	}
 	// Every epoch has waited for its packets to be served, so after this none is on its way.
 	if err := w.team.Barrier(); err != nil && w.channel.Guard.Err() == nil {
-		return err
+		return outOfStep(err)
 	} else if err != nil {
 		w.quiesce()
 	}

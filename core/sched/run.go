@@ -135,7 +135,7 @@ func (s *Schedule) collect() *p2p.Transfer {
 			return t
 		}
 		if t.Status.Err != nil {
-			s.note(t.Status.Err)
+			s.note(Failure(&t.Status))
 		} else if f.step.Kind != Send {
 			s.checkReceived(f.step, t.Status.Bytes)
 		}
@@ -159,6 +159,15 @@ func CopyBlock(dst, src datatype.Buffer, rank int) error {
 		return Mismatch(size, room, rank)
 	}
 	return nil
+}
+
+// Failure returns the error of one of a collective's own messages, whose tag would mean nothing to the program.
+func Failure(status *request.Status) error {
+	if errs.ClassOf(status.Err) != errs.Truncate {
+		return status.Err
+	}
+	return errs.New(errs.Truncate, "rank %d gave more than the %d bytes that were expected; all ranks must make the same "+
+		"collective call, with counts and datatypes that agree", status.Source, status.Bytes)
 }
 
 // Mismatch returns the error for a rank that gave another number of bytes than was expected.

@@ -14,7 +14,7 @@ const mostCompiledFrames = 8
 
 // Namer returns a function that names sites. It reads each file once.
 func Namer() diag.Namer {
-	r := resolver{modules: map[[2]string]*module{}, frames: map[diag.Frame][]diag.Frame{}}
+	r := newResolver()
 	return func(site diag.Site) (names []string) {
 		for _, frame := range r.stack(site) {
 			names = append(names, frame.String())
@@ -26,6 +26,10 @@ func Namer() diag.Namer {
 type resolver struct {
 	modules map[[2]string]*module // by path and build ID
 	frames  map[diag.Frame][]diag.Frame
+}
+
+func newResolver() *resolver {
+	return &resolver{modules: map[[2]string]*module{}, frames: map[diag.Frame][]diag.Frame{}}
 }
 
 func (r *resolver) stack(site diag.Site) []diag.Frame {
@@ -54,13 +58,17 @@ func (r *resolver) stack(site diag.Site) []diag.Frame {
 // resolve returns the frames at an address, which are several where functions were inlined.
 func (r *resolver) resolve(frame diag.Frame) []diag.Frame {
 	if r.frames[frame] == nil {
-		key := [2]string{frame.Module, frame.BuildID}
-		if r.modules[key] == nil {
-			r.modules[key] = readModule(frame.Module, frame.BuildID)
-		}
-		r.frames[frame] = r.modules[key].resolve(frame)
+		r.frames[frame] = r.moduleOf(frame).resolve(frame)
 	}
 	return r.frames[frame]
+}
+
+func (r *resolver) moduleOf(frame diag.Frame) *module {
+	key := [2]string{frame.Module, frame.BuildID}
+	if r.modules[key] == nil {
+		r.modules[key] = readModule(frame.Module, frame.BuildID)
+	}
+	return r.modules[key]
 }
 
 // isGlue reports whether a frame belongs to cgo, to Go's runtime, or to the way Python starts a script.

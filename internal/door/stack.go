@@ -21,7 +21,16 @@ type Stack struct {
 	Hash      uint64 // of the frames
 	readCount int
 	reads     [96]StackRead
+
+	stateCount int
+	states     [12]FrameState
 }
+
+// A FrameState has the addresses from which debug information finds a frame's variables.
+type FrameState struct{ Bias, StackPointer, FramePointer, Base int }
+
+// States returns those of the first compiled frames.
+func (s *Stack) States() []FrameState { return s.states[:s.stateCount] }
 
 // Unwind finds the program's frames above the current call, which takes some microseconds.
 func Unwind() *Stack { return mem.At[Stack](mem.Addr(callHost(stacks().unwind, Words{}))) }

@@ -36,6 +36,7 @@ var layoutFields = map[string]string{
 	"comm": "comm", "win": "window", "file": "file", "op": "op", "root": "root", "dest": "dest", "source": "source", "target": "target",
 	"request": "request", "anyrequest": "request", "ref request": "requests", "request[]": "requests", "ref request[]": "requests",
 	"out request": "started", "ref status": "status", "ref message": "message", "out message": "probed",
+	"group": "group", "assert": "assert", "locktype": "lock",
 }
 
 func layoutOf(f *table.Function) (fields []string) {
@@ -71,6 +72,8 @@ func layoutOf(f *table.Function) (fields []string) {
 			}
 		case p.Name == "partitions":
 			set("length", at)
+		case p.Name == "compare_addr" || p.Name == "base":
+			set(strings.TrimSuffix(p.Name, "_addr"), at)
 		}
 	}
 	return fields

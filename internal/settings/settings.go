@@ -64,9 +64,10 @@ type Settings struct {
 
 	// Diagnosis.
 
-	Deadlock    bool `name:"DEADLOCK" default:"1" help:"A job whose ranks are all blocked for good is ended with a report. With 0, it waits for ever."`
-	Check       bool `name:"CHECK" default:"0" help:"Looks for bugs in the program's use of MPI, as mpiexec --check does. Under another launcher, each rank prints what it finds."`
-	ShowBuffers bool `name:"SHOW_BUFFERS" default:"1" help:"Under AddressSanitizer or valgrind, each call has the tool check all that its counts and datatypes describe."`
-	Profile     bool `name:"PROFILE" default:"0" help:"Set by mpiexec --profile: ranks measure their calls and send mpiexec the sums."`
-	Trace       bool `name:"TRACE" default:"0" help:"Set by mpiexec --trace: ranks send mpiexec the time of each call."`
+	Deadlock       bool `name:"DEADLOCK" default:"1" help:"A job whose ranks are all blocked for good is ended with a report. With 0, it waits for ever."`
+	Check          bool `name:"CHECK" default:"0" help:"Looks for bugs in the program's use of MPI, as mpiexec --check does. Under another launcher, each rank prints what it finds."`
+	CheckBuffering bool `name:"CHECK_BUFFERING" default:"0" help:"With 1, as with mpiexec --check-buffering, standard sends are still buffered while the program is checked."`
+	ShowBuffers    bool `name:"SHOW_BUFFERS" default:"1" help:"Under AddressSanitizer or valgrind, each call has the tool check all that its counts and datatypes describe."`
+	Profile        bool `name:"PROFILE" default:"0" help:"Set by mpiexec --profile: ranks measure their calls and send mpiexec the sums."`
+	Trace          bool `name:"TRACE" default:"0" help:"Set by mpiexec --trace: ranks send mpiexec the time of each call."`
 }

@@ -42,7 +42,8 @@ func TestCheckFindsBadMessages(t *testing.T) {
   rank 1: MPI_Send to rank 0 *
 ` + cycle + "0 -> 1 -> 0\n  --check buffers no standard send. *"},
 		"which hides it otherwise": {"mpiexec -n 2 bugs head_to_head", 0, ""},
-		"changed buffer": {check + "changed_buffer", 1, `mpiexec: error: a send buffer changed before its request was complete
+		"as does a flag":           {"mpiexec --check-buffering -n 2 bugs head_to_head", 0, ""},
+		"changed buffer": {check + "changed_buffer", 1, `mpiexec: error: a send buffer changed before its operation was complete
   rank 0: MPI_Isend sends 1 of an unnamed datatype (16 bytes) to rank 1 with tag 5 on MPI_COMM_WORLD, in change (@isend)` + oneError},
 	})
 }
@@ -64,5 +65,81 @@ func TestCheckPassesCorrectPrograms(t *testing.T) {
 		"packed":          {script: check + "packed"},
 		"stencil":         {script: "mpiexec --check -n 5 stencil"},
 		"nothing's eager": {script: "GOMPI_EAGER_LIMIT=0 GOMPI_HOSTS=2 mpiexec --check -n 3 stencil"},
+	})
+}
+
+// finds expects a job to end with one error, which starts with a report.
+func finds(script, report string) scenario {
+	return scenario{script, 1, "mpiexec: error: " + report + oneError}
+}
+
+func TestCheckFindsMisusedBuffers(t *testing.T) {
+	const run = "mpiexec --check -n 2 buffers "
+	play(t, map[string]scenario{
+		"allocation": finds(run+"short_allocation", `a buffer runs past the end of its allocation
+  rank 1: MPI_Recv expects 9 MPI_INT * (36 bytes, where 32 are allocated), in short_allocation (@short_allocation)`),
+		"a caller's variable": finds(run+"short_local", "a buffer runs past the end of its variable\n* (16 bytes, where few has 12), in receive_into (@receive_into)"),
+		"static variable":     finds(run+"short_static", "a buffer runs past the end of its variable\n* (20 bytes, where in has 16), *"),
+		"C type":              finds(run+"wrong_type", "the datatype does not match the buffer's type\n* (MPI_DOUBLE at byte 0, where single holds float), *"),
+		"displacement":        finds(run+"wrong_displacement", "the datatype does not match the buffer's type\n* (MPI_DOUBLE at byte 1, where one points to double), *"),
+		"sign":                {run + "wrong_sign", 0, "mpiexec: warning: * differ in their sign\n* (MPI_UNSIGNED at byte 0, where in holds int), *" + oneWarning},
+		"two receives":        finds(run+"overlap", "two operations write to the same memory at once\n* (@first_receive)\n* (@second_receive)"),
+		"blocks":              finds(run+"overlapping_blocks", "the blocks that a call receives overlap\n  rank 0: MPI_Gatherv *"),
+		"changed operand":     finds(run+"changed_operand", "a send buffer changed *\n  rank 1: MPI_Iallreduce *"),
+		"changed result":      finds(run+"changed_result", "the program wrote to a receive buffer *\n  rank 1: MPI_Irecv *"),
+		"freed":               finds(run+"freed", "a buffer was freed before its operation was complete\n  rank 0: MPI_Isend *"),
+		"funneled":            finds(run+"other_thread", "a thread other than the main one calls MPI, at the level MPI_THREAD_FUNNELED\n*MPI_Barrier, *"),
+		"serialized":          finds(run+"two_threads serialized", "two threads are in MPI at once, at the level MPI_THREAD_SERIALIZED\n*\n*"),
+		"one at a time":       {script: run + "other_thread serialized"},
+		"neighbors":           finds(run+"neighbor_type", "the datatypes do not match\n*MPI_Neighbor_alltoallv *\n*MPI_FLOAT*"),
+		"partitions":          finds(run+"partition_type", "the datatypes do not match\n*MPI_Psend_init *\n*MPI_Precv_init *"),
+		"file":                finds(run+"file_type", "the datatypes do not match\n*MPI_File_write_all of 4 MPI_INT (the view's etype is MPI_FLOAT), *"),
+		"two groups' root":    {run + "inter_root", 1, "mpiexec: error: ranks disagree on the root of MPI_Reduce\n*\n*"},
+		"their operation":     {run + "inter_operation", 1, "mpiexec: error: ranks disagree on the operation of MPI_Reduce\n*\n*"},
+		"correct":             {script: run + "correct"},
+	})
+}
+
+func TestCheckFindsOneSidedBugs(t *testing.T) {
+	const (
+		run  = "mpiexec --check -n 3 windows "
+		race = `one-sided operations race: nothing orders them, and one writes
+  rank 0: MPI_Put of 1 MPI_INT at displacement 3 of rank 2 on a window, in put (@put)
+  rank *: MPI_Get of 1 MPI_INT at displacement 3 of rank 2 on a window, in get (@get)`
+	)
+	play(t, map[string]scenario{
+		"between fences":    finds(run+"fence_race", race),
+		"between hosts":     finds("GOMPI_HOSTS=3 "+run+"fence_race", race),
+		"shared locks":      finds(run+"lock_race", race),
+		"a local flush":     finds(run+"local_flush", race),
+		"after a post":      finds(run+"post_race", race),
+		"accumulates":       finds(run+"mixed_types", "accumulates race: *\n* 1 MPI_INT by MPI_SUM *\n* 1 MPI_FLOAT by MPI_SUM *"),
+		"store and put":     finds(run+"store_after_put", "an operation races with a store: * that it writes\n* (@put)"),
+		"store and get":     finds(run+"store_beside_get", "an operation races with a store: * that it reads\n* (@get)"),
+		"changed origin":    finds(run+"changed_origin", "a send buffer changed *\n* (@put)"),
+		"changed result":    finds("GOMPI_HOSTS=3 "+run+"changed_result", "the program wrote to a receive buffer *\n* (@get)"),
+		"types":             finds(run+"sides_differ", "the datatypes do not match\n*MPI_Put of 1 MPI_FLOAT * (the origin has 1 MPI_INT), *"),
+		"no precede":        finds(run+"no_precede", "MPI_MODE_NOPRECEDE is false: *\n* (@put)\n  rank 0: MPI_Win_fence *"),
+		"no put":            finds(run+"no_put", "MPI_MODE_NOPUT is false: *\n  rank 2: MPI_Win_fence *\n* (@put)"),
+		"no store":          finds(run+"no_store", "MPI_MODE_NOSTORE is false: *\n  rank 2: MPI_Win_fence *"),
+		"freed memory":      finds(run+"freed_memory", "memory was freed while it was in a window\n* (@create)\n  rank 2: MPI_Win_free *"),
+		"dead frame":        finds(run+"dead_frame", "memory went out of scope while it was in a window\n*\n*"),
+		"missing fence":     {run + "missing_fence", 1, "mpiexec: error: ranks disagree on which collective comes next\n*MPI_Win_f*\n*MPI_Win_f*"},
+		"the same, no flag": {"GOMPI_HOSTS=3 mpiexec -n 3 windows missing_fence 2>&1 | grep -m 1 -o 'MPI_ERR.*'", 0, "MPI_ERR_RMA_SYNC: the ranks are in different *"},
+		"correct":           {script: run + "correct"},
+		"correct on hosts":  {script: "GOMPI_HOSTS=3 " + run + "correct"},
+	})
+}
+
+func TestSuppressionsHideFindings(t *testing.T) {
+	suppress := func(text, bug string) string {
+		return "printf '" + text + "' >known; mpiexec --suppressions known -n 2 bugs " + bug
+	}
+	play(t, map[string]scenario{
+		"by text and place": {suppress(`\xef\xbb\xbf# ours\r\n do not match && pass (bugs.c:*) \r\n`, "type"), 0, "mpiexec: --check suppressed 1 finding"},
+		"by module":         {suppress(`not freed && /bugs`, "left_object"), 0, "mpiexec: --check suppressed 1 finding"},
+		"another place":     finds(suppress(`do not match && elsewhere`, "type"), "the datatypes do not match\n*\n*"),
+		"never a fatal one": {suppress(`*`, "root"), 1, "mpiexec: error: ranks disagree *\n*\n*"},
+		"a bad line":        {suppress(`ok\nnot freed &&`, "type"), 2, "*known, line 2: a pattern is empty; && must stand between two*"},
 	})
 }

@@ -7,7 +7,12 @@
 #define WORLD MPI_COMM_WORLD
 
 static int rank, size;
-static int in[64], out[64];
+/* The cases give these many datatypes, which a union may hold. */
+static union {
+    int ints[64];
+    double doubles[32];
+} incoming, outgoing;
+static int *const in = incoming.ints, *const out = outgoing.ints;
 static MPI_Request request, requests[3];
 static MPI_Status statuses[3];
 
