@@ -9,7 +9,7 @@ import (
 // Any is a wildcard source or tag.
 const Any = -1
 
-// A Snapshot says what each rank of a job on one host is doing.
+// A Snapshot says what each rank of a job is doing.
 type Snapshot struct {
 	Statements []Statement
 	// InDoubt says that a signal could end the deadlock that this shows.
@@ -85,7 +85,7 @@ func Inquire(segment *shmem.Segment, patience time.Duration, pause func()) *Snap
 		}
 	}
 	for member, question := range questions {
-		statement, err := Decode[Statement](segment.Answer(member, question))
+		statement, err := Decode[Statement](segment.Answer(&segment.WaitState(member).Questions, question))
 		switch {
 		case err == nil:
 		case segment.Done(member):

@@ -70,3 +70,6 @@ func (e *Endpoint) Finished() (owner uint64, refused, ok bool) {
 	o.release()
 	return o.owner, o.Verb == ReceiveTagged && o.received == 0, true
 }
+
+// InBulk reports whether a bulk transfer has begun that Finished has yet to return.
+func (e *Endpoint) InBulk() bool { return e.bulks.taken > 0 }

@@ -48,10 +48,14 @@ const (
 type pool struct {
 	bufferSize int
 	idle       *operation
+	taken      int   // operations that are not idle
 	fault      error // of the last attempt to grow
 }
 
-func (o *operation) release() { o.link, o.next, o.pool.idle = nil, o.pool.idle, o }
+func (o *operation) release() {
+	o.link, o.next, o.pool.idle = nil, o.pool.idle, o
+	o.pool.taken--
+}
 
 // has reports whether a pool has an idle operation, and tries to grow it if not.
 func (e *Endpoint) has(p *pool) bool {
@@ -67,6 +71,7 @@ func (e *Endpoint) get(p *pool) *operation {
 	}
 	o := p.idle
 	p.idle = o.next
+	p.taken++
 	return o
 }
 
@@ -85,6 +90,7 @@ func (e *Endpoint) grow(p *pool) error {
 			return fmt.Errorf("registering the network's buffers: %s; raise `ulimit -l`", e.provider.Explain(code))
 		}
 	}
+	p.taken += slabLength // until they are released
 	for i := range slabLength {
 		o := &operation{pool: p}
 		o.Context, o.Addr, o.Region = contexts.Add(i*contextRoom), buffers.Add(i*p.bufferSize), region

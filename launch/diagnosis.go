@@ -89,8 +89,10 @@ func (l *launcher) describeJobs() (described bool) {
 	return last != nil
 }
 
+const pastTimeLimit = "the job ran past its time limit of %v"
+
 func (l *launcher) timeUp() {
-	l.blame(statusTimeout, "the job ran past its time limit of %v", l.timeout)
+	l.blame(statusTimeout, pastTimeLimit, l.timeout)
 	if !l.ended {
 		l.describeJobs()
 	}

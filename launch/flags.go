@@ -50,6 +50,8 @@ func ownFlags() []flag {
 		{"--universe-size -usize", "N", "set MPI_UNIVERSE_SIZE (default: the CPUs, or the ranks if more)",
 			func(p *parser, v string) error { return parseCount(v, &p.universeSize) }},
 	}, toleranceFlags(), checkFlags(), diagnosisFlags(), []flag{
+		{"--describe", "PID", "print what the job of a rank, or of a launcher, is waiting for",
+			func(p *parser, v string) error { p.describe = v; return nil }},
 		{"--quiet -q", "", "say nothing about flags that have no effect",
 			func(p *parser, _ string) error { p.quiet = true; return nil }},
 		{"--version -V -info", "", "print the version",

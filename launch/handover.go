@@ -3,14 +3,10 @@ package launch
 import (
 	"cmp"
 	"errors"
-	"fmt"
-	"math"
 	"os"
 	"slices"
 	"strconv"
 	"strings"
-
-	"golang.org/x/sys/unix"
 
 	"gompi/internal/hostname"
 	"gompi/internal/tree"
@@ -28,17 +24,22 @@ func (o *options) spansHosts(env environ, here string) bool {
 	return nodes > 1 && tasks <= 1 && env.get("PMI_FD") == ""
 }
 
-// handOver replaces this process with srun or Hydra. It returns only if it cannot.
-func (o *options) handOver(t tree.Tree, env environ) error {
-	c, err := o.otherLauncher(t, env)
-	if err != nil {
-		return err
+// describer returns the command that runs mpiexec --describe on the first host of a job that was handed over.
+func (o *options) describer(t tree.Tree, env environ, id string) (*command, error) {
+	one := &options{programs: []pmi.Program{{Count: 1, Args: []string{t.Bin("mpiexec"), "--describe", id}}}}
+	if one.streams.Readers = []int{0}; len(o.hosts) > 0 {
+		one.hosts = []host{{name: o.hosts[0].name}}
 	}
-	return cannotRun(c.Args[0], unix.Exec(c.file, c.Args, c.env))
+	c, err := one.otherLauncher(t, env.with("SLURM_OVERLAP=1")) // the job has the allocation's CPUs
+	if err == nil && c.Args[0] == "srun" && len(o.hosts) == 0 {
+		c.Args = slices.Insert(c.Args, 1, "--nodes=1", "--relative=0")
+	}
+	return c, err
 }
 
+// otherLauncher returns the command by which srun or Hydra runs the job.
 func (o *options) otherLauncher(t tree.Tree, env environ) (*command, error) {
-	env = env.with(o.env...) // both launchers pass on every variable
+	env = env.with(o.env...).without("MPIEXEC_TIMEOUT") // both launchers pass on every variable
 	find := func(name string, args []string) *command {
 		c, _ := resolve(pmi.Program{Count: 1, Args: append([]string{name}, args...)}, env)
 		return c
@@ -51,9 +52,6 @@ func (o *options) otherLauncher(t tree.Tree, env environ) (*command, error) {
 		if c := find("srun", o.srunArgs(t)); c != nil {
 			return c, nil
 		}
-	}
-	if o.timeout > 0 {
-		env = env.with("MPIEXEC_TIMEOUT=" + strconv.Itoa(int(math.Ceil(o.timeout.Seconds()))))
 	}
 	if !slices.Equal(o.streams.Readers, []int{0}) {
 		return nil, errors.New("--stdin is not offered across hosts outside a Slurm allocation")
@@ -111,7 +109,6 @@ func (o *options) srunArgs(t tree.Tree) []string {
 	a.addIf(o.streams.AllRead, "--input=all")
 	a.addIf(!o.streams.AllRead, "--input="+cmp.Or(o.streams.Readers.String(), "none"))
 	a.addIf(o.streams.Divide().Label, "--label")
-	a.addIf(o.timeout > 0, fmt.Sprintf("--time=%.0f", math.Ceil(o.timeout.Minutes())))
 	a.addIf(p.Dir != "", "--chdir="+absolute(p.Dir))
 	return append(a, prefixed(t, p)...)
 }

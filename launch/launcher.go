@@ -52,9 +52,10 @@ func newLauncher(o *options, t tree.Tree, m *topology.Machine) (l *launcher, err
 	if l.loop, err = newLoop(); err != nil {
 		return nil, err
 	}
-	return l, l.watchSignals(l.signalled,
-		unix.SIGCHLD, unix.SIGINT, unix.SIGTERM, unix.SIGHUP, unix.SIGQUIT, unix.SIGUSR1, unix.SIGUSR2, unix.SIGPWR)
+	return l, l.watchSignals(l.signalled, watchedSignals...)
 }
+
+var watchedSignals = []os.Signal{unix.SIGCHLD, unix.SIGINT, unix.SIGTERM, unix.SIGHUP, unix.SIGQUIT, unix.SIGUSR1, unix.SIGUSR2, unix.SIGPWR}
 
 func (l *launcher) newJob(size int, parent string) *job {
 	j := &job{number: l.jobs, firstRank: l.started}

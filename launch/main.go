@@ -7,6 +7,7 @@ import (
 	"math"
 	"path/filepath"
 
+	"gompi/diag"
 	"gompi/internal/hostname"
 	"gompi/internal/settings"
 	"gompi/internal/tree"
@@ -30,6 +31,8 @@ func Main(args, env []string) int {
 	case err != nil:
 	case name == tree.Prefix:
 		err = execPrefixed(args[1:], t, env)
+	case name == diag.CollectorName:
+		err = collect(args, env)
 	case name == pmi.SpawnerName:
 		status, err = serveSpawner(t, env)
 	default:
@@ -53,6 +56,8 @@ func mpiexec(args []string, t tree.Tree, env environ) (int, error) {
 	case o.help:
 		fmt.Print(usage())
 		return 0, nil
+	case o.describe != "":
+		return 0, describe(o.describe)
 	case o.version:
 		fmt.Println("mpiexec (gompi)", settings.Version)
 		return 0, nil
@@ -61,7 +66,7 @@ func mpiexec(args []string, t tree.Tree, env environ) (int, error) {
 		return 0, statusError{err, statusUsage}
 	}
 	if o.spansHosts(env, hostname.Here()) {
-		return 0, o.handOver(t, env)
+		return o.handOver(t, env)
 	}
 	machine, err := o.fit()
 	if err != nil {

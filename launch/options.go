@@ -38,6 +38,7 @@ type options struct {
 	suppressions           []suppression
 	profilePath, tracePath string // empty unless they are asked for
 
+	describe             string // whose jobs to describe, in place of starting one
 	help, version, quiet bool
 	notes                []string // about flags that have no effect
 }
@@ -66,7 +67,7 @@ func parse(args []string, getenv func(string) string) (*options, error) {
 		}
 	}
 	for more := true; more; {
-		if err := p.readFlags(); err != nil || p.help || p.version {
+		if err := p.readFlags(); err != nil || p.help || p.version || p.describe != "" {
 			return &p.options, err
 		}
 		p.program.Args, p.args, more = cut(p.args, ":")

@@ -189,7 +189,7 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 		o, err := parseLine(line)
-		if err != nil || o.help || o.version {
+		if err != nil || o.help || o.version || o.describe != "" {
 			return
 		}
 		if size, err := o.settleCounts(2); err == nil && (size < 1 || size > maxRanks || len(o.programs[0].Args) == 0) {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"strconv"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -28,6 +29,8 @@ type rank struct {
 	socket    int      // the launcher's end; -1 once closed
 	session   *pmi.Session
 	lost      bool // it has failed, and the job goes on
+
+	clockOffset time.Duration // from the monotonic clock of its host to that of this one
 }
 
 func (r *rank) String() string {

@@ -60,6 +60,10 @@ func (r *rank) traced(t *diag.Timeline) {
 	if l.trace == nil {
 		l.trace = render.NewTrace(emptied(l.traceFile), l.began)
 	}
+	for i := range t.Spans {
+		t.Spans[i].Start += r.clockOffset
+		t.Spans[i].End += r.clockOffset
+	}
 	l.trace.Add(r.String(), r.job.firstRank+r.number, t)
 	if t.Full {
 		say("the trace of %v ends early, at its limit of %d calls", r, diag.MostSpans)

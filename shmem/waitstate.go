@@ -25,6 +25,20 @@ type WaitState struct {
 	// Waker is a signal whose handler could end the idle period, or 0. It is stored before
 	// IdlePeriod.
 	Waker atomic.Int32
+	// Sent and Received count the member's packets between hosts, up to its latest idle period. They
+	// are stored before IdlePeriod.
+	Sent, Received atomic.Uint64
+	// Spans says that the job has ranks on other hosts.
+	Spans atomic.Bool
+
+	// The embedded questions ask what the member waits for. Those in Job ask the first member of
+	// a job that spans hosts what all its ranks wait for.
+	Questions
+	Job Questions
+}
+
+// Questions is a series of questions to a member, and its latest answer.
+type Questions struct {
 	// Asked is the number of the latest question, and Answered that of the latest with a complete
 	// answer.
 	Asked, Answered atomic.Uint64
@@ -67,7 +81,7 @@ func (s *Segment) Ask(member int) uint64 {
 
 // SetAnswer publishes a member's answer, unless there is no memory for it. Earlier ones stay in
 // the heap, since somebody may be reading them.
-func (s *Segment) SetAnswer(member int, question uint64, answer []byte) {
+func (s *Segment) SetAnswer(to *Questions, question uint64, answer []byte) {
 	block, errno := s.Alloc(mem.SizeOf[answerHead]()+len(answer), -1)
 	if errno != 0 {
 		return
@@ -75,14 +89,14 @@ func (s *Segment) SetAnswer(member int, question uint64, answer []byte) {
 	defer block.Unmap()
 	*mem.At[answerHead](block.Addr) = answerHead{question, len(answer)}
 	copy(mem.Bytes(block.Addr.Add(mem.SizeOf[answerHead]()), len(answer)), answer)
-	s.WaitState(member).answerAt.Store(int64(block.Offset))
+	to.answerAt.Store(int64(block.Offset))
 }
 
 // Answer returns a member's answer to a question or to a later one, or nil if there is none yet.
-func (s *Segment) Answer(member int, question uint64) []byte {
+func (s *Segment) Answer(to *Questions, question uint64) []byte {
 	const longest = 64 << 20
 	var head answerHead
-	at := s.WaitState(member).answerAt.Load()
+	at := to.answerAt.Load()
 	if _, err := unix.Pread(s.FD(), mem.View(&head), at); at == 0 || err != nil || head.question < question || uint(head.size) > longest {
 		return nil
 	}

@@ -141,7 +141,7 @@ void gompi_report_failed_call(void)
     const struct frame *call = gompi_host.current; /* even on one of the runtime's threads, which work for it */
 
     snprintf(cause, sizeof cause, "%s failed", name_of(call, name));
-    if (call != NULL)
+    if (call != NULL && !gompi_stack_services.unwanted)
         gompi_report_stack(cause, call, NULL, NULL);
 }
 

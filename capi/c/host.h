@@ -128,6 +128,7 @@ extern struct stack_services {
     service *unwind, *describe;
     service *python_thread; /* null in a process without Python */
     bool to_mpiexec;        /* the launcher is gompi's */
+    bool unwanted;          /* the job is ending for a cause that the current call has no part in */
 } gompi_stack_services;
 /* Tells the user where the rank has failed: in an MPI call, or else where a signal came, or else here. */
 void gompi_report_stack(const char *cause, const struct frame *call, const siginfo_t *info, const void *context);

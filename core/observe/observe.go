@@ -39,6 +39,7 @@ type Observers struct {
 	checker  *check.Checker    // nil without --check
 	profiler *profile.Profiler // nil without --profile and --trace
 	memory   *memoryObserver   // nil without AddressSanitizer and valgrind
+	relay    *relay            // nil unless another launcher than mpiexec started the job
 	calls    []*Call           // one for each call that was ever under way at the same time as the others
 }
 
@@ -55,6 +56,10 @@ type Call struct {
 func Start(rank *session.Rank, host Host) *Observers {
 	o := &Observers{rank: rank, host: host}
 	o.Watch = watch.Start(rank.Messages, witness{o})
+	rank.OnHeartbeat = o.Watch.Serve
+	if s := rank.Settings; rank.Launcher != nil && !rank.Launcher.Ours {
+		o.relay = newRelay(rank, s.Check || s.Profile || s.Trace)
+	}
 	if !rank.Settings.ShowBuffers {
 		door.IgnoreMemoryChecker()
 	} else if door.HasMemoryChecker() {
@@ -65,8 +70,8 @@ func Start(rank *session.Rank, host Host) *Observers {
 	}
 	if rank.Settings.Profile || rank.Settings.Trace {
 		o.profiler = profile.New(rank, host, func(r diag.Report) { o.tell(r) })
-		if l := rank.Launcher; (l == nil || !l.Ours) && rank.Comms.World.Rank == 0 {
-			printLines([]string{"a profile or a trace needs gompi's mpiexec to collect it; there will be none"})
+		if rank.Launcher == nil && rank.Comms.World.Rank == 0 {
+			printLines([]string{"a profile or a trace needs a launcher to collect it; there will be none"})
 		}
 	}
 	return o
@@ -117,7 +122,16 @@ func (o *Observers) Leave(c *Call) {
 			door.Collect() // a program may make only hot calls
 		})
 	}
-	c.open = false
+	if c.open = false; o.relay != nil && !o.rank.Active() {
+		door.Ordinary(o.depart)
+	}
+}
+
+// depart completes the finalization that has waited for the last reports.
+func (o *Observers) depart() {
+	if err := o.rank.Depart(); err != nil {
+		door.Abort(1, err.Error())
+	}
 }
 
 // Finalize is part of MPI_Finalize. It follows the program's delete callbacks, which may have tidied up.
@@ -141,11 +155,14 @@ func (o *Observers) report(r diag.Report) {
 	}
 }
 
-// tell reports false unless the launcher is mpiexec, and has been told.
+// tell reports false unless mpiexec or a collector has been told.
 func (o *Observers) tell(report diag.Report) bool {
 	if o.Hear != nil {
 		o.Hear(report)
 		return true
+	}
+	if o.relay != nil {
+		return o.relay.send(&report)
 	}
 	l := o.rank.Launcher
 	return l != nil && l.Ours && l.Report(diag.Encode(&report)) == nil

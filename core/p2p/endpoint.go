@@ -49,6 +49,7 @@ type Endpoint struct {
 	others     otherJobs
 	exits      exitWatch
 
+	active      activeMessages
 	posted      postedQueue
 	unexpected  unexpectedQueue
 	peeked      Message // describes the message that a probe last found in a ring

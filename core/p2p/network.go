@@ -25,6 +25,8 @@ type Network struct {
 	Endpoint *fabric.Endpoint
 	// Hosts has the host of each rank of the job.
 	Hosts []int
+
+	sent, received uint64 // packets, other than those of active messages
 }
 
 // Spans reports whether the job has ranks on other hosts. Hosts pretended by GOMPI_HOSTS do not
@@ -48,29 +50,56 @@ func (e *Endpoint) Card(proc group.Proc) *shmem.Card {
 }
 
 // A link is the transport to a rank on another host.
-type link struct{ *fabric.Link }
+type link struct {
+	*fabric.Link
+	network *Network
+}
 
 func (l link) Reserve(int) mem.Addr             { return l.Link.Reserve() }
 func (link) Fill(payload, data mem.Addr, n int) { mem.Copy(payload, data, n) }
 
-// PollNetwork handles what has come from other hosts, and reports whether anything had.
-func (e *Endpoint) PollNetwork() bool {
+func (l link) Publish(kind uint8, a, b uint64, size int) {
+	if kind != packetActive {
+		l.network.sent++
+	}
+	l.Link.Publish(kind, a, b, size)
+}
+
+// NetworkTraffic counts the packets that this rank has sent to other hosts and handled from them. If it
+// is settled, only such a packet can set the rank going: it waits for no acknowledgement, for no
+// transfer of the provider's, and not for the time to fetch deferred messages.
+func (e *Endpoint) NetworkTraffic() (sent, received uint64, settled bool) {
+	if n := e.network; n != nil {
+		return n.sent, n.received, e.Drained() && !n.Endpoint.InBulk() && (!e.overflow.deferred || e.overflow.refused)
+	}
+	return 0, 0, true
+}
+
+// PollNetwork handles what has come from other hosts. It reports whether any message has moved, and
+// whether the provider had anything at all, even an active message or an acknowledgement.
+func (e *Endpoint) PollNetwork() (moved, busy bool) {
 	endpoint := e.network.Endpoint
-	moved := endpoint.Poll()
+	busy = endpoint.Poll()
 	for packet := endpoint.Next(); packet != nil; packet = endpoint.Next() {
 		h := packet.Header()
+		if h.Kind != packetActive {
+			e.network.received++
+			moved = true
+		}
 		e.handle(e.Peer(group.Proc(packet.Link().Rank)), h.Kind, h.A, h.B, packet.Payload(), packet.Size())
 		endpoint.Consume(packet)
 	}
 	for id, refused, ok := endpoint.Finished(); ok; id, refused, ok = endpoint.Finished() {
 		e.transfer(transferID(id)).onBulk(refused)
+		moved = true
 	}
 	for rank, lost := endpoint.Lost(); lost; rank, lost = endpoint.Lost() {
 		door.Ordinary(func() { e.Faults.Fail(group.Proc(rank)) })
 		moved = true
 	}
+	e.retryActive()
 	e.Progress.NoSleep = endpoint.Busy()
-	return moved
+	return moved, busy
 }
 
 // acceptInBulk asks for the data of a rendezvous as one transfer of the provider's. That needs a

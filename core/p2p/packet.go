@@ -22,6 +22,7 @@ const (
 	packetRecall                   // ticket. That RTS has turned eager, and its data follow.
 	packetHelp                     // send id; a sharedCopy
 	packetNotice                   // a word of a notice of package fault, how many more it has
+	packetActive                   // a HandlerID, the bytes still to come; a part of an active message
 )
 
 // An rts is the payload of a request to send. It describes a message that is not short.

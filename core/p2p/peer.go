@@ -68,7 +68,7 @@ func (e *Endpoint) newPeer(proc group.Proc) (p *Peer) {
 			p = e.addMember(proc, e.self.Proc)
 		default:
 			p = e.addPeer(proc, shmem.Closed())
-			p.transport, p.maxFast = link{e.network.Endpoint.Link(int(proc))}, -1
+			p.transport, p.maxFast = link{e.network.Endpoint.Link(int(proc)), e.network}, -1
 			p.fragment, p.maxShort = fabric.MaxPayload, min(fabric.MaxPayload, e.eagerLimit)
 		}
 	})

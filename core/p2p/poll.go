@@ -28,8 +28,10 @@ func (e *Endpoint) Poll() (moved bool) {
 	if e.inbox.Rung() && e.answerDoorbells() {
 		moved = true
 	}
-	if e.network != nil && e.PollNetwork() {
-		moved = true
+	if e.network != nil {
+		if progressed, _ := e.PollNetwork(); progressed {
+			moved = true
+		}
 	}
 	if e.recallable.first != nil {
 		return e.countPoll(moved)
@@ -52,6 +54,7 @@ func (e *Endpoint) Unstall() bool {
 	if e.inbox.Sweep(); e.Faults.Tolerant {
 		e.look()
 	}
+	e.retryActive()
 	return e.answerDoorbells() || e.recall() || e.pullStalled() || e.MetOtherJobs() && e.noticeDepartures() || e.takeMore()
 }
 
@@ -161,6 +164,8 @@ func (e *Endpoint) handle(p *Peer, kind uint8, a, b uint64, payload mem.Addr, si
 		e.transfer(transferID(a)).help(*mem.At[sharedCopy](payload))
 	case packetNotice:
 		p.onNotice(a, b)
+	case packetActive:
+		p.onActive(HandlerID(a), b, payload, size)
 	case packetCancel:
 		e.onCancel(p, transferID(a))
 	default:

@@ -22,14 +22,20 @@ func (r *Rank) joinNetwork(endpoint *fabric.Endpoint) {
 	r.endpoint = endpoint
 	timeout := time.Duration(r.Settings.PeerTimeout) * time.Second
 	h := new(heartbeat)
+	pause := func(d time.Duration) {
+		h.alarm.Sleep(h.alarm.Arm(), d)
+		// One poll takes only a few packets, and every peer may be asking for a sign.
+		for moved, more := false, true; more; more = more && !door.Wanted() {
+			if moved, more = r.Messages.PollNetwork(); moved {
+				r.Messages.Progress.Signal()
+			}
+		}
+	}
 	thread, errno := door.Spawn(func() {
 		for next := shmem.Now(); !h.stopped; {
-			h.alarm.Sleep(h.alarm.Arm(), fabric.TickInterval)
-			// One poll takes only a few packets, and every peer may be asking for a sign.
-			for more := true; more; more = more && !door.Wanted() {
-				if more = r.Messages.PollNetwork(); more {
-					r.Messages.Progress.Signal()
-				}
+			pause(fabric.TickInterval)
+			if r.OnHeartbeat != nil {
+				r.OnHeartbeat(func() { pause(time.Millisecond) })
 			}
 			if now := shmem.Now(); timeout > 0 && now >= next {
 				next = now + fabric.TickInterval

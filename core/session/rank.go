@@ -2,6 +2,7 @@ package session
 
 import (
 	"cmp"
+	"time"
 
 	"gompi/core/coll"
 	"gompi/core/comm"
@@ -14,12 +15,15 @@ import (
 	"gompi/fabric"
 	"gompi/internal/settings"
 	"gompi/pmi"
+	"gompi/shmem"
 )
 
 // A Rank is all of one process's MPI state. It is started once, by whichever of MPI_Init and
 // MPI_Session_init comes first, and lasts as long as the process.
 type Rank struct {
 	Settings *settings.Settings
+	// Began is the time at which Start was called.
+	Began time.Duration
 	// Launcher is nil for a process that no launcher started.
 	Launcher *pmi.Client
 	Messages *p2p.Endpoint
@@ -39,6 +43,13 @@ type Rank struct {
 	// Parent leads to the job that spawned this one. It is nil if none did.
 	Parent *comm.Comm
 
+	// OnHeartbeat, if set, runs a few times a second in a job that spans hosts, on a thread of the library's
+	// own. Its argument lets a little time pass.
+	OnHeartbeat func(pause func())
+	// BeforeDismissal, if set, is the last use of the job's messages. Finalizing then leaves the job open for
+	// the reports on that very call, and whoever set this must call Depart after those.
+	BeforeDismissal func()
+
 	endpoint            *fabric.Endpoint // nil for a job on one host
 	heartbeat           *heartbeat
 	spawner             *pmi.Client // a launcher that the process started in order to spawn, or nil
@@ -50,6 +61,7 @@ type Rank struct {
 
 // Start joins the launcher's job, or with no launcher makes a job of one rank.
 func Start(launcher *pmi.Client, s *settings.Settings, open OpenProvider) (*Rank, error) {
+	began := shmem.Now()
 	segment, network, err := join(launcher, open, s.FaultTolerance)
 	if err != nil {
 		return nil, errs.New(errs.Other, "%s", err.Error())
@@ -64,7 +76,7 @@ func Start(launcher *pmi.Client, s *settings.Settings, open OpenProvider) (*Rank
 	} else { // a network adapter may have pinned any page
 		r.Messages.Space.EnableAdoption()
 	}
-	r.Launcher = launcher
+	r.Launcher, r.Began = launcher, began
 	if err := cmp.Or(r.showLife(), r.meetParent()); err != nil {
 		return nil, err
 	}
@@ -121,10 +133,18 @@ func (r *Rank) leave() error {
 		r.stopProgressThread()
 		r.leaveOtherJobs()
 	}
+	if r.BeforeDismissal != nil {
+		return nil
+	}
+	return r.Depart()
+}
+
+// Depart ends the rank's part in its job, unless the world model or a session is open.
+func (r *Rank) Depart() error {
 	if r.users > 0 || r.Launcher == nil || r.dismissed {
 		return nil
 	}
-	if r.endpoint != nil && r.hadSession && !r.exiting {
+	if (r.endpoint != nil || r.BeforeDismissal != nil) && r.hadSession && !r.exiting {
 		r.dismissAtExit()
 		return nil
 	}
@@ -142,6 +162,10 @@ func (r *Rank) stopProgressThread() {
 // dismiss tells the launcher that the process may exit.
 func (r *Rank) dismiss() error {
 	r.dismissed = true
+	if finish := r.BeforeDismissal; finish != nil {
+		r.BeforeDismissal = nil
+		finish()
+	}
 	if r.endpoint != nil {
 		if err := r.leaveNetwork(); err != nil {
 			return err

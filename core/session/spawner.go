@@ -28,25 +28,35 @@ func (r *Rank) launcherForSpawn() (*pmi.Client, error) {
 	return r.spawner, nil
 }
 
-func startSpawner() (client *pmi.Client, err error) {
-	t, err := tree.FindFromLibrary()
+func startSpawner() (*pmi.Client, error) {
+	socket, _, err := StartHelper(pmi.SpawnerName)
 	if err != nil {
 		return nil, err
+	}
+	client, err := pmi.Adopt(socket)
+	if err != nil {
+		_ = unix.Close(socket)
+	}
+	return client, err
+}
+
+// StartHelper runs mpiexec's program under another name, which is the first of args. It returns the
+// process, and a socket to its standard input.
+func StartHelper(args ...string) (socket, pid int, err error) {
+	t, err := tree.FindFromLibrary()
+	if err != nil {
+		return 0, 0, err
 	}
 	defer descriptor.Reserve()()
 	pair, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	if err != nil {
-		return nil, descriptor.Explain(err)
+		return 0, 0, descriptor.Explain(err)
 	}
-	_, err = syscall.ForkExec(t.Bin(tree.Prefix), []string{pmi.SpawnerName},
-		&syscall.ProcAttr{Env: door.Environ(), Files: []uintptr{uintptr(pair[1]), 1, 2}})
-	if _ = unix.Close(pair[1]); err == nil {
-		client, err = pmi.Adopt(pair[0])
-	}
-	if err != nil {
+	pid, err = syscall.ForkExec(t.Bin(tree.Prefix), args, &syscall.ProcAttr{Env: door.Environ(), Files: []uintptr{uintptr(pair[1]), 1, 2}})
+	if _ = unix.Close(pair[1]); err != nil {
 		_ = unix.Close(pair[0])
 	}
-	return client, err
+	return pair[0], pid, err
 }
 
 // dismissSpawner lets that launcher exit when the last of its processes has.

@@ -34,7 +34,7 @@ func (w *Watch) Asked() {
 			if _, doubt := w.inspect(a.threads); doubt != "" {
 				statement.Remark = "may yet be woken, as " + doubt
 			}
-			w.segment.SetAnswer(w.member, a.question, diag.Encode(&statement))
+			w.segment.SetAnswer(&w.waitState.Questions, a.question, diag.Encode(&statement))
 		}
 	}
 	if len(a.calls) > 0 && len(a.threads) >= a.expected || time.Now().After(a.closes) {

@@ -11,6 +11,12 @@
 // then all ranks were in their idle periods at the end of the first reading, and each has polled since. So
 // nothing was under way between them, and none can be the first to move.
 //
+// In a job that spans hosts, packets may be under way though every rank is idle. So each rank also shows how
+// many it has sent to other hosts and handled from them. Rank 0 asks the first rank of every host, in
+// waves, for the proof above and for the sums of those counts and of the periods. If two waves in a row give the
+// same sums, then all ranks were idle between them. If as many packets were handled as sent, none was under way.
+// This is the four-counter method of termination detection.
+//
 // Whatever is in doubt just does not beat: a rank that computes, is stopped, or is in a callback or a
 // system call. No clock decides anything but how soon the report comes.
 //

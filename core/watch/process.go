@@ -22,6 +22,8 @@ type stillness struct {
 	threads string
 	// waker is a signal whose handler could wake a parked thread, or 0.
 	waker unix.Signal
+	// sent and received count packets between hosts.
+	sent, received uint64
 }
 
 // inspect looks for anything but a message that could set the process going.
@@ -29,8 +31,6 @@ func (w *Watch) inspect(sleepers map[int]bool) (s stillness, doubt string) {
 	switch e := w.messages; {
 	case e.MetOtherJobs():
 		return s, "it knows processes of another job"
-	case e.Spans():
-		return s, "the job has ranks on other hosts"
 	case e.Progress.InBackground():
 		return s, "the library is at work in the background"
 	case w.Inspect != nil:

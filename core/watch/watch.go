@@ -58,6 +58,7 @@ type Watch struct {
 	alarm    shmem.WakeWord // never woken: a sleep on it lets the other threads answer
 
 	answer answer
+	hosts
 }
 
 type pulse struct{ period, beats uint64 }
@@ -68,6 +69,9 @@ func Start(messages *p2p.Endpoint, witness Witness) *Watch {
 	w.member, _ = messages.Member(messages.Self().Proc)
 	w.waitState = w.segment.WaitState(w.member)
 	messages.Progress.Watch(w, w.waitState)
+	if messages.Spans() {
+		w.joinHosts()
+	}
 	return w
 }
 
@@ -76,6 +80,9 @@ func (w *Watch) StillWaiting(activity int) {
 	if activity != w.activity {
 		w.activity, w.still = activity, stillness{}
 		clear(w.sleepers)
+		if w.messages.Spans() { // its sleeps are so short that most waits get here
+			w.nextBeat = time.Now().Add(shortestBeat)
+		}
 	}
 	w.sleepers[door.ThreadID()] = true
 	if time.Now().Before(w.nextBeat) {
@@ -89,12 +96,16 @@ func (w *Watch) StillWaiting(activity int) {
 	w.nextBeat = time.Now().Add(shortestBeat)
 	door.Collect() // a wait may last for days
 	w.witness.Idle()
-	if w.proven || !w.messages.Settings.Deadlock || !w.segment.AllAsleep() || !w.beat() || !w.leads() || !w.deadlocked() {
+	if w.proven || !w.messages.Settings.Deadlock || !w.segment.AllAsleep() || !w.beat() || !w.leads() {
 		return
 	}
-	if wakers := w.wakers(); len(wakers) == 0 || !w.warned {
-		w.proven, w.warned = len(wakers) == 0, true
-		w.report(wakers)
+	if w.messages.Spans() {
+		w.speakForHost()
+	} else if w.deadlocked() {
+		if wakers := w.wakers(); len(wakers) == 0 || !w.warned {
+			w.proven, w.warned = len(wakers) == 0, true
+			w.report(wakers)
+		}
 	}
 }
 
@@ -114,6 +125,12 @@ func (w *Watch) report(wakers map[int]unix.Signal) {
 		w.Asked()
 		w.alarm.Sleep(w.alarm.Arm(), time.Millisecond)
 	})
+	explain(snapshot, wakers)
+	w.witness.Deadlocked(snapshot)
+}
+
+// explain makes the snapshot of one host that of a deadlock.
+func explain(snapshot *diag.Snapshot, wakers map[int]unix.Signal) {
 	for i := range snapshot.Statements {
 		if s := &snapshot.Statements[i]; s.Calls != nil {
 			s.Remark = "" // the question itself woke some thread
@@ -123,19 +140,21 @@ func (w *Watch) report(wakers map[int]unix.Signal) {
 		snapshot.Statements[member].Remark = "may yet go on, if its handler for " + cmp.Or(unix.SignalName(s), "a signal") + " wakes another thread"
 	}
 	snapshot.InDoubt = len(wakers) > 0
-	w.witness.Deadlocked(snapshot)
 }
 
 // beat adds one if the rank is certainly stuck, and reports whether it did.
 func (w *Watch) beat() bool {
 	still, doubt := w.inspect(w.sleepers)
-	if doubt != "" {
+	var settled bool
+	if still.sent, still.received, settled = w.messages.NetworkTraffic(); doubt != "" || !settled {
 		w.still = stillness{}
 		return false
 	}
 	if still != w.still {
 		w.still = still
 		w.waitState.Waker.Store(int32(still.waker))
+		w.waitState.Sent.Store(still.sent)
+		w.waitState.Received.Store(still.received)
 		w.waitState.IdlePeriod.Add(1)
 	}
 	w.waitState.Beats.Add(1)

@@ -5,7 +5,7 @@ import "gompi/internal/mem"
 // stackServices is struct stack_services of capi/c/host.h.
 type stackServices struct {
 	unwind, describe, pythonThread uintptr
-	toMpiexec                      bool
+	toMpiexec, unwanted            bool
 }
 
 func stacks() *stackServices { return mem.At[stackServices](host.stacks) }
@@ -58,3 +58,11 @@ func PythonThread() uintptr {
 // LeaveStacksToMpiexec says that gompi's own launcher started the job. It looks up functions and
 // lines, so the rank no longer does, and sends it the stack of a failure instead of printing that.
 func LeaveStacksToMpiexec() { stacks().toMpiexec = true }
+
+// AbortWithoutStack is Abort for a cause that has been reported, and that the current call may have no part in.
+func AbortWithoutStack(status int, message string) {
+	if host.stacks != 0 {
+		stacks().unwanted = true
+	}
+	Abort(status, message)
+}

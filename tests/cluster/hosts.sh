@@ -22,7 +22,7 @@ namespace() { echo "gompi-$$-$1"; }
 cat >"$scratch/on" <<END
 #!/bin/sh
 host=\$1 && shift
-exec nsenter --target "\$(cat "$scratch/\$host.pid")" --net --uts --ipc --mount --wd="\$PWD" "\$@"
+exec nsenter --target "\$(cat "$scratch/\$host.pid")" --net --uts --ipc --mount --time --wd="\$PWD" "\$@"
 END
 cat >"$scratch/remote" <<END
 #!/bin/sh
@@ -44,9 +44,9 @@ make_hosts() {
         ip -n "$name" address add "10.77.0.$((i + 1))/24" dev wire
         ip -n "$name" link set wire up
         ip -n "$name" link set lo up
-        # A sleeping process keeps the host's name and mounts.
+        # A sleeping process keeps the host's name, mounts and clock. The second host's is a day ahead.
         # shellcheck disable=SC2016
-        ip netns exec "$name" unshare --uts --ipc --mount sh -ec '
+        ip netns exec "$name" unshare --uts --ipc --mount --time --monotonic $((i * 86400)) --fork sh -ec '
             hostname "$1"
             mount --bind "$2/hosts" /etc/hosts
             mount -t tmpfs shm /dev/shm

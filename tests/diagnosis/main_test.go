@@ -68,7 +68,18 @@ func play(t *testing.T, scenarios map[string]scenario) {
 				const callers = "(?:\n" + caller + ".*)*"
 				pattern = "(?:" + caller + ".*\n)*" + strings.ReplaceAll(pattern, "\n", callers+"\n") + callers
 			}
-			harness.Expect(t, s.status, pattern, s.script)
+			harness.Expect(t, s.status, pattern, acrossHosts(s.script))
 		})
 	}
+}
+
+var hosts = flag.String("hosts", "", "run each job of mpiexec on these hosts; see tests/cluster/run")
+
+// acrossHosts adapts a script to the flag -hosts. Under another launcher rank 0 ends the job, and adds a line to say so.
+func acrossHosts(script string) string {
+	if *hosts == "" || !strings.Contains(script, "mpiexec ") {
+		return script
+	}
+	return "{\n" + strings.ReplaceAll(script, "mpiexec ", "mpiexec --host "+*hosts+" ") +
+		"\n} 2>&1 | sed -E '/^gompi: rank 0: (ending the job|exiting with status)/d'; exit ${PIPESTATUS[0]}"
 }

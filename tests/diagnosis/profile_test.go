@@ -17,7 +17,7 @@ import (
 
 func produce(t *testing.T, script, file string) (output, content string) {
 	t.Helper()
-	job := harness.Shell(t, script)
+	job := harness.Shell(t, acrossHosts(script))
 	said, jobErr := job.CombinedOutput()
 	data, err := os.ReadFile(filepath.Join(job.Dir, file))
 	if jobErr != nil || err != nil {

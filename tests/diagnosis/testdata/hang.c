@@ -145,6 +145,12 @@ static void slow_rank(void) {
     pass_on();
 }
 
+static void until_stopped(void) {
+    while (rank == 0 && access("stop", F_OK) != 0) usleep(10 * 1000);
+    release(NULL);
+    pass_on();
+}
+
 static void *sleep_and_release(void *unused) {
     sleep(LONG_WAIT);
     return release(unused);
@@ -353,6 +359,7 @@ int main(int argc, char **argv) {
     CASE(threads);
     CASE(polling);
     CASE(slow_rank);
+    CASE(until_stopped);
     CASE(sleeping_thread);
     CASE(signal_handler);
     CASE(other_process);
