@@ -2,7 +2,6 @@ package door
 
 import (
 	"os"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -39,9 +38,6 @@ func Use(h Host) { program = h }
 
 // Waiters returns the word in which the host counts the threads that wait for the engine.
 func Waiters() *int32 { return &host.waiters }
-
-// Share is how a host says that a second thread has come; see Shared.
-func Share() { atomic.StoreInt32(&host.shared, 1) }
 
 // noHost serves tests in which each rank has one goroutine, and so needs no lock.
 type noHost struct{}
