@@ -35,6 +35,7 @@ type Endpoint struct {
 	job      Job
 	links    []*Link
 	byRank   []*Link
+	foreign  map[identity]*Link
 	stalled  []*Link // those with operations that the provider has yet to take
 
 	lost []int // the ranks that Lost has yet to return
@@ -122,12 +123,17 @@ func (e *Endpoint) complete(c *Completion) {
 
 func (e *Endpoint) admit(o *operation) {
 	h := (*Packet)(o).Header()
-	if o.received < headerSize || h.job != e.job.ID || uint(h.from) >= uint(e.job.Size) {
+	switch {
+	case o.received < headerSize || h.job != e.job.ID || h.fromJob == h.job && uint(h.from) >= uint(e.job.Size):
 		e.Dropped++
 		e.repost(o)
 		return
+	case h.fromJob == h.job:
+		o.link = e.Link(int(h.from))
+	default:
+		door.Ordinary(func() { o.link = e.ForeignLink(h.fromJob, int(h.from)) })
 	}
-	if o.link = e.Link(int(h.from)); o.link.closed {
+	if o.link.closed {
 		e.repost(o)
 		return
 	}
@@ -200,8 +206,8 @@ func (e *Endpoint) Leave() { e.leaving = true }
 
 func (e *Endpoint) fail(message string) { e.job.Fail(message) }
 
-// failed follows an error of the provider's, on a link if that is known. A tolerant job passes over one on
-// no link, which is often a broken connection: the silence that follows will tell whose.
+// failed follows an error of the provider's, on a link if that is known. An endpoint whose peers may go
+// passes over one on no link, which is often a broken connection: the silence that follows will tell whose.
 func (e *Endpoint) failed(l *Link, code int) {
 	if e.leaving {
 		return
@@ -209,7 +215,7 @@ func (e *Endpoint) failed(l *Link, code int) {
 	door.Ordinary(func() {
 		if l != nil {
 			l.lose(e.provider.Explain(code))
-		} else if !e.job.Tolerant {
+		} else if !e.job.Tolerant && e.foreign == nil {
 			e.fail(fmt.Sprintf("the network (%s) failed: %s", e.facts.Name, e.provider.Explain(code)))
 		}
 	})

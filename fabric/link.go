@@ -13,10 +13,11 @@ const window = 32
 
 // A Link is an endpoint's connection to one other rank. Its counts are modulo 2^32.
 type Link struct {
-	// Rank is the rank at the other end.
+	// Rank is the rank at the other end. For a process of another job, it is the number that Resolve gave.
 	Rank int
 
 	endpoint    *Endpoint
+	job         uint64 // the peer's
 	host        string
 	destination int
 	resolved    bool
@@ -45,7 +46,7 @@ func (e *Endpoint) Link(rank int) *Link {
 	l := e.byRank[rank]
 	if l == nil {
 		l = door.New[Link]()
-		l.Rank, l.endpoint = rank, e
+		l.Rank, l.endpoint, l.job = rank, e, e.job.ID
 		e.byRank[rank] = l
 	}
 	return l
@@ -56,7 +57,7 @@ func (l *Link) String() string { return fmt.Sprintf("rank %d on %s", l.Rank, l.h
 // resolve looks the peer up, if that is still to do and can be done. It waits for the first packet
 // in either direction, so that a rank of a large job asks only for the few that it talks to.
 func (l *Link) resolve() {
-	if !l.resolved && !l.endpoint.leaving {
+	if !l.resolved && !l.endpoint.leaving && !l.Foreign() {
 		door.Ordinary(l.lookUp)
 	}
 }
@@ -67,8 +68,14 @@ func (l *Link) lookUp() {
 	if err != nil {
 		e.fail(fmt.Sprintf("looking up rank %d: %v", l.Rank, err))
 	}
+	l.host = host
+	l.insert(address)
+}
+
+func (l *Link) insert(address []byte) {
 	var code int
-	l.host, l.resolved = host, true
+	e := l.endpoint
+	l.resolved = true
 	e.links = append(e.links, l)
 	if l.destination, code = e.provider.Insert(address); code != 0 {
 		e.failed(l, code)
@@ -105,7 +112,7 @@ func (l *Link) report(wantsReply bool) {
 
 func (l *Link) sendPacket(o *operation, payload int) {
 	e, h := l.endpoint, (*Packet)(o).Header()
-	h.job, h.from, h.consumed, h.warnings = e.job.ID, int32(e.job.Rank), l.consumed, l.warnings
+	h.job, h.fromJob, h.from, h.consumed, h.warnings = l.job, e.job.ID, int32(e.job.Rank), l.consumed, l.warnings
 	l.reported = l.consumed
 	o.Verb, o.Size = Send, headerSize+payload
 	l.start(o)
@@ -114,11 +121,8 @@ func (l *Link) sendPacket(o *operation, payload int) {
 // start hands an operation to the provider, now or when it has taken those before.
 func (l *Link) start(o *operation) {
 	e := l.endpoint
-	if l.closed {
+	if l.resolve(); l.closed || !l.resolved {
 		o.release()
-		return
-	}
-	if l.resolve(); !l.resolved {
 		return
 	}
 	o.link, o.Destination = l, l.destination

@@ -11,9 +11,10 @@ const (
 
 // A Header starts every packet. The hosts of a job share one byte order.
 type Header struct {
-	job    uint64 // tells our packets from a stranger's
-	from   int32
-	number uint32 // counts the link's packets from 1; a report has none
+	job     uint64 // the receiver's, which tells our packets from a stranger's
+	fromJob uint64
+	from    int32
+	number  uint32 // counts the link's packets from 1; a report has none
 
 	// Every packet reports on the other direction of its link.
 	consumed uint32 // packets

@@ -7,6 +7,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"gompi/internal/inet"
 )
 
 const (
@@ -45,8 +47,8 @@ func NewSurvey(interfaces []Interface) *Survey {
 			continue
 		}
 		fd := s.socket(in.IP)
-		if unix.Bind(fd, socketAddress(in.IP, 0)) == nil && unix.Listen(fd, unix.SOMAXCONN) == nil {
-			_, port := localAddress(fd)
+		if unix.Bind(fd, inet.Address(in.IP, 0)) == nil && unix.Listen(fd, unix.SOMAXCONN) == nil {
+			_, port := inet.Local(fd)
 			card = binary.BigEndian.AppendUint16(append(append(card, byte(len(in.IP))), in.IP...), port)
 		}
 		// Hosts must agree on the version of IP, and a tunnel may claim any speed.
@@ -76,7 +78,7 @@ func (s *Survey) Choose(cards []string) int {
 			if p.Revents == 0 {
 				continue
 			}
-			ip, _ := localAddress(int(p.Fd))
+			ip, _ := inet.Local(int(p.Fd))
 			if by := s.indexOf(ip); p.Revents == unix.POLLOUT && by >= 0 && !slices.Contains(reached[by], hostOf[i]) {
 				reached[by] = append(reached[by], hostOf[i])
 			}
@@ -91,6 +93,22 @@ func (s *Survey) Choose(cards []string) int {
 	return best
 }
 
+// Toward returns the index of the interface by which the kernel would reach an IP address. With no
+// address, or no such interface, it returns that of the best. It sends nothing.
+func Toward(interfaces []Interface, ip string) int {
+	s := NewSurvey(interfaces)
+	defer s.Close()
+	if fd, err := unix.Socket(inet.Family(ip), unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0); err == nil {
+		s.sockets = append(s.sockets, fd)
+		if ip != "" && unix.Connect(fd, inet.Address(ip, 1)) == nil {
+			if own, _ := inet.Local(fd); s.indexOf(own) >= 0 {
+				return s.indexOf(own)
+			}
+		}
+	}
+	return s.Choose(nil)
+}
+
 // connect starts a connection to each address on the cards that is not also ours, and tells whose each is.
 func (s *Survey) connect(cards []string) (polls []unix.PollFd, hostOf []int) {
 	for host, card := range cards {
@@ -101,7 +119,7 @@ func (s *Survey) connect(cards []string) (polls []unix.PollFd, hostOf []int) {
 				continue
 			}
 			fd := s.socket(ip)
-			if err := unix.Connect(fd, socketAddress(ip, port)); err == nil || errors.Is(err, unix.EINPROGRESS) {
+			if err := unix.Connect(fd, inet.Address(ip, port)); err == nil || errors.Is(err, unix.EINPROGRESS) {
 				polls, hostOf = append(polls, unix.PollFd{Fd: int32(fd), Events: unix.POLLOUT}), append(hostOf, host)
 			}
 		}
@@ -122,31 +140,9 @@ func (s *Survey) indexOf(ip string) int {
 
 // socket returns one for an address's family. If there is none it returns -1, on which every call fails.
 func (s *Survey) socket(ip string) int {
-	family := unix.AF_INET6
-	if len(ip) == 4 {
-		family = unix.AF_INET
-	}
-	fd, _ := unix.Socket(family, unix.SOCK_STREAM|unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC, 0)
+	fd, _ := unix.Socket(inet.Family(ip), unix.SOCK_STREAM|unix.SOCK_NONBLOCK|unix.SOCK_CLOEXEC, 0)
 	s.sockets = append(s.sockets, fd)
 	return fd
-}
-
-func socketAddress(ip string, port uint16) unix.Sockaddr {
-	if len(ip) == 4 {
-		return &unix.SockaddrInet4{Port: int(port), Addr: [4]byte([]byte(ip))}
-	}
-	return &unix.SockaddrInet6{Port: int(port), Addr: [16]byte([]byte(ip))}
-}
-
-func localAddress(fd int) (ip string, port uint16) {
-	address, _ := unix.Getsockname(fd)
-	switch a := address.(type) {
-	case *unix.SockaddrInet4:
-		return string(a.Addr[:]), uint16(a.Port)
-	case *unix.SockaddrInet6:
-		return string(a.Addr[:]), uint16(a.Port)
-	}
-	return "", 0
 }
 
 func isTunnel(fd int, name string) bool {

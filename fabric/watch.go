@@ -31,14 +31,14 @@ func (l *Link) Watch() { l.resolve() }
 
 func (l *Link) lose(why string) {
 	switch e := l.endpoint; {
-	case !e.job.Tolerant:
+	case !e.job.Tolerant && !l.Foreign():
 		e.fail(fmt.Sprintf("lost %s: %s", l, why))
 	case !l.lost:
 		l.lost, e.lost = true, append(e.lost, l.Rank)
 	}
 }
 
-// Lost returns a peer that a tolerant job has lost, if there is a new one. The caller should close its link.
+// Lost returns a newly lost peer, if there is one whose loss does not end the job. The caller should close its link.
 func (e *Endpoint) Lost() (rank int, ok bool) {
 	if len(e.lost) == 0 {
 		return 0, false

@@ -40,6 +40,9 @@ func (o *options) describer(t tree.Tree, env environ, id string) (*command, erro
 // otherLauncher returns the command by which srun or Hydra runs the job.
 func (o *options) otherLauncher(t tree.Tree, env environ) (*command, error) {
 	env = env.with(o.env...).without("MPIEXEC_TIMEOUT") // both launchers pass on every variable
+	if len(o.hosts) > 1 {                               // a job whose ranks fit on the first may spawn on the others
+		env = env.with("GOMPI_NETWORK=" + cmp.Or(env.get("GOMPI_NETWORK"), "1"))
+	}
 	find := func(name string, args []string) *command {
 		c, _ := resolve(pmi.Program{Count: 1, Args: append([]string{name}, args...)}, env)
 		return c

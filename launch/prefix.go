@@ -2,6 +2,7 @@ package launch
 
 import (
 	"errors"
+	"os"
 	"strconv"
 	"strings"
 
@@ -14,6 +15,9 @@ import (
 // execPrefixed gives a rank of another launcher what mpiexec gives its own, and replaces this process
 // with its program. It returns only if it cannot.
 func execPrefixed(args []string, t tree.Tree, env environ) error {
+	if len(args) > 0 && (args[0] == pmi.RunPacked || args[0] == pmi.FindPacked) {
+		return execSpawned(args, t, env)
+	}
 	p := pmi.Program{Count: 1, Args: args}
 	for len(p.Args) > 0 && isAssignment(p.Args[0]) {
 		p.Env, p.Args = append(p.Env, p.Args[0]), p.Args[1:]
@@ -25,6 +29,28 @@ func execPrefixed(args []string, t tree.Tree, env environ) error {
 	if err != nil {
 		return err
 	}
+	return c.execAsRank(t, env)
+}
+
+// execSpawned serves the library when it spawns through another launcher.
+func execSpawned(args []string, t tree.Tree, env environ) error {
+	p, err := pmi.Unpack(args[1:])
+	if err != nil {
+		return err
+	}
+	c, err := resolve(p, env)
+	switch {
+	case args[0] == pmi.FindPacked && err != nil:
+		_, err = os.Stdin.WriteString(err.Error())
+	case args[0] == pmi.RunPacked && err == nil:
+		if err = os.Chdir(p.Dir); err == nil {
+			err = c.execAsRank(t, env)
+		}
+	}
+	return err
+}
+
+func (c *command) execAsRank(t tree.Tree, env environ) error {
 	c.redirect(t)
 	c.trackHeap(t)
 	if obstacle := c.obstacle(t); obstacle != "" && env.number("PMI_RANK") == 0 {

@@ -12,7 +12,7 @@ type Client struct {
 	Rank, Size   int
 	Appnum       int    // which of the launcher's programs this is; -1 if it does not say
 	UniverseSize int    // how many processes could usefully run; -1 if it does not say
-	Ours         bool   // the launcher is gompi's: it can spawn, and all the ranks are on one host
+	Ours         bool   // the launcher is gompi's: all the ranks are on one host
 	Parent       string // in a spawned job, the port at which its parents wait
 
 	// C ends the job by one of these, as it must be able to from a signal handler.
@@ -40,12 +40,26 @@ type protocol interface {
 
 	// placement returns a number for the host of each rank, or nil if the launcher does not say.
 	placement() []int
+	// spawn starts a job from each program's Count, Args and Host.
+	spawn(programs []Program) error
+	// These are the launcher's name service. Keys and values are words of base 64.
+	publish(key, value string) error
+	unpublish(key string) error
+	lookUp(key string) (string, error)
 }
 
 // Connect joins the job that the environment describes. It returns nil and no error if the process
 // is a job of its own: no launcher started it, or it is the child of a rank. A process that was meant
 // to have peers and cannot reach them gets an error.
 func Connect(getenv func(name string) string) (*Client, error) {
+	c, err := connect(getenv)
+	if c != nil && !c.Ours {
+		c.Parent = getenv(ParentVariable)
+	}
+	return c, err
+}
+
+func connect(getenv func(name string) string) (*Client, error) {
 	switch s, _ := settings.Load(getenv); {
 	case s.Singleton:
 		return nil, nil

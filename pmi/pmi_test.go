@@ -200,7 +200,7 @@ func FuzzServer(f *testing.F) {
 		}}
 		_ = (&Server{Size: 1}).Open(0, r).Receive([]byte(requests))
 
-		want := []Program{{2, []string{word, ""}, []string{word}, word, ""}, {Count: 1, Args: []string{":"}, Path: word}}
+		want := []Program{{Count: 2, Args: []string{word, ""}, Env: []string{word}, Dir: word}, {Count: 1, Args: []string{":"}, Path: word}}
 		_ = (&Server{Size: 1}).Open(0, r).Receive([]byte("cmd=start_job" + encodePrograms(want) + "\n"))
 		if diff := cmp.Diff(want, r.programs); diff != "" {
 			t.Error(diff)

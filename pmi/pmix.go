@@ -14,10 +14,11 @@ import (
 // A pmix is the rank's end of PMIx, whose wire format is private to the site's libpmix. The types and
 // constants here are those of that library's ABI, which has been stable since its version 2.
 type pmix struct {
-	init, put, commit, fence, get, abort, finalize, explain, free mem.Addr // functions
+	init, commit, fence, get, abort, finalize, explain, free mem.Addr // functions
 
-	size int
-	args *pmixArguments
+	library string
+	size    int
+	args    *pmixArguments
 }
 
 // pmixArguments is what the calls take by reference. It lies outside Go's heap.
@@ -48,9 +49,9 @@ type pmixInfo struct {
 }
 
 const (
-	pmixBool, pmixUint32, pmixBytes = 1, 14, 27 // kinds of value
-	pmixGlobal                      = 3         // the scope of a value that is for all ranks
-	pmixWildcard                    = math.MaxUint32 - 1
+	pmixBool, pmixString, pmixUint32, pmixBytes = 1, 3, 14, 27 // kinds of value
+	pmixGlobal                                  = 3            // the scope of a value that is for all ranks
+	pmixWildcard                                = math.MaxUint32 - 1
 )
 
 func connectPMIx(getenv func(string) string) (*Client, error) {
@@ -81,13 +82,14 @@ func connectPMIx(getenv func(string) string) (*Client, error) {
 
 func (p *pmix) load(library string) (err error) {
 	for name, function := range map[string]*mem.Addr{
-		"Init": &p.init, "Put": &p.put, "Commit": &p.commit, "Fence": &p.fence, "Get": &p.get,
+		"Init": &p.init, "Commit": &p.commit, "Fence": &p.fence, "Get": &p.get,
 		"Abort": &p.abort, "Finalize": &p.finalize, "Error_string": &p.explain,
 	} {
 		if *function, err = door.Find(library, "PMIx_"+name); err != nil {
 			return err
 		}
 	}
+	p.library = library
 	p.free, err = door.Find("", "free")
 	return err
 }
@@ -126,14 +128,11 @@ func (p *pmix) directive(name string) mem.Addr {
 }
 
 func (p *pmix) Put(key, value string) error {
-	text, errno := mem.Map(len(value) + 1)
-	if errno != 0 {
-		return errno
-	}
-	defer mem.Unmap(text, len(value)+1)
+	var c cMemory
+	defer c.free()
 	// A last byte keeps the value from being empty, which not every release can store.
-	p.args.value = pmixValue{kind: pmixBytes, data: text, size: copy(mem.Bytes(text, len(value)), value) + 1}
-	if err := p.check("PMIx_Put", door.Invoke(p.put, pmixGlobal, setKey(&p.args.key, key), mem.Of(&p.args.value))); err != nil {
+	p.args.value = pmixValue{kind: pmixBytes, data: c.string(value), size: len(value) + 1}
+	if err := p.invoke(&c, "PMIx_Put", pmixGlobal, setKey(&p.args.key, key), mem.Of(&p.args.value)); err != nil {
 		return err
 	}
 	return p.check("PMIx_Commit", door.Invoke(p.commit))

@@ -13,6 +13,7 @@ type Program struct {
 	Count int
 	Args  []string // the first names the program
 	Env   []string // NAME=value, added to what the ranks inherit
+	Host  string   // where a launcher that reaches other hosts is to start them; "" for where it likes
 	Dir   string   // the working directory; "" for the launcher's
 	Path  string   // directories to search before PATH, joined by colons
 }

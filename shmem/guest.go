@@ -3,10 +3,13 @@ package shmem
 import (
 	"errors"
 	"fmt"
+	"hash/fnv"
+	"os"
 
 	"golang.org/x/sys/unix"
 
 	"gompi/internal/descriptor"
+	"gompi/internal/hostname"
 )
 
 // AddressSize is the size of an Address in bytes.
@@ -24,15 +27,13 @@ type Address struct {
 
 func (a Address) path() string { return fmt.Sprintf("/proc/%d/fd/%d", a.PID, a.FD) }
 
-// FDOf returns a member's own descriptor of the segment. It waits for a member that is still
-// starting, which is brief, since that member already has the segment.
-func (s *Segment) FDOf(member int) int32 {
-	for {
-		if fd := s.controlBlock(member).fd.Load(); fd != 0 {
-			return fd - 1
-		}
-		Yield()
-	}
+// HostID returns a number that is the same for the processes that can visit each other: those of one
+// user, in one namespace of process ids, on one host.
+func HostID() uint64 {
+	pids, _ := os.Readlink("/proc/self/ns/pid") // without /proc nobody can visit, whatever the number
+	hash := fnv.New64a()
+	_, _ = fmt.Fprintln(hash, hostname.Here(), descriptor.ReadFile("/proc/sys/kernel/random/boot_id"), pids, os.Geteuid()) // it cannot fail
+	return hash.Sum64()
 }
 
 // Visit maps the segment of another job's process. The kernel grants that to the same user alone.

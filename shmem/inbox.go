@@ -27,7 +27,6 @@ type controlBlock struct {
 	rung      atomic.Uint64
 	doorbells [64]atomic.Uint64
 
-	fd     atomic.Int32            // the member's own descriptor of the segment, plus 1
 	done   atomic.Bool             // the member has finished with MPI, and may exit
 	life   atomic.Uint32           // see liveness.go
 	guests [MaxGuests]atomic.Int64 // the offset of each guest's ring in the heap; 0 for a free slot
@@ -60,7 +59,6 @@ type Inbox struct {
 
 // Inbox returns the receiving side of a member. Only that member may use it.
 func (s *Segment) Inbox(member int) *Inbox {
-	s.controlBlock(member).fd.Store(int32(s.FD()) + 1)
 	return &Inbox{
 		Watched: make([]*Receiver, 0, maxWatched),
 		segment: s,

@@ -113,7 +113,7 @@ func TestKernelCopyRefusesAStranger(t *testing.T) {
 func TestGuestsFromAnotherJob(t *testing.T) {
 	host := newSegment(t, 2, tiny)
 	in := host.Inbox(1)
-	address := Address{Job: host.Job(), Rank: 1, Member: 1, PID: int32(os.Getpid()), FD: host.FDOf(1)}
+	address := Address{Job: host.Job(), Rank: 1, Member: 1, PID: int32(os.Getpid()), FD: int32(host.FD())}
 	visited, err := Visit(address)
 	if err != nil {
 		t.Fatal(err)

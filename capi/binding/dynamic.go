@@ -11,7 +11,7 @@ import (
 )
 
 func mpiOpenPort(_ *info.Info, into text) error {
-	name, err := process.Ports.Open()
+	name, err := process.OpenPort()
 	into.set(name, abi.MaxPortName)
 	return err
 }
@@ -40,15 +40,15 @@ func mpiPublishName(service string, _ *info.Info, name string) error {
 	if len(name) >= abi.MaxPortName {
 		return errs.New(errs.Port, "the port's name has %d characters; the limit is %d", len(name), abi.MaxPortName-1)
 	}
-	return process.Ports.Publish(service, name)
+	return process.Publish(service, name)
 }
 
 func mpiUnpublishName(service string, _ *info.Info, name string) error {
-	return process.Ports.Unpublish(service, name)
+	return process.Unpublish(service, name)
 }
 
 func mpiLookupName(service string, _ *info.Info, into text) error {
-	name, err := process.Ports.LookUp(service, abi.MaxPortName-1)
+	name, err := process.LookUp(service, abi.MaxPortName-1)
 	into.set(name, abi.MaxPortName)
 	return err
 }

@@ -48,6 +48,18 @@ func BcastValues[T any](t *Team, values []T, root int) error {
 	return unstage(s, values, s.in.Addr, t.Bcast(s.in, root))
 }
 
+// GatherValues returns every peer's values on the root, in the order of their ranks.
+func GatherValues[T any](t *Team, mine []T, root int) (all []T, err error) {
+	if t.IsRoot(root) {
+		all = make([]T, len(mine)*t.size)
+	}
+	s, err := stage(t, mine, all)
+	if err != nil {
+		return nil, err
+	}
+	return all, unstage(s, all, s.out.Addr, t.Gather(s.in, Equal(firstBlock(s.out, t.size)), root))
+}
+
 // AllgatherValues fills all with every peer's values, in the order of their ranks.
 func AllgatherValues[T any](t *Team, mine, all []T) error {
 	s, err := stage(t, mine, all)

@@ -7,14 +7,13 @@ import (
 	"gompi/core/group"
 	"gompi/core/op"
 	"gompi/core/p2p"
-	"gompi/shmem"
 )
 
 // An Introduction is what the leaders of two groups tell each other to make an intercommunicator.
 // It means the same in any job.
 type Introduction struct {
 	Fresh   p2p.Context // this side's half of the new context
-	Members []shmem.Address
+	Members []p2p.Address
 }
 
 // A report is what a leader tells its group first. Then come the remote members, or the text of
@@ -27,7 +26,7 @@ type report struct {
 
 // Connect returns an intercommunicator between the group of c and one that makes the same call.
 // Only the leader runs exchange, which swaps introductions with the other leader by any means; if
-// that fails, every rank of c returns its error. It costs that exchange and two broadcasts.
+// that fails, every rank of c returns its error. It costs a gather, that exchange and two broadcasts.
 func (c *Comm) Connect(leader int, exchange func(mine Introduction) (Introduction, error)) (*Comm, error) {
 	if err := c.NeedIntra(); err != nil {
 		return nil, err
@@ -40,11 +39,14 @@ func (c *Comm) Connect(leader int, exchange func(mine Introduction) (Introductio
 			return nil, err
 		}
 	}
+	addresses, err := coll.GatherValues(c.Team, []p2p.Address{c.Registry.P2P.OwnAddress()}, leader)
+	if err != nil {
+		return nil, err
+	}
 	var news [1]report
-	var addresses []shmem.Address
 	var complaint []byte
 	if c.Rank == leader {
-		mine := c.introduction()
+		mine := Introduction{c.Registry.P2P.FreshContext(), addresses}
 		theirs, err := exchange(mine)
 		addresses = theirs.Members
 		news[0] = report{mine.Fresh, theirs.Fresh, errs.ClassOf(err), len(addresses)}
@@ -63,8 +65,7 @@ func (c *Comm) Connect(leader int, exchange func(mine Introduction) (Introductio
 		}
 		return nil, errs.New(news[0].class, "%s", string(complaint))
 	}
-	addresses, err := spread(c, addresses, news[0].length, leader)
-	if err != nil {
+	if addresses, err = spread(c, addresses, news[0].length, leader); err != nil {
 		return nil, err
 	}
 	return c.face(addresses, news[0].mine, news[0].theirs)
@@ -78,21 +79,19 @@ func spread[T any](c *Comm, values []T, n, leader int) ([]T, error) {
 	return values, coll.BcastValues(c.Team, values, leader)
 }
 
-func (c *Comm) introduction() Introduction {
-	mine := Introduction{c.Registry.P2P.FreshContext(), make([]shmem.Address, c.Size())}
-	for rank, p := range c.Group.All() {
-		mine.Members[rank] = c.Registry.P2P.AddressOf(p)
-	}
-	return mine
-}
-
 // face opens the intercommunicator between the group of c and the processes at some addresses.
-func (c *Comm) face(addresses []shmem.Address, mine, theirs p2p.Context) (*Comm, error) {
+func (c *Comm) face(addresses []p2p.Address, mine, theirs p2p.Context) (*Comm, error) {
 	remote := make([]group.Proc, len(addresses))
 	for rank, address := range addresses {
 		remote[rank] = c.Registry.P2P.ProcAt(address)
 		if c.Group.Contains(remote[rank]) {
 			return nil, errOverlap(c.Group.Rank(remote[rank]))
+		}
+	}
+	// Each process is watched by at least one of the other group, and watches those that watch it.
+	for rank, p := range remote {
+		if c.Registry.P2P.Faults.Tolerant || rank == c.Rank%len(remote) || rank%c.Size() == c.Rank {
+			c.Registry.P2P.Watch(p)
 		}
 	}
 	s := firstSide
@@ -124,7 +123,7 @@ func (c *Comm) Introduce(mine Introduction, bridge p2p.Channel, other, tag int) 
 	if err := swap(c.Registry, &bridge, []uint64{uint64(mine.Fresh), uint64(len(mine.Members))}, header[:], other, tag); err != nil {
 		return Introduction{}, err
 	}
-	theirs := Introduction{p2p.Context(header[0]), make([]shmem.Address, header[1])}
+	theirs := Introduction{p2p.Context(header[0]), make([]p2p.Address, header[1])}
 	return theirs, swap(c.Registry, &bridge, mine.Members, theirs.Members, other, tag)
 }
 

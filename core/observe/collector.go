@@ -25,9 +25,7 @@ func startCollector(rank *session.Rank) *collector {
 		return nil
 	}
 	// That process only starts the real one, which is thus no child that the program might wait for.
-	for _, err = unix.Wait4(pid, nil, 0, nil); errors.Is(err, unix.EINTR); {
-		_, err = unix.Wait4(pid, nil, 0, nil)
-	}
+	session.Reap(pid)
 	c := &collector{descriptor.Hold(socket)}
 	if c.answer() != 0 {
 		_ = c.socket.Close() // nothing was written

@@ -35,6 +35,9 @@ func (e *Endpoint) ForgetDeparted() bool {
 	stillPresent := map[uint64]bool{} // by job
 	o.present = slices.DeleteFunc(o.present, func(proc group.Proc) bool {
 		a := e.AddressOf(proc)
+		if e.overNetwork(a) { // its link tells
+			return e.Faults.Gone(proc)
+		}
 		if !a.Exited() {
 			stillPresent[a.Job] = true
 			return false
@@ -71,13 +74,20 @@ func (e *Endpoint) ForgetDeparted() bool {
 func (e *Endpoint) reportDeparture(proc group.Proc) {
 	a := e.AddressOf(proc)
 	segment := e.others.segments[a.Job]
-	failed := segment != nil && !segment.Done(int(a.Member))
-	if e.Faults.Tolerant && (failed || segment == nil) {
+	e.reportExit(proc, segment == nil && e.Faults.Tolerant || segment != nil && !segment.Done(int(a.Member)))
+}
+
+// reportExit tells the monitor of a process whose exit does not by itself end the job.
+func (e *Endpoint) reportExit(proc group.Proc, failed bool) {
+	if e.Faults.Gone(proc) {
+		return
+	}
+	if failed && e.Faults.Tolerant {
 		e.Faults.Fail(proc)
 		return
 	}
 	if failed && e.PeerFailed != nil {
 		e.PeerFailed(proc)
 	}
-	e.Faults.Left(proc, errs.New(errs.ProcAborted, "process %d, of another job, has exited", int(a.PID)))
+	e.Faults.Left(proc, errs.New(errs.ProcAborted, "process %d, of another job, has exited", int(e.AddressOf(proc).PID)))
 }

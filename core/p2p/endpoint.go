@@ -37,8 +37,8 @@ type Endpoint struct {
 	Faults fault.Monitor
 
 	jobSize    int
-	network    *Network     // nil for a job on one host
-	members    []group.Proc // the ranks on this host, if there is a network
+	network    *Network     // nil until another host is to be reached
+	members    []group.Proc // the ranks on this host, if the job spans hosts
 	inbox      *shmem.Inbox
 	polls      uint32
 	choresMask uint32   // one less than the polls between two calls of doChores

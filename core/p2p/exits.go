@@ -124,6 +124,9 @@ func (x *exitWatch) Disconnect(proc group.Proc, reason error) {
 	if p == nil {
 		p = e.addPeer(proc, shmem.Closed())
 	}
+	if l, linked := p.transport.(link); linked && l.Foreign() {
+		l.Close()
+	}
 	for p.in != nil && p.in.Peek() != nil {
 		e.drain(p.in, burst)
 	}

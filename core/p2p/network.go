@@ -20,10 +20,10 @@ const (
 	stagingLimit = 8 << 20
 )
 
-// A Network is the part of a job that is on other hosts.
+// A Network is a rank's way to other hosts.
 type Network struct {
 	Endpoint *fabric.Endpoint
-	// Hosts has the host of each rank of the job.
+	// Hosts has the host of each rank of the job. It is nil if only other jobs are on other hosts.
 	Hosts []int
 
 	sent, received uint64 // packets, other than those of active messages
@@ -31,11 +31,16 @@ type Network struct {
 
 // Spans reports whether the job has ranks on other hosts. Hosts pretended by GOMPI_HOSTS do not
 // count.
-func (e *Endpoint) Spans() bool { return e.network != nil }
+func (e *Endpoint) Spans() bool { return e.members != nil }
+
+// AttachNetwork lets a rank of a job on one host reach other jobs on other hosts.
+func (e *Endpoint) AttachNetwork(endpoint *fabric.Endpoint) {
+	e.network, e.Progress.Policy.Sleep = &Network{Endpoint: endpoint}, networkSleepTime
+}
 
 // Member returns the index in Segment of a rank of this job, or false if it is on another host.
 func (e *Endpoint) Member(proc group.Proc) (int, bool) {
-	if e.network == nil {
+	if !e.Spans() {
 		return int(proc), true
 	}
 	return slices.BinarySearch(e.members, proc)
@@ -55,17 +60,25 @@ type link struct {
 	network *Network
 }
 
+// addLinked makes the peer at the other end of a link.
+func (e *Endpoint) addLinked(proc group.Proc, l *fabric.Link) *Peer {
+	p := e.addPeer(proc, shmem.Closed())
+	p.transport, p.maxFast = link{l, e.network}, -1
+	p.fragment, p.maxShort = fabric.MaxPayload, min(fabric.MaxPayload, e.eagerLimit)
+	return p
+}
+
 func (l link) Reserve(int) mem.Addr             { return l.Link.Reserve() }
 func (link) Fill(payload, data mem.Addr, n int) { mem.Copy(payload, data, n) }
 
 func (l link) Publish(kind uint8, a, b uint64, size int) {
-	if kind != packetActive {
+	if kind != packetActive && !l.Foreign() {
 		l.network.sent++
 	}
 	l.Link.Publish(kind, a, b, size)
 }
 
-// NetworkTraffic counts the packets that this rank has sent to other hosts and handled from them. If it
+// NetworkTraffic counts the packets that this rank has sent to its job's other hosts and handled from them. If it
 // is settled, only such a packet can set the rank going: it waits for no acknowledgement, for no
 // transfer of the provider's, and not for the time to fetch deferred messages.
 func (e *Endpoint) NetworkTraffic() (sent, received uint64, settled bool) {
@@ -81,12 +94,15 @@ func (e *Endpoint) PollNetwork() (moved, busy bool) {
 	endpoint := e.network.Endpoint
 	busy = endpoint.Poll()
 	for packet := endpoint.Next(); packet != nil; packet = endpoint.Next() {
-		h := packet.Header()
-		if h.Kind != packetActive {
+		h, l := packet.Header(), packet.Link()
+		if moved = moved || h.Kind != packetActive; h.Kind != packetActive && !l.Foreign() {
 			e.network.received++
-			moved = true
 		}
-		e.handle(e.Peer(group.Proc(packet.Link().Rank)), h.Kind, h.A, h.B, packet.Payload(), packet.Size())
+		if h.Kind == packetHello || h.Kind == packetGoodbye {
+			door.Ordinary(func() { e.onGreeting(packet) })
+			continue
+		}
+		e.handle(e.Peer(group.Proc(l.Rank)), h.Kind, h.A, h.B, packet.Payload(), packet.Size())
 		endpoint.Consume(packet)
 	}
 	for id, refused, ok := endpoint.Finished(); ok; id, refused, ok = endpoint.Finished() {
@@ -94,7 +110,7 @@ func (e *Endpoint) PollNetwork() (moved, busy bool) {
 		moved = true
 	}
 	for rank, lost := endpoint.Lost(); lost; rank, lost = endpoint.Lost() {
-		door.Ordinary(func() { e.Faults.Fail(group.Proc(rank)) })
+		door.Ordinary(func() { e.reportExit(group.Proc(rank), true) })
 		moved = true
 	}
 	e.retryActive()
@@ -104,9 +120,9 @@ func (e *Endpoint) PollNetwork() (moved, busy bool) {
 
 // acceptInBulk asks for the data of a rendezvous as one transfer of the provider's. That needs a
 // contiguous send that is not truncated. A provider cannot be made to let go of a buffer when its peer is
-// lost, so a job that would outlive that uses packets.
+// lost, so a rank that would outlive that peer uses packets.
 func (l link) acceptInBulk(t *Transfer) bool {
-	if t.remoteData == 0 || t.size < t.length || t.endpoint.Faults.Tolerant {
+	if t.remoteData == 0 || t.size < t.length || t.endpoint.Faults.Tolerant || l.Foreign() {
 		return false
 	}
 	into := t.data

@@ -22,6 +22,8 @@ const (
 	packetRecall                   // ticket. That RTS has turned eager, and its data follow.
 	packetHelp                     // send id; a sharedCopy
 	packetNotice                   // a word of a notice of package fault, how many more it has
+	packetHello                    // the sender's Address. It opens a link between jobs.
+	packetGoodbye                  // The sender, of another job, has finished with MPI.
 	packetActive                   // a HandlerID, the bytes still to come; a part of an active message
 )
 

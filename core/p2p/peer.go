@@ -3,7 +3,6 @@ package p2p
 import (
 	"gompi/core/group"
 	"gompi/core/progress"
-	"gompi/fabric"
 	"gompi/internal/door"
 	"gompi/shmem"
 	"gompi/shmem/topology"
@@ -67,9 +66,7 @@ func (e *Endpoint) newPeer(proc group.Proc) (p *Peer) {
 		case e.Card(proc) != nil:
 			p = e.addMember(proc, e.self.Proc)
 		default:
-			p = e.addPeer(proc, shmem.Closed())
-			p.transport, p.maxFast = link{e.network.Endpoint.Link(int(proc)), e.network}, -1
-			p.fragment, p.maxShort = fabric.MaxPayload, min(fabric.MaxPayload, e.eagerLimit)
+			p = e.addLinked(proc, e.network.Endpoint.Link(int(proc)))
 		}
 	})
 	return p
@@ -99,7 +96,7 @@ func (e *Endpoint) HostOf(proc group.Proc) int {
 	if int(proc) >= e.JobSize() {
 		return -1
 	}
-	if e.network != nil {
+	if e.Spans() {
 		return e.network.Hosts[proc]
 	}
 	return int(proc) * min(e.Settings.Hosts, e.JobSize()) / e.JobSize()
@@ -128,7 +125,7 @@ func (e *Endpoint) senderSlow(r *shmem.Receiver) *Peer {
 	if r.Slot < e.Segment.Members() {
 		proc = group.Proc(e.Segment.Card(r.Slot).Rank)
 	} else {
-		door.Ordinary(func() { proc = e.ProcAt(r.Guest()) })
+		door.Ordinary(func() { proc = e.ProcAt(Address{Address: r.Guest()}) })
 	}
 	p := e.Peer(proc)
 	p.in, e.bySlot[r.Slot] = r, p

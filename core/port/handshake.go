@@ -10,7 +10,6 @@ import (
 	"gompi/core/comm"
 	"gompi/core/p2p"
 	"gompi/internal/mem"
-	"gompi/shmem"
 )
 
 // Each leader sends a greeting and its members' addresses, then one byte that says whether it can
@@ -18,7 +17,7 @@ import (
 // neither does.
 
 // magic changes with the handshake.
-const magic = 0x676f6d7069_700001
+const magic = 0x676f6d7069_700002
 
 // maxMembers bounds what a greeting may announce.
 const maxMembers = 1 << 20
@@ -34,7 +33,8 @@ const speakFirst, listenFirst = true, false
 
 var (
 	errStranger   = errors.New("it does not speak the protocol of this release of gompi")
-	errOutOfReach = errors.New("the two jobs cannot share memory; they must be one user's, on one host, and see each other in /proc")
+	errOutOfReach = errors.New("the two jobs can share neither memory nor a network; " +
+		"run them as one user on one host, or with GOMPI_NETWORK=1 and the same FI_PROVIDER")
 )
 
 // A line is a connected socket.
@@ -59,7 +59,7 @@ func (l *line) handshake(mine comm.Introduction, speaksFirst bool) (theirs comm.
 	l.deadline = time.Time{} // the other side is there, and will count on our answer
 	l.messages.ForgetDeparted()
 	var here, there [1]byte
-	if l.messages.Reaches(theirs.Members[0]) == nil {
+	if l.reaches(theirs.Members) {
 		here[0] = 1
 	}
 	if err = l.write(here[:]); err == nil {
@@ -69,6 +69,18 @@ func (l *line) handshake(mine comm.Introduction, speaksFirst bool) (theirs comm.
 		err = errOutOfReach
 	}
 	return theirs, err
+}
+
+// reaches tries one member on each host.
+func (l *line) reaches(members []p2p.Address) bool {
+	tried := map[uint64]bool{}
+	for _, a := range members {
+		if !tried[a.Host] && l.messages.Reaches(a) != nil {
+			return false
+		}
+		tried[a.Host] = true
+	}
+	return true
 }
 
 func (l *line) introduce(mine comm.Introduction) error {
@@ -93,7 +105,7 @@ func (l *line) meet() (theirs comm.Introduction, err error) {
 	if g.members < 1 || g.members > maxMembers {
 		return theirs, errStranger
 	}
-	theirs = comm.Introduction{Fresh: g.fresh, Members: make([]shmem.Address, g.members)}
+	theirs = comm.Introduction{Fresh: g.fresh, Members: make([]p2p.Address, g.members)}
 	for i := 0; i < len(theirs.Members) && err == nil; i++ {
 		err = l.read(mem.View(&theirs.Members[i]))
 	}

@@ -2,9 +2,7 @@ package port
 
 import (
 	"errors"
-	"fmt"
 	"math/rand/v2"
-	"strings"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -13,12 +11,7 @@ import (
 	"gompi/core/errs"
 	"gompi/core/p2p"
 	"gompi/internal/descriptor"
-	"gompi/shmem"
-)
-
-const (
-	portPrefix = "gompi-port-"
-	portDigits = 16
+	"gompi/internal/inet"
 )
 
 // An Office holds one process's open ports and published names.
@@ -34,19 +27,20 @@ func NewOffice(messages *p2p.Endpoint) *Office {
 	return &Office{messages, map[string]*descriptor.Held{}, map[string]publication{}, nil}
 }
 
-// Open returns the name of a new port.
-func (o *Office) Open() (string, error) {
-	name := fmt.Sprintf("%s%0*x", portPrefix, portDigits, rand.Uint64())
-	fd, err := newSocket(unix.SOCK_STREAM)
+// Open returns the name of a new port. It is at an IP address of this host, or with "" for this host alone.
+func (o *Office) Open(ip string) (string, error) {
+	p := place{secret: rand.Uint64(), ip: ip}
+	fd, err := p.socket()
 	if err != nil {
 		return "", err
 	}
-	if err := errors.Join(unix.Bind(fd, abstract(name)), unix.Listen(fd, unix.SOMAXCONN)); err != nil {
+	if err := errors.Join(unix.Bind(fd, p.address()), unix.Listen(fd, unix.SOMAXCONN)); err != nil {
 		discard(fd)
 		return "", errs.New(errs.Other, "opening a port: %s", err.Error())
 	}
-	o.ports[name] = descriptor.Hold(fd)
-	return name, nil
+	_, p.number = inet.Local(fd)
+	o.ports[p.String()] = descriptor.Hold(fd)
+	return p.String(), nil
 }
 
 // Close closes a port. Those who wait to connect to it get an error.
@@ -76,9 +70,9 @@ func errNotMine(name string) error {
 }
 
 // Accept waits for a leader to connect to a port, and swaps introductions with it. It passes over
-// callers that belong to other users, that have given up, or that say something else.
-func (o *Office) Accept(name string, mine comm.Introduction) (comm.Introduction, error) {
-	for w := o.waiter(0); ; {
+// callers that it may not admit, that have given up, or that say something else. A timeout of 0 is none.
+func (o *Office) Accept(name string, timeout time.Duration, mine comm.Introduction) (comm.Introduction, error) {
+	for w := o.waiter(timeout); ; {
 		listener, open := o.ports[name] // another thread may close it during a wait
 		if !open {
 			return comm.Introduction{}, errNotMine(name)
@@ -86,20 +80,22 @@ func (o *Office) Accept(name string, mine comm.Introduction) (comm.Introduction,
 		fd, err := descriptor.Accept(listener.Number())
 		switch {
 		case err == nil:
-			theirs, err := o.answer(fd, mine)
+			theirs, err := o.answer(fd, name, mine)
 			if discard(fd); err == nil {
 				return theirs, nil
 			}
 		case transient(err) || errors.Is(err, unix.ECONNABORTED):
-			w.wait(listener.Number(), unix.POLLIN)
+			if !w.wait(listener.Number(), unix.POLLIN) {
+				return comm.Introduction{}, errs.New(errs.Port, "nobody connected within %s", timeout.String())
+			}
 		default:
 			return comm.Introduction{}, errs.New(errs.Other, "accepting at %s: %s", name, err.Error())
 		}
 	}
 }
 
-func (o *Office) answer(fd int, mine comm.Introduction) (comm.Introduction, error) {
-	if !shmem.SameUser(fd) {
+func (o *Office) answer(fd int, name string, mine comm.Introduction) (comm.Introduction, error) {
+	if p, _ := parse(name); !p.admits(&line{o.waiter(secretTime), fd}) {
 		return comm.Introduction{}, unix.EACCES
 	}
 	return (&line{o.waiter(0), fd}).handshake(mine, listenFirst)
@@ -107,20 +103,17 @@ func (o *Office) answer(fd int, mine comm.Introduction) (comm.Introduction, erro
 
 // Connect swaps introductions with the leader that accepts at a port. A timeout of 0 is none.
 func (o *Office) Connect(name string, timeout time.Duration, mine comm.Introduction) (theirs comm.Introduction, err error) {
-	digits, ours := strings.CutPrefix(name, portPrefix)
-	if !ours || len(digits) != portDigits || strings.Trim(digits, "0123456789abcdef") != "" {
+	p, valid := parse(name)
+	if !valid {
 		return theirs, errs.New(errs.Port, "%q is not the name of a port; MPI_Open_port gives one", name)
 	}
-	fd, err := newSocket(unix.SOCK_STREAM)
+	fd, err := p.socket()
 	if err != nil {
 		return theirs, err
 	}
 	defer discard(fd)
 	l := line{o.waiter(timeout), fd}
-	for err = unix.Connect(fd, abstract(name)); transient(err) && l.wait(-1, 0); { // the queue is full
-		err = unix.Connect(fd, abstract(name))
-	}
-	if err == nil && !shmem.SameUser(fd) {
+	if err = p.dial(&l); errors.Is(err, errOtherUser) {
 		return theirs, errs.New(errs.Port, "the port %s belongs to another user", name)
 	}
 	if err == nil {
@@ -134,11 +127,14 @@ func (o *Office) Connect(name string, timeout time.Duration, mine comm.Introduct
 	case errors.Is(err, errOutOfReach):
 		return theirs, errs.New(errs.Port, "%s", err.Error())
 	}
-	return theirs, errs.New(errs.Port, "the port %s is closed, on another host, or in another network namespace (%s)", name, err.Error())
+	if p.ip != "" {
+		return theirs, errs.New(errs.Port, "the port %s is closed or out of reach (%s)", name, err.Error())
+	}
+	return theirs, errs.New(errs.Port, "the port %s is closed, or on another host, where it must be opened with GOMPI_NETWORK=1 (%s)", name, err.Error())
 }
 
 // Join swaps introductions over a connected socket of the program's, and leaves nothing in it. If
-// the other end cannot share memory with this one, both learn so, and reached is false.
+// messages cannot reach the other end, both learn so, and reached is false.
 func (o *Office) Join(fd int, mine comm.Introduction) (theirs comm.Introduction, reached bool, err error) {
 	kind, _ := unix.GetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_TYPE)
 	if _, err := unix.Getpeername(fd); err != nil || kind != unix.SOCK_STREAM {

@@ -13,7 +13,6 @@ import (
 	"gompi/core/p2p"
 	"gompi/core/p2p/p2ptest"
 	"gompi/internal/mem"
-	"gompi/shmem"
 )
 
 // alone runs body as a job of one rank.
@@ -21,7 +20,7 @@ func alone(t testing.TB, body func(o *Office, mine comm.Introduction)) {
 	p2ptest.Job{Ranks: 1}.Run(t, func(e *p2p.Endpoint, _ *p2p.Channel) {
 		o := NewOffice(e)
 		defer o.CloseAll()
-		body(o, comm.Introduction{Fresh: e.FreshContext(), Members: []shmem.Address{e.AddressOf(0)}})
+		body(o, comm.Introduction{Fresh: e.FreshContext(), Members: []p2p.Address{e.OwnAddress()}})
 	})
 }
 
@@ -37,7 +36,7 @@ func socketPair(t testing.TB) [2]int {
 func TestAcceptPassesOverStrangers(t *testing.T) {
 	var client sync.WaitGroup
 	alone(t, func(server *Office, mine comm.Introduction) {
-		name, _ := server.Open()
+		name, _ := server.Open("")
 		stranger, _ := newSocket(unix.SOCK_STREAM)
 		defer discard(stranger)
 		if err := errors.Join(unix.Connect(stranger, abstract(name)), unix.Send(stranger, []byte("GET / HTTP/1.0\r\n"), 0)); err != nil {
@@ -52,7 +51,7 @@ func TestAcceptPassesOverStrangers(t *testing.T) {
 				}
 			})
 		})
-		if got, err := server.Accept(name, mine); err != nil || len(got.Members) != 20000 {
+		if got, err := server.Accept(name, 0, mine); err != nil || len(got.Members) != 20000 {
 			t.Errorf("Accept gave %d members, %v", len(got.Members), err)
 		}
 		client.Wait()
@@ -77,7 +76,7 @@ func TestBothEndsLearnThatOneIsOutOfReach(t *testing.T) {
 func TestNamesLastAsLongAsTheirOffice(t *testing.T) {
 	var service string
 	alone(t, func(o *Office, _ comm.Introduction) {
-		port, _ := o.Open()
+		port, _ := o.Open("")
 		service = "a/service \n" + port
 		if err := o.Publish(service, port); err != nil {
 			t.Error(err)
@@ -93,7 +92,7 @@ func TestNamesLastAsLongAsTheirOffice(t *testing.T) {
 
 func TestOneSearchServesManyLookUps(t *testing.T) {
 	alone(t, func(o *Office, _ comm.Introduction) {
-		port, _ := o.Open()
+		port, _ := o.Open("")
 		services := []string{port + "a", port + "b", port + "c"}
 		for _, service := range services {
 			if err := o.Publish(service, port); err != nil {
@@ -111,7 +110,7 @@ func TestOneSearchServesManyLookUps(t *testing.T) {
 }
 
 func FuzzGreeting(f *testing.F) {
-	f.Add(append(mem.View(&greeting{magic, 1, 1}), make([]byte, shmem.AddressSize)...))
+	f.Add(append(mem.View(&greeting{magic, 1, 1}), make([]byte, mem.SizeOf[p2p.Address]())...))
 	f.Add(mem.View(&greeting{magic, 1, 1 << 60}))
 	f.Fuzz(func(t *testing.T, text []byte) {
 		pair := socketPair(t)
@@ -119,7 +118,7 @@ func FuzzGreeting(f *testing.F) {
 			t.Fatal(err)
 		}
 		theirs, err := (&line{fd: pair[1]}).meet()
-		if n := len(theirs.Members); err == nil && (n == 0 || mem.SizeOf[greeting]()+n*shmem.AddressSize > len(text)) {
+		if n := len(theirs.Members); err == nil && (n == 0 || mem.SizeOf[greeting]()+n*mem.SizeOf[p2p.Address]() > len(text)) {
 			t.Errorf("%d bytes introduced %d members", len(text), n)
 		}
 	})

@@ -10,7 +10,9 @@ import (
 	"gompi/core/errs"
 	"gompi/core/group"
 	"gompi/core/info"
+	"gompi/core/port"
 	"gompi/internal/door"
+	"gompi/internal/inet"
 )
 
 // An Endpoint is the arguments of MPI_Comm_accept and MPI_Comm_connect that matter only at the root.
@@ -18,43 +20,52 @@ type Endpoint func() (port string, hints *info.Info, err error)
 
 // Accept returns an intercommunicator with the next group that connects to the root's port.
 func (r *Rank) Accept(c *comm.Comm, root int, at Endpoint) (*comm.Comm, error) {
-	if err := r.needOneHost(); err != nil {
-		return nil, err
+	var name string
+	var rootErr error
+	if c.Rank == root {
+		name, _, rootErr = at()
 	}
-	return c.Connect(root, func(mine comm.Introduction) (theirs comm.Introduction, err error) {
-		port, _, err := at()
-		if err != nil {
-			return theirs, err
-		}
-		return r.Ports.Accept(port, mine)
-	})
+	return r.meet(c, root, name, rootErr, func(mine comm.Introduction) (comm.Introduction, error) { return r.Ports.Accept(name, 0, mine) })
 }
 
 // Connect returns an intercommunicator with the group that accepts at a port.
 func (r *Rank) Connect(c *comm.Comm, root int, to Endpoint) (*comm.Comm, error) {
-	if err := r.needOneHost(); err != nil {
+	if c.Rank != root {
+		return r.connect(c, root, "", 0, nil)
+	}
+	name, hints, err := to()
+	seconds := float64(r.Settings.ConnectTimeout)
+	if text, given := hints.Get("timeout"); given && err == nil {
+		if seconds, err = strconv.ParseFloat(text, 64); err != nil || !(seconds >= 0 && seconds < 1e9) {
+			err = errs.New(errs.InfoValue, "the info key timeout is %q; it must be a number of seconds", text)
+		}
+	}
+	return r.connect(c, root, name, time.Duration(seconds*float64(time.Second)), err)
+}
+
+func (r *Rank) connect(c *comm.Comm, root int, name string, timeout time.Duration, rootErr error) (*comm.Comm, error) {
+	return r.meet(c, root, name, rootErr, func(mine comm.Introduction) (comm.Introduction, error) { return r.Ports.Connect(name, timeout, mine) })
+}
+
+// meet runs an exchange at the root's port, or gives every rank the fault in the root's arguments.
+func (r *Rank) meet(c *comm.Comm, root int, name string, rootErr error, exchange func(comm.Introduction) (comm.Introduction, error)) (*comm.Comm, error) {
+	if err := r.openNetworkOn(c, root, port.IPOf(name)); err != nil {
 		return nil, err
 	}
-	return c.Connect(root, func(mine comm.Introduction) (theirs comm.Introduction, err error) {
-		port, hints, err := to()
-		if err != nil {
-			return theirs, err
+	return c.Connect(root, func(mine comm.Introduction) (comm.Introduction, error) {
+		if rootErr != nil {
+			return comm.Introduction{}, rootErr
 		}
-		seconds := float64(r.Settings.ConnectTimeout)
-		if text, given := hints.Get("timeout"); given {
-			if seconds, err = strconv.ParseFloat(text, 64); err != nil || !(seconds >= 0 && seconds < 1e9) {
-				return theirs, errs.New(errs.InfoValue, "the info key timeout is %q; it must be a number of seconds", text)
-			}
-		}
-		return r.Ports.Connect(port, time.Duration(seconds*float64(time.Second)), mine)
+		return exchange(mine)
 	})
 }
 
 // Join returns an intercommunicator with the process at the other end of a socket, or nil if that
 // process is out of reach.
 func (r *Rank) Join(fd int) (*comm.Comm, error) {
-	if err := r.needOneHost(); err != nil {
-		return nil, err
+	if r.wantsNetwork() {
+		own, _ := inet.Local(fd)
+		_ = r.openNetwork(own) // without it, only this host is within reach
 	}
 	reached := true
 	c, err := r.Comms.Self.Connect(0, func(mine comm.Introduction) (theirs comm.Introduction, err error) {
@@ -84,6 +95,7 @@ func (r *Rank) peerFailed(proc group.Proc) {
 
 // leaveOtherJobs is the part of the last finalization that concerns them.
 func (r *Rank) leaveOtherJobs() {
+	r.withdrawNames()
 	r.Ports.CloseAll()
 	r.Messages.SetDone(true)
 	r.dismissSpawner()

@@ -49,19 +49,23 @@ func (r *Rank) joinNetwork(endpoint *fabric.Endpoint) {
 	h.thread, r.heartbeat = thread, h
 }
 
-// leaveNetwork returns when every rank of the job has called it. A provider sends only while it is
+// leaveNetwork returns when every rank of a job that spans hosts has called it. A provider sends only while it is
 // polled, and says nothing of when data have arrived, so no rank may exit before that.
 func (r *Rank) leaveNetwork() error {
-	h := r.heartbeat
-	if r.Settings.FaultTolerance {
+	h, spans, tolerant := r.heartbeat, r.Messages.Spans(), r.Settings.FaultTolerance
+	r.leftNetwork = true
+	linked := r.Messages.SayGoodbye()
+	if spans && tolerant {
 		r.awaitSurvivors()
 	}
 	h.stopped = true
 	h.alarm.Wake()
 	h.thread.Join()
 	r.endpoint.Leave()
-	if r.Settings.FaultTolerance {
+	if linked || spans && tolerant {
 		r.linger()
+	}
+	if !spans || tolerant {
 		return nil
 	}
 	wait := r.Messages.Progress.Waiter()

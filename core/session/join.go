@@ -21,7 +21,7 @@ const cardKey, handoverKey = "gompi-card", "gompi-handover"
 //
 // Every rank publishes its card. After the launcher's barrier, each host's first rank reads its
 // neighbours' cards, makes the segment and hands it out, so a host starts in time linear in its ranks.
-func join(launcher *pmi.Client, open OpenProvider, tolerant bool) (*shmem.Segment, *p2p.Network, error) {
+func join(launcher *pmi.Client, open *opener, tolerant bool) (*shmem.Segment, *p2p.Network, error) {
 	rank, size := 0, 1
 	if launcher != nil {
 		rank, size = launcher.Rank, launcher.Size

@@ -7,16 +7,14 @@ import (
 	"slices"
 	"strings"
 
-	"gompi/core/errs"
 	"gompi/fabric"
-	"gompi/internal/descriptor"
 	"gompi/internal/door"
 	"gompi/internal/hostname"
 	"gompi/pmi"
 )
 
 // OpenProvider opens an endpoint of libfabric, on the interface whose index choose returns. It is called
-// only for a job that spans hosts.
+// only for a job that spans hosts, or that meets one on another host.
 type OpenProvider func(choose func([]fabric.Interface) (int, error)) (fabric.Provider, error)
 
 const surveyKey, interfaceKey, endpointKey = "gompi-survey", "gompi-interface", "gompi-endpoint"
@@ -55,9 +53,8 @@ func survey(launcher *pmi.Client, hosts []int, interfaces []fabric.Interface) (s
 }
 
 // announceEndpoint opens the provider, and puts its address where the next barrier will show it.
-func announceEndpoint(launcher *pmi.Client, hosts []int, open OpenProvider) (fabric.Provider, error) {
-	descriptor.Reserve() // for good, as a provider opens sockets at any time
-	provider, err := open(func(interfaces []fabric.Interface) (int, error) { return chooseInterface(launcher, hosts, interfaces) })
+func announceEndpoint(launcher *pmi.Client, hosts []int, o *opener) (fabric.Provider, error) {
+	provider, err := o.open(func(interfaces []fabric.Interface) (int, error) { return chooseInterface(launcher, hosts, interfaces) })
 	if err != nil {
 		return nil, fmt.Errorf("the job spans hosts, but %w", err)
 	}
@@ -82,9 +79,11 @@ func openEndpoint(launcher *pmi.Client, provider fabric.Provider, job uint64, to
 	}
 	return fabric.Open(provider, fabric.Job{
 		ID: job, Rank: launcher.Rank, Size: launcher.Size, LookUp: lookUp, Tolerant: tolerant,
-		Fail: func(message string) { door.Abort(1, message) },
+		Fail: abortJob,
 	})
 }
+
+func abortJob(message string) { door.Abort(1, message) }
 
 // dismissAtExit is for a program that uses sessions, and so may open another at any time: leaving the
 // network is final, and waits for all other ranks.
@@ -101,12 +100,4 @@ func (r *Rank) dismissAtExit() {
 			door.Abort(1, err.Error())
 		}
 	})
-}
-
-// needOneHost refuses what joins jobs, which find each other through their host's memory.
-func (r *Rank) needOneHost() error {
-	if r.Messages.Spans() {
-		return errs.New(errs.UnsupportedOperation, "a job that spans hosts cannot spawn or connect to other jobs; run it on one host")
-	}
-	return nil
 }

@@ -50,7 +50,10 @@ type Rank struct {
 	// the reports on that very call, and whoever set this must call Depart after those.
 	BeforeDismissal func()
 
-	endpoint            *fabric.Endpoint // nil for a job on one host
+	endpoint            *fabric.Endpoint // nil until another host is to be reached
+	opener              *opener
+	leftNetwork         bool
+	sharedNames         map[string]bool // those published with the launcher
 	heartbeat           *heartbeat
 	spawner             *pmi.Client // a launcher that the process started in order to spawn, or nil
 	users               int         // the open sessions, and the world model while it is initialized
@@ -61,8 +64,8 @@ type Rank struct {
 
 // Start joins the launcher's job, or with no launcher makes a job of one rank.
 func Start(launcher *pmi.Client, s *settings.Settings, open OpenProvider) (*Rank, error) {
-	began := shmem.Now()
-	segment, network, err := join(launcher, open, s.FaultTolerance)
+	began, o := shmem.Now(), &opener{OpenProvider: open}
+	segment, network, err := join(launcher, o, s.FaultTolerance)
 	if err != nil {
 		return nil, errs.New(errs.Other, "%s", err.Error())
 	}
@@ -76,7 +79,7 @@ func Start(launcher *pmi.Client, s *settings.Settings, open OpenProvider) (*Rank
 	} else { // a network adapter may have pinned any page
 		r.Messages.Space.EnableAdoption()
 	}
-	r.Launcher, r.Began = launcher, began
+	r.Launcher, r.Began, r.opener = launcher, began, o
 	if err := cmp.Or(r.showLife(), r.meetParent()); err != nil {
 		return nil, err
 	}
@@ -91,7 +94,8 @@ func Assemble(messages *p2p.Endpoint) *Rank {
 	comms := comm.NewRegistry(messages, coll.NewPool(messages))
 	windows := rma.NewService(messages)
 	r := &Rank{Settings: messages.Settings, Messages: messages, Comms: comms, Windows: windows,
-		Files: file.NewService(windows), Ports: port.NewOffice(messages), SendBuffer: &comms.WorldModel.Buffer}
+		Files: file.NewService(windows), Ports: port.NewOffice(messages), SendBuffer: &comms.WorldModel.Buffer,
+		sharedNames: map[string]bool{}}
 	messages.PeerFailed = r.peerFailed
 	return r
 }
@@ -117,7 +121,7 @@ func (r *Rank) enter() error {
 	if r.dismissed {
 		// A launcher that hung up after the last user left no longer watches this rank, which
 		// otherwise works as before.
-		r.dismissed = r.Launcher.Rejoin() != nil
+		r.dismissed = r.Launcher == nil || r.Launcher.Rejoin() != nil
 	}
 	return nil
 }
@@ -141,7 +145,7 @@ func (r *Rank) leave() error {
 
 // Depart ends the rank's part in its job, unless the world model or a session is open.
 func (r *Rank) Depart() error {
-	if r.users > 0 || r.Launcher == nil || r.dismissed {
+	if r.users > 0 || r.Launcher == nil && r.endpoint == nil || r.dismissed {
 		return nil
 	}
 	if (r.endpoint != nil || r.BeforeDismissal != nil) && r.hadSession && !r.exiting {
@@ -166,8 +170,8 @@ func (r *Rank) dismiss() error {
 		r.BeforeDismissal = nil
 		finish()
 	}
-	if r.endpoint != nil {
-		if err := r.leaveNetwork(); err != nil {
+	if r.endpoint != nil && !r.leftNetwork {
+		if err := r.leaveNetwork(); err != nil || r.Launcher == nil {
 			return err
 		}
 	}

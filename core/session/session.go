@@ -36,7 +36,7 @@ func (r *Rank) Open(hints *info.Info) (*Session, error) {
 		kinds = r.Settings.MemoryAllocKinds
 	}
 	s.MemoryKinds, s.Buffer.Outer = comm.MemoryKinds(kinds), r.SendBuffer
-	if r.endpoint != nil && r.dismissed {
+	if r.Messages.Spans() && r.dismissed {
 		return nil, errs.New(errs.UnsupportedOperation, "a job that spans hosts cannot open its first session after MPI_Finalize; open one before")
 	}
 	if err := r.enter(); err != nil {

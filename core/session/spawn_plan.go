@@ -12,7 +12,6 @@ import (
 	"gompi/core/comm"
 	"gompi/core/errs"
 	"gompi/core/info"
-	"gompi/internal/hostname"
 	"gompi/internal/settings"
 	"gompi/pmi"
 	"gompi/shmem"
@@ -51,12 +50,13 @@ func (c Command) program() (p pmi.Program, err error) {
 		value, _ := c.Hints.Get(key)
 		return value
 	}
-	if host := hint("host"); host != "" && !hostname.Names(host, hostname.Here()) {
-		return p, errs.New(errs.Spawn, "processes can be spawned only on this host, and the info key host is %q", host)
+	host := strings.TrimSpace(hint("host"))
+	if strings.ContainsFunc(host, func(c rune) bool { return c <= ' ' || c == '=' }) {
+		return p, errs.New(errs.InfoValue, "the info key host is %q; it must be a host's name, or several joined by commas", host)
 	}
 	// The children start where their parent is now, which need not be where the launcher is.
 	here, _ := unix.Getwd()
-	p = pmi.Program{Count: c.MaxProcs, Args: c.Args, Dir: hint("wdir"), Path: hint("path"), Env: []string{"GOMPI_SINGLETON=0"}}
+	p = pmi.Program{Count: c.MaxProcs, Args: c.Args, Host: host, Dir: hint("wdir"), Path: hint("path"), Env: []string{"GOMPI_SINGLETON=0"}}
 	if !filepath.IsAbs(p.Dir) {
 		p.Dir = filepath.Join(here, p.Dir)
 	}

@@ -1,6 +1,7 @@
 package session
 
 import (
+	"errors"
 	"fmt"
 	"syscall"
 
@@ -57,6 +58,13 @@ func StartHelper(args ...string) (socket, pid int, err error) {
 		_ = unix.Close(pair[0])
 	}
 	return pair[0], pid, err
+}
+
+// Reap waits for a helper to exit.
+func Reap(pid int) {
+	for _, err := unix.Wait4(pid, nil, 0, nil); errors.Is(err, unix.EINTR); {
+		_, err = unix.Wait4(pid, nil, 0, nil)
+	}
 }
 
 // dismissSpawner lets that launcher exit when the last of its processes has.

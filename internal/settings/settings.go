@@ -30,6 +30,7 @@ type Settings struct {
 	AsyncProgress   bool   `name:"ASYNC_PROGRESS" default:"0" help:"A thread in each rank advances nonblocking operations while the program computes. It needs a spare CPU to gain much."`
 	Spread          bool   `name:"SPREAD" default:"1" help:"Where ranks outnumber CPUs and none sleeps, a waiting rank moves back to its even share of them. It is not bound there."`
 	PeerTimeout     int    `name:"PEER_TIMEOUT" default:"60" range:"0 1G" help:"After how many seconds of silence from a rank on another host that rank counts as failed. With 0, never."`
+	Network         bool   `name:"NETWORK" default:"0" help:"A job on one host opens its ports to other hosts, and has Hydra, Slurm or mpirun place the processes that it spawns, as a job that spans hosts does."`
 	Hosts           int    `name:"HOSTS" default:"1" range:"1 1M" help:"Deals the ranks of one machine out to this many pretended hosts, between which only messages travel. For testing."`
 
 	// Memory.
