@@ -6,5 +6,5 @@
 // speed drifts, as virtual ones do, treats all alike. Each case first runs once with every byte
 // checked; timed runs check a sample. Applications are Debian's binaries, which take turns of a whole job.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package main

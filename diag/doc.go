@@ -2,5 +2,5 @@
 // is profiled, and puts it into words. Ranks load it, so it is light: the folders beneath it read
 // debug information and write pages, and only mpiexec links them.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package diag

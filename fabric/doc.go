@@ -6,5 +6,5 @@
 // The package holds the protocol and no C. The calls of libfabric are behind Provider, which the C
 // boundary supplies and tests replace.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package fabric

@@ -8,5 +8,5 @@
 // always seen before its exit. Ranks stay in the launcher's process group and inherit its standard
 // output, so a terminal treats a job as it does any program.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package launch

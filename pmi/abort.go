@@ -19,7 +19,7 @@ func Abort(status, fd int, pmixAbort mem.Addr) {
 	}
 	// Hydra exits as soon as it hears of an abort, and what it has not yet read from our pipes is lost.
 	for start := time.Now(); (unread(unix.Stdout) || unread(unix.Stderr)) && time.Since(start) < time.Second/4; {
-		time.Sleep(time.Millisecond)
+		door.Pause(time.Millisecond)
 	}
 	if fd >= 0 {
 		_ = unix.Send(fd, fmt.Appendf(nil, "cmd=abort exitcode=%d\n", status&255), unix.MSG_NOSIGNAL) // or else the exit tells

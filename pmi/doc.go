@@ -6,5 +6,5 @@
 // socket pair and names it in PMI_FD. A request and its reply are one line each, of fields such as
 // "cmd=put key=k value=v". Open MPI's mpirun and `srun --mpi=pmix` speak PMIx, through the site's libpmix.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package pmi

@@ -34,5 +34,5 @@
 // The receiver covers that race. Its first sleep is short, and it checks the rings that it does not
 // poll (Inbox.Sweep) before it sleeps and at every Inbox.Review.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package shmem

@@ -2,7 +2,7 @@
 // constants, and the layout of a status and of a handle. A build tag, mpich or openmpi, picks one
 // other than the standard's. Only package binding uses it.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package abi
 
 // A Named is a constant with its name in C.

@@ -8,5 +8,5 @@
 //	record.go, observe.go       the records of calls that package observe is given
 //	the others                  the conversions that one topic's functions need, named as in api/functions
 //
-// Only package main of capi uses it. Like every Go package of gompi, it is internal and may change in any release.
+// Only package main of capi uses it. It is internal to gompi, and may change in any release.
 package binding

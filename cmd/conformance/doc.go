@@ -2,5 +2,5 @@
 // table by chapter of the standard. It tests gompi's build tree unless it is given another MPI's
 // compiler and launcher. build.sh and CI call it; docs/conformance.md describes it.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package main

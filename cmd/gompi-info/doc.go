@@ -1,4 +1,4 @@
 // Gompi-info describes an installation of gompi, the machine as gompi sees it, and every setting.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package main

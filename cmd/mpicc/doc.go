@@ -1,5 +1,5 @@
 // Mpicc runs a compiler with the flags that gompi needs. Installed as mpicxx or mpifort, or under
 // their usual aliases, it runs the compiler of that language. docs/launcher.md is its manual.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package main

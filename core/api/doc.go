@@ -6,5 +6,5 @@
 // A function or method that is named after an MPI function, as Allreduce is after MPI_Allreduce, is
 // that function, and the generated C stubs call it directly. See docs/bindings.md.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package api

@@ -4,5 +4,5 @@
 // A callback may call MPI, and other threads may enter while it runs, so nothing here keeps a
 // position in a Set across one.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package attr

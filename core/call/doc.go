@@ -2,5 +2,5 @@
 // A binding fills a Record for each call, and checking, profiling and the hang report read it.
 // Nothing here allocates once a Function has been described, so records work behind the direct door.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package call

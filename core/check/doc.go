@@ -2,5 +2,5 @@
 // takes two ranks to see, each rank tells its peers what it does in memos. Those travel on contexts
 // of their own, so the protocols know nothing of them.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package check

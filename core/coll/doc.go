@@ -17,5 +17,5 @@
 //
 // Everything here runs behind the direct door, and so allocates only inside door.Ordinary; see docs/doors.md.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package coll

@@ -61,7 +61,7 @@ func (p *plan) tellAll(table mem.Addr, size int) {
 
 func shareStep(s *sched.Schedule, state mem.Addr) (int, error) {
 	m := mem.At[mappedPlan](state)
-	m.Share(s.Space())
+	m.Share(s.Messages().Space)
 	clear(m.locations())
 	m.locations()[m.rank] = m.Own
 	return 0, nil
@@ -74,7 +74,7 @@ func (m *mappedPlan) giveUp(s *sched.Schedule) error {
 		if m.Shared() {
 			s.Guard().Quiesce()
 		}
-		m.Unshare(s.Space())
+		m.Unshare(s.Messages().Space)
 	}
 	return err
 }
@@ -85,7 +85,7 @@ func reduceStep(s *sched.Schedule, state mem.Addr) (int, error) {
 		return sched.Rest, err
 	}
 	if !m.Possible(m.locations()) {
-		m.Unshare(s.Space())
+		m.Unshare(s.Messages().Space)
 		for rank, v := range m.locations() {
 			if v.Size != m.Own.Size {
 				return sched.Rest, sched.Mismatch(v.Size, m.Own.Size, rank)
@@ -97,7 +97,7 @@ func reduceStep(s *sched.Schedule, state mem.Addr) (int, error) {
 	for rank := range merges {
 		merges[rank] = uint8(tree.Merges(rank, m.ranks))
 	}
-	err := m.ReduceSlice(s.Space(), &s.Reducer, m.locations(), mem.Slice[mem.Addr](m.table(operandsTable), m.ranks), merges)
+	err := m.ReduceSlice(s.Messages(), &s.Reducer, m.locations(), mem.Slice[mem.Addr](m.table(operandsTable), m.ranks), merges)
 	m.failures()[m.rank] = err != nil
 	return 0, err
 }
@@ -107,8 +107,8 @@ func collectStep(s *sched.Schedule, state mem.Addr) (int, error) {
 	if err := m.giveUp(s); err != nil {
 		return sched.Rest, err
 	}
-	m.Collect(s.Space(), &s.Reducer, m.ranks)
-	m.Unshare(s.Space())
+	m.Collect(s.Messages().Space, &s.Reducer, m.ranks)
+	m.Unshare(s.Messages().Space)
 	for rank, failed := range m.failures() {
 		if failed {
 			return sched.Rest, board.ErrPartFailed(rank)

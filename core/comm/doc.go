@@ -5,5 +5,5 @@
 // ordinary Go and must not be called behind the direct door. Those that return nil and no error
 // mean that the caller is not a member, which the C boundary calls MPI_COMM_NULL.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package comm

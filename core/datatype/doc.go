@@ -15,5 +15,5 @@
 // Constructors, buffers, cursors and a Type's accessors work behind the direct door. Recipes and
 // conversions to other representations are ordinary Go.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package datatype

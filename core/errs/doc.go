@@ -1,4 +1,4 @@
 // Package errs holds the standard's error classes and the errors that every layer returns.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package errs

@@ -22,5 +22,5 @@
 // beside the messages, in order, and need no receive. Both assume that a process that counts as failed
 // has stopped. Package p2p makes that true by ignoring it from then on.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package fault

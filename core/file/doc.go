@@ -9,5 +9,5 @@
 // All of it is ordinary Go: what the progress engine runs steps through door.Ordinary first. Every
 // system call that may sleep releases the engine, so other threads may enter during an access.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package file

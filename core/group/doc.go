@@ -2,5 +2,5 @@
 // and communicators use a group to turn a rank into a process, and windows and files to name
 // their peers.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package group

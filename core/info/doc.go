@@ -1,5 +1,5 @@
 // Package info holds info objects: the hints that programs give to communicators, windows, files
 // and sessions, and that those give back. Their packages and the bindings use it.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package info

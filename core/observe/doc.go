@@ -11,5 +11,5 @@
 //
 // Otherwise a call does nothing for them, and the Host fills a record only when the rank seems to hang.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package observe

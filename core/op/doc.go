@@ -7,5 +7,5 @@
 //
 // Binding and reducing work behind the direct door.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package op

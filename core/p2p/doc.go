@@ -32,5 +32,5 @@
 // (congestion.go). They then use only rendezvous, which leaves the data with them. If that makes
 // the receiver wait in vain, it raises its limit (overflow.go).
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package p2p

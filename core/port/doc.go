@@ -7,5 +7,5 @@
 // checks who the other is. A port for other hosts is a TCP socket instead, and admits whoever knows
 // the random number in its name.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package port

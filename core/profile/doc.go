@@ -5,5 +5,5 @@
 // the processor's counter in place of a clock, and allocates only for a site, a peer or a
 // communicator that it has not met before.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package profile

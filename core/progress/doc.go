@@ -9,5 +9,5 @@
 // Only the thread that holds the engine lock (see package door) may use a Loop. A Waiter releases
 // that lock when it sleeps or when another thread wants it, so any state may change during a step.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package progress

@@ -1,5 +1,5 @@
 // Package request is what all nonblocking operations have in common. Transfers, schedules and the
 // like embed a Request, so the wait and test calls work on any of them.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package request

@@ -17,5 +17,5 @@
 // Other threads, and the server, run whenever this package waits. The service's scratch space and a
 // packet that is being filled are therefore never held across a wait.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package rma

@@ -8,5 +8,5 @@
 // A step that fails, such as a truncated receive, does not stop the schedule, since other ranks
 // count on its later messages. The first error is reported at the end.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package sched

@@ -11,7 +11,6 @@ import (
 	"gompi/core/request"
 	"gompi/internal/door"
 	"gompi/internal/mem"
-	"gompi/shmem"
 )
 
 // A Pool holds a rank's schedules. They keep their lists between uses, so that building one
@@ -214,8 +213,8 @@ func (s *Schedule) Guard() *fault.Guard { return s.channels[0].Guard }
 // Failed reports whether some step so far has failed.
 func (s *Schedule) Failed() bool { return s.err != nil }
 
-// Space returns the rank's way to buffers that its peers can map.
-func (s *Schedule) Space() *shmem.Space { return s.pool.Messages.Space }
+// Messages returns the rank's endpoint.
+func (s *Schedule) Messages() *p2p.Endpoint { return s.pool.Messages }
 
 // Await makes later steps wait for all sends and receives so far.
 func (s *Schedule) Await() {

@@ -2,5 +2,5 @@
 // the world model, of MPI sessions and of connections to other jobs. The C boundary keeps one Rank
 // for the process.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package session

@@ -4,5 +4,5 @@
 // A vendor's ABI tolerates what that vendor does, if the outcome is well defined and harms no memory.
 // The standard ABI tolerates what both vendors do, unless the standard requires otherwise.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package tolerance

@@ -2,5 +2,5 @@
 // events and the categories that group them. One Interface serves a process from before MPI_Init
 // until after MPI_Finalize. The engine counts and raises; the bindings read.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package tool

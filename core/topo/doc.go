@@ -2,5 +2,5 @@
 // only computes. Communicators carry a Topology, and the neighborhood collectives read its
 // Neighbors.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package topo

@@ -23,5 +23,5 @@
 // One doubt is too common for silence: a handler for a signal such as SIGTERM, beside a parked thread
 // that it might wake. Such a rank beats, and the report is printed once, but the job runs on.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package watch

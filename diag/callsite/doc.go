@@ -6,5 +6,5 @@
 // as a path in a decision tree. A later call at the same depth of the stack reads the words again,
 // and unwinds only if their values lead off the tree.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package callsite

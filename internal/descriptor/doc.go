@@ -7,5 +7,5 @@
 // Code in the library opens no file through package os and sets no timer. Either starts the runtime's
 // poller, whose two descriptors nobody can check.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package descriptor

@@ -2,5 +2,5 @@
 // docs/doors.md explains the design. Without that program, as in Go tests, there is one door, and
 // the functions here do the plain thing. Every package that a hot call can reach uses it.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package door

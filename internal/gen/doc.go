@@ -4,5 +4,5 @@
 //
 //	go run ./internal/gen
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package main

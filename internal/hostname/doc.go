@@ -1,5 +1,5 @@
 // Package hostname gives this host's name, and tells whether a name that a user gave means it. It looks
 // nothing up, so a broken resolver cannot stall a job. The launcher and the ranks use it.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package hostname

@@ -1,5 +1,5 @@
 // Package inet converts IP addresses for the socket calls, without the resolver and the poller that package
 // net would load into every rank. An address is a string of 4 or 16 bytes. Packages fabric and port use it.
 //
-// Like every Go package of gompi but mpi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package inet

@@ -1,5 +1,5 @@
 // Package settings declares the GOMPI_* environment variables and reads them. The library, the
 // commands, the MPI_T control variables and the manual all take their list from here.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package settings

@@ -2,5 +2,5 @@
 // lacks: half precision, the x87's extended precision and quadruple precision. Reductions and
 // external32 use it. It works behind the direct door.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package softfloat

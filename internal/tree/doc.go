@@ -1,5 +1,5 @@
 // Package tree finds the parts of an installation from the running command or library, so that the whole tree
 // can be moved. The commands use it, and so does a process that spawns without a launcher.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package tree

@@ -4,5 +4,5 @@
 // As in Open MPI, there are three steps. Mapping deals the ranks out to parts of the machine, binding
 // gives each rank CPUs in or around its part, and ranking numbers them.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package placement

@@ -1,5 +1,5 @@
 // Package stdio gives each rank its standard input, output and error: the launcher's own, files, or
 // pipes whose lines the launcher tags. Package launch uses it.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package stdio

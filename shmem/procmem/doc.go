@@ -2,5 +2,5 @@
 // anything would notice if its pages were exchanged for others. Package shmem asks before it adopts a
 // buffer. It needs the ordinary door.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package procmem

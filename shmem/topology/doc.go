@@ -2,5 +2,5 @@
 // much of them a process may use. The launcher and gompi-info read the whole Machine. A rank reads
 // only its own Place, which takes a few files however large the machine is.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package topology

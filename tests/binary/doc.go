@@ -2,5 +2,5 @@
 // dynamic loader, the installed headers and libraries of MPICH and Open MPI, Fortran programs, and
 // programs that crash or are hard to be a guest in. It has only tests, and they run build.sh.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package binary

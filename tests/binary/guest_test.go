@@ -51,6 +51,6 @@ func TestGosVariablesReachOnlyTheProgram(t *testing.T) {
 }
 
 func TestASocketInTheLaunchersPlaceIsLeftAlone(t *testing.T) {
-	harness.Expect(t, 0, "gompi: rank 0: MPI_Finalize: .*leave the library's descriptors open\nuntouched",
+	harness.Expect(t, 0, "gompi: rank 0: MPI_Finalize: .*leave the library's descriptors open\n.* failed, in main .*\nuntouched",
 		`mpiexec -n 1 "$1" 2>&1 | grep -v ^mpiexec:`, harness.Compile(t, "mpicc", "testdata/reused_socket.c"))
 }

@@ -51,7 +51,7 @@ func TestSharedMemoryFollowsThePeersInUse(t *testing.T) {
 	program := harness.Compile(t, "mpicc", "testdata/peers.c")
 	harness.Expect(t, 0, passed, `ulimit -f 1048576; mpiexec -n 64 "$1" all`, program)
 	harness.Expect(t, 0, passed, `ulimit -f 200000 -v 2097152; mpiexec -n 64 "$1" neighbours`, program)
-	harness.Expect(t, 1, "(gompi: rank \\d+: cannot get .* raise `ulimit -f`\n|mpiexec: .*\n)+", `ulimit -f 8000; mpiexec -n 12 "$1" all`, program)
+	harness.Expect(t, 1, "(gompi: rank \\d+: cannot get .* raise `ulimit -f`\n|mpiexec: .*\n|.* failed, in .*\n| +called from .*\n)+", `ulimit -f 8000; mpiexec -n 12 "$1" all`, program)
 }
 
 func TestAProgramThatNeverCallsMPIPaysNothing(t *testing.T) {

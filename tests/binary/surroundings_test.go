@@ -26,7 +26,7 @@ func TestJobsAmongTheirSurroundings(t *testing.T) {
 		harness.Expect(t, 0, "(a job of 3\n){2}", `mpiexec -n 3 unshare -rn "$1" && mpiexec -n 3 unshare -rnmipf --mount-proc "$1"`, program)
 	})
 	t.Run("the wrong launcher", func(t *testing.T) {
-		harness.Expect(t, 0, "gompi: MPI_Init: .*gompi's mpiexec.*", `! OMPI_COMM_WORLD_SIZE=2 PMIX_RANK=0 "$1"`, program)
+		harness.Expect(t, 0, "gompi: MPI_Init: .*gompi's mpiexec.*\ngompi: MPI_Init failed, in .*\n +called from main .*", `! OMPI_COMM_WORLD_SIZE=2 PMIX_RANK=0 "$1"`, program)
 	})
 	t.Run("nested", func(t *testing.T) {
 		harness.Expect(t, 0, "a job of 1\na job of 3\na job of 2", `export P=$1; mpiexec -n 2 "$P" '"$P" && mpiexec -n 3 "$P"'`, program)

@@ -1,5 +1,5 @@
 // Package diagnosis tests the deadlock report, --check, --profile and --trace as a user meets them:
 // on C programs, through a built mpiexec.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package diagnosis

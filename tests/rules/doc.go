@@ -2,5 +2,5 @@
 // library may link, what may run behind the direct door, and that the documentation is in place. It
 // has only tests.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package rules

@@ -10,7 +10,7 @@ import (
 var forUsers = regexp.MustCompile(`^gompi/(mpi|mpi/mpitest|mpi/cluster|examples/.*)$`)
 
 func TestEveryInternalPackageSaysWhatItIs(t *testing.T) {
-	const promise = "Like every Go package of gompi, it is internal and may change in any release."
+	const promise = "It is internal to gompi, and may change in any release."
 	for line := range strings.Lines(runGo(t, "list", "-f", "{{.ImportPath}} {{.Dir}}", "./...")) {
 		name, folder, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
 		if forUsers.MatchString(name) {

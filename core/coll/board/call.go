@@ -34,6 +34,7 @@ type call struct {
 	mutual       bool  // no rank can finish before every other has begun
 	readersNamed bool  // see readBy
 	lent         bool  // other ranks may be using a buffer of the program's
+	lost         error // the first block that could not be received whole, which does not stop the call
 }
 
 // Usable reports whether the board can serve another call. It cannot once its stamps have run out, or after a

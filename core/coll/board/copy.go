@@ -25,7 +25,9 @@ func (b *Board) copyIn(dst, src mem.Addr, size int) {
 func (b *Board) copyOut(dst, src mem.Addr, size, total int) {
 	b.count(src, size, read)
 	b.count(dst, size, write)
+	unlocked := b.messages.Progress.Unlock(size)
 	shmem.CopyPart(dst, src, size, total, 0)
+	unlocked.Relock()
 }
 
 // pack is copyIn for size bytes from an offset in a buffer that may have gaps.

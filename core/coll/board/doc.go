@@ -25,5 +25,5 @@
 //
 // Read post.go, call.go and wait.go for the mechanism, and then reduce_tree.go for the simplest algorithm.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package board

@@ -25,34 +25,61 @@ func (b *Board) foldOperands(r *sched.Reducer, g *tree.Group, dst mem.Addr, n, s
 		}
 	}
 	b.count(dst, size, write)
-	return fold(r, dst, b.operands[:n], g.Merges, size)
+	if n == 2 && size > 0 {
+		return r.Fold(dst, b.operands[0], b.operands[1], size)
+	}
+	f, err := newFolder(r, g.Merges, n, size)
+	if err == nil {
+		err = f.fold(dst, b.operands[:n], size)
+		f.free()
+	}
+	return err
 }
 
-// fold leaves in dst the combination of size bytes of each operand, bracketed as merges says; see
-// tree.Merges. There may be fewer operands than merges, and dst may be one of them.
-func fold(r *sched.Reducer, dst mem.Addr, operands []mem.Addr, merges []uint8, size int) (err error) {
-	switch {
-	case size == 0:
-		return nil
-	case len(operands) == 1:
-		mem.Copy(dst, operands[0], size)
-		return nil
-	case len(operands) == 2:
-		return r.Fold(dst, operands[0], operands[1], size)
+// A folder combines several operands, bracketed as merges says; see tree.Merges. There may be fewer operands
+// than merges. With a built-in operation it can work outside the engine lock.
+type folder struct {
+	*sched.Reducer
+	merges      []uint8
+	tile        int
+	scratch     mem.Addr // for the partial results of a tile
+	scratchSize int
+}
+
+// newFolder returns a folder for n operands of up to size bytes.
+func newFolder(r *sched.Reducer, merges []uint8, n, size int) (folder, error) {
+	f := folder{Reducer: r, merges: merges, tile: size}
+	if n <= 2 || size == 0 {
+		return f, nil
 	}
-	tile := size
 	if r.Streams() {
-		tile = min(size, foldTile)
+		f.tile = min(size, foldTile)
 	}
-	scratchSize := (tree.Height(len(merges)) + 1) * tile
-	scratch := r.Arena.Alloc(scratchSize)
-	if scratch == 0 {
-		return sched.NoScratch(scratchSize)
+	f.scratchSize = (tree.Height(len(merges)) + 1) * f.tile
+	if f.scratch = r.Arena.Alloc(f.scratchSize); f.scratch == 0 {
+		return f, sched.NoScratch(f.scratchSize)
 	}
-	for at := 0; at < size && err == nil; at += tile {
-		err = foldPart(r, dst, scratch, operands, merges, at, min(tile, size-at))
+	return f, nil
+}
+
+func (f *folder) free() {
+	if f.scratch != 0 {
+		f.Arena.Free(f.scratch, f.scratchSize)
 	}
-	r.Arena.Free(scratch, scratchSize)
+}
+
+// fold leaves in dst, which may be one of the operands, the combination of size bytes of each.
+func (f *folder) fold(dst mem.Addr, operands []mem.Addr, size int) (err error) {
+	switch len(operands) {
+	case 1:
+		mem.Copy(dst, operands[0], size)
+	case 2:
+		err = f.Fold(dst, operands[0], operands[1], size)
+	default:
+		for at := 0; at < size && err == nil; at += f.tile {
+			err = foldPart(f.Reducer, dst, f.scratch, operands, f.merges, at, min(f.tile, size-at))
+		}
+	}
 	return err
 }
 

@@ -2,6 +2,7 @@ package board
 
 import (
 	"gompi/core/errs"
+	"gompi/core/p2p"
 	"gompi/core/sched"
 	"gompi/internal/mem"
 	"gompi/shmem"
@@ -96,7 +97,8 @@ func (m *Mapped) slice(r *sched.Reducer, ranks int) (offset, size int) {
 
 // ReduceSlice does this rank's part of the work. It goes a tile at a time, so that a result is still in the cache
 // when it is copied to the others. Operands is scratch space with an entry for each rank.
-func (m *Mapped) ReduceSlice(space *shmem.Space, r *sched.Reducer, all []Locations, operands []mem.Addr, merges []uint8) error {
+func (m *Mapped) ReduceSlice(e *p2p.Endpoint, r *sched.Reducer, all []Locations, operands []mem.Addr, merges []uint8) (err error) {
+	space := e.Space
 	offset, size := m.slice(r, len(all))
 	var outputs [MaxMapped]mem.Addr
 	wanted := 0
@@ -116,11 +118,11 @@ func (m *Mapped) ReduceSlice(space *shmem.Space, r *sched.Reducer, all []Locatio
 			wanted++
 		}
 	}
-	for at := 0; at < size; at += mappedTile {
+	f, err := newFolder(r, merges, len(operands), mappedTile)
+	unlocked := e.Progress.Unlock(size * len(all))
+	for at := 0; at < size && err == nil; at += mappedTile {
 		tile := min(mappedTile, size-at)
-		if err := fold(r, outputs[0].Add(at), operands, merges, tile); err != nil {
-			return err
-		}
+		err = f.fold(outputs[0].Add(at), operands, tile)
 		for _, out := range outputs[1:wanted] {
 			shmem.CopyOwned(out.Add(at), outputs[0].Add(at), tile)
 		}
@@ -128,7 +130,9 @@ func (m *Mapped) ReduceSlice(space *shmem.Space, r *sched.Reducer, all []Locatio
 			operands[rank] = operands[rank].Add(tile)
 		}
 	}
-	return nil
+	unlocked.Relock()
+	f.free()
+	return err
 }
 
 // Collect takes in what the other ranks have written, once all have done their parts. See shmem.Space.Collect.
@@ -152,7 +156,7 @@ func (b *Board) ReduceMapped(v *sched.Vector, root int, willing bool) (over bool
 	b.lent = m.Shared()
 	if err = b.exchangeLocations(m.Own); err == nil && m.Possible(b.locations) {
 		over = true
-		err = b.awaitParts(m.ReduceSlice(space, &v.Reducer, b.locations, b.operands, b.machine.path[1].Merges))
+		err = b.awaitParts(m.ReduceSlice(b.messages, &v.Reducer, b.locations, b.operands, b.machine.path[1].Merges))
 		m.Collect(space, &v.Reducer, len(b.slots))
 	}
 	err = b.end(err)
@@ -169,6 +173,9 @@ func (b *Board) exchangeLocations(own Locations) error {
 	*mem.At[Locations](data) = own
 	b.publish(0, post{data: data, total: b.size})
 	for rank := range b.slots {
+		if b.locations[rank] = own; rank == b.me {
+			continue // in a team of two, the other rank may already have taken this post's cell for its next call
+		}
 		p, err := b.read(rank, 0)
 		if err != nil {
 			return err

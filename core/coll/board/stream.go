@@ -25,8 +25,7 @@ type stream struct {
 	toRoot, toChildren bool
 	root               int
 
-	piece int   // the most bytes of one block in a chunk
-	lost  error // the first block that could not be received whole, which does not stop the call
+	piece int // the most bytes of one block in a chunk
 }
 
 // Gather copies each rank's send to its block of the root's recv.
@@ -76,12 +75,12 @@ func (b *Board) stream(s *stream) error {
 				b.lent = true
 				err := b.end(b.lend(s, location, total))
 				b.messages.Space.Unshare(data, total*blocks, shmem.Read)
-				return sched.FirstError(err, s.lost)
+				return sched.FirstError(err, b.lost)
 			}
 		}
 	}
 	err := b.end(b.moveChunks(s, total, s.send != nil))
-	return sched.FirstError(err, s.lost)
+	return sched.FirstError(err, b.lost)
 }
 
 // lend is moveChunks for a rank whose readers map its buffer.
@@ -168,8 +167,8 @@ func (b *Board) readPiece(s *stream, rank, chunk int) error {
 	}
 	block := s.recv.Block(rank - s.lo)
 	if chunk == 0 {
-		if room := block.Size(); s.lost == nil && (p.total > room || p.total < room && s.exact) {
-			s.lost = sched.Mismatch(p.total, room, rank)
+		if room := block.Size(); b.lost == nil && (p.total > room || p.total < room && s.exact) {
+			b.lost = sched.Mismatch(p.total, room, rank)
 		}
 		if b.exchange.paired && b.exchange.suits(p.total) {
 			b.exchange.note(p.total)
@@ -196,7 +195,7 @@ func (b *Board) readMapped(s *stream, rank int, p post, block datatype.Buffer) {
 		offset = b.me * p.total
 	}
 	data, err := b.attach(rank, p, offset, size)
-	if s.lost = sched.FirstError(s.lost, err); err == nil {
+	if b.lost = sched.FirstError(b.lost, err); err == nil {
 		b.unpack(block, 0, data, size)
 	}
 }

@@ -5,5 +5,5 @@
 // such as the cores of one cache, are halved again and again (halving.go). A Tree (tree.go) is that
 // same grouping, with several halvings merged into each level.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package tree

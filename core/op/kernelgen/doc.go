@@ -5,5 +5,5 @@
 // kernel, so a short array never pays for a call into assembly. The loop has an AVX2 and an AVX-512
 // form, which differ only in their recipes (recipes.go).
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package main

@@ -1,5 +1,5 @@
 // Package cluster lets package mpi/cluster, which needs cgo, give package mpi a network without mpi
 // importing it.
 //
-// Like every Go package of gompi, it is internal and may change in any release.
+// It is internal to gompi, and may change in any release.
 package cluster
