@@ -127,6 +127,12 @@ func (h *host) Spawn(body func()) (join func(), errno unix.Errno) {
 	return func() { h.outside(func() { <-done }) }, 0
 }
 
+// AtSuccessfulExit takes the end of Run for the exit, of which a Go program gives no notice.
+func (h *host) AtSuccessfulExit(body func()) {
+	r := h.current.rank
+	r.atExit = append(r.atExit, body)
+}
+
 func (*host) Environ() []string { return os.Environ() }
 
 func (h *host) Settle(rank, launcher int, pmixAbort mem.Addr) {

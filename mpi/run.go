@@ -19,6 +19,8 @@ type rank struct {
 	job   *localJob // nil unless the rank is one of RunLocal
 	ended error     // what calls return once the rank has finished or its job has failed
 
+	atExit []func()
+
 	observers *observe.Observers
 	observed  bool         // by --check, --profile or --trace
 	held      map[any]bool // under --check, the objects that the program has yet to free
@@ -84,12 +86,15 @@ func (r *rank) init() error {
 }
 
 func (r *rank) finalize() error {
-	return r.begin(fnFinalize).call(func(*operation) error {
-		err := r.Finalize()
-		if err == nil {
-			r.ended = ErrEnded
-		}
+	if err := r.begin(fnFinalize).call(func(*operation) error { return r.Finalize() }); err != nil {
 		return err
+	}
+	return r.begin(nil).call(func(*operation) error {
+		for _, body := range r.atExit {
+			body()
+		}
+		r.ended = ErrEnded
+		return nil
 	})
 }
 

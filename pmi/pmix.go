@@ -188,7 +188,7 @@ func (p *pmix) Barrier() error {
 func (p *pmix) BarrierWhile(work func()) error {
 	var result int
 	done := false
-	thread, errno := door.Spawn(func() { result, done = door.Call(p.fence, 0, 0, 0, 0, 0, 0, 0), true })
+	thread, errno := door.Spawn(func() { result, done = door.Await(p.fence), true })
 	if errno != 0 {
 		return fmt.Errorf("cannot start a thread to wait for the other ranks: %w", errno)
 	}

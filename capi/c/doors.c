@@ -222,19 +222,6 @@ static word at_exit(const word *args) { return on_exit(run_at_exit, (void *)args
 
 static word abort_job(const word *args) { gompi_abort((int)args[0], args[1] ? (const char *)args[1] : "aborted"); }
 
-/* (library, function, where to store why there is none) */
-static word find(const word *args)
-{
-    const char *name = (const char *)args[0];
-    void *library = dlopen(*name ? name : NULL, RTLD_NOW);
-    void *function = library != NULL ? dlsym(library, (const char *)args[1]) : NULL;
-
-    *(char **)args[2] = dlerror();
-    return (word)function;
-}
-
-static word invoke(const word *args) { return ((word(*)(word, word, word, word, word))args[0])(args[1], args[2], args[3], args[4], args[5]); }
-
 struct host gompi_host = {
     .library_version = gompi_library_version,
     .rank = -1,
@@ -255,6 +242,6 @@ struct host gompi_host = {
     .at_exit = at_exit,
     .settle = gompi_settle,
     .abort = abort_job,
-    .find = find,
-    .invoke = invoke,
+    .find = gompi_find,
+    .invoke = gompi_invoke,
 };

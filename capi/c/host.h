@@ -101,6 +101,9 @@ extern struct host gompi_host;
 outcome gompi_enter(struct frame *frame);
 void gompi_resume(word function);
 
+/* libraries.c */
+service gompi_find, gompi_invoke;
+
 /* doors.c */
 int gompi_decline(struct frame *frame);
 int gompi_fail(struct frame *frame, struct go_results error);

@@ -37,7 +37,7 @@ type hostState struct {
 
 var (
 	host = new(hostState)
-	// throughCgo calls a service from a goroutine. It is nil without a C program.
+	// throughCgo calls a service from a goroutine. It is nil in a process without C.
 	throughCgo func(service uintptr, args Words) uintptr
 )
 
@@ -48,7 +48,10 @@ func Attach(state mem.Addr, cgo func(service uintptr, args Words) uintptr) {
 	stopCollector()
 }
 
-func attached() bool { return throughCgo != nil }
+// AttachLibraries gives a Go program the services of the C half that load and call libfabric and libpmix.
+func AttachLibraries(fabric mem.Addr, find, invoke uintptr, cgo func(service uintptr, args Words) uintptr) {
+	host.fabric, host.find, host.invoke, throughCgo = fabric, find, invoke, cgo
+}
 
 //go:noinline
 func callHost(service uintptr, args Words) uintptr {
@@ -65,7 +68,7 @@ func Fabric(entry int, args Words) int {
 
 // Adoption calls an entry of the table in capi/c/adopt.c. Without a C program it returns 0.
 func Adoption(entry int, args Words) int {
-	if !attached() {
+	if host.adoption == 0 {
 		return 0
 	}
 	return int(callHost(mem.Slice[uintptr](host.adoption, entry+1)[entry], args))

@@ -9,8 +9,8 @@ import (
 // Find loads a shared library for good, and returns the address of one of its functions. The library ""
 // is the program with all that it has loaded.
 func Find(library, function string) (mem.Addr, error) {
-	if !attached() {
-		return 0, errors.New("only a C program can load libraries")
+	if host.find == 0 {
+		return 0, errors.New(`this Go program cannot load libraries; add import _ "gompi/mpi/cluster", and build it with cgo`)
 	}
 	names := library + "\x00" + function + "\x00"
 	size := mem.SizeOf[mem.Addr]() + len(names)
@@ -26,6 +26,15 @@ func Find(library, function string) (mem.Addr, error) {
 		return 0, errors.New(mem.String(*mem.At[mem.Addr](fault)))
 	}
 	return mem.Addr(found), nil
+}
+
+// Await calls a C function that blocks, with zeros for arguments and with the engine released.
+func Await(function mem.Addr) int {
+	if host.callOut != 0 {
+		return Call(function, 0, 0, 0, 0, 0, 0, 0)
+	}
+	defer program.Relock(program.Unlock())
+	return int(int32(Invoke(function)))
 }
 
 // Invoke calls a C function of up to five integers or pointers. Unlike Call, it keeps the engine.

@@ -37,6 +37,11 @@ func (*libraryHost) Spawn(body func()) (join func(), errno unix.Errno) {
 	}, 0
 }
 
+func (*libraryHost) AtSuccessfulExit(body func()) {
+	running[&body] = true
+	callHost(host.atExit, Words{uintptr(mem.Of(&body))})
+}
+
 func (*libraryHost) Environ() (variables []string) {
 	list := *mem.At[mem.Addr](host.environ)
 	for ; list != 0 && *mem.At[mem.Addr](list) != 0; list = list.Add(mem.SizeOf[mem.Addr]()) {

@@ -26,6 +26,7 @@ type Host interface {
 	ThreadID() int
 	// Spawn returns a function that joins the new thread.
 	Spawn(body func()) (join func(), errno unix.Errno)
+	AtSuccessfulExit(body func())
 	Environ() []string
 	Settle(rank, launcher int, pmixAbort mem.Addr)
 	Abort(status int, message string)
@@ -51,6 +52,7 @@ func (*noHost) GiveWay()                          {}
 func (*noHost) Yield()                            { YieldCPU() }
 func (*noHost) ThreadID() int                     { return unix.Gettid() }
 func (*noHost) Spawn(func()) (func(), unix.Errno) { return nil, unix.ENOSYS }
+func (*noHost) AtSuccessfulExit(func())           {}
 func (*noHost) Environ() []string                 { return os.Environ() }
 func (*noHost) Settle(int, int, mem.Addr)         {}
 func (*noHost) Abort(_ int, message string)       { panic(message) }

@@ -1,10 +1,6 @@
 package door
 
-import (
-	"golang.org/x/sys/unix"
-
-	"gompi/internal/mem"
-)
+import "golang.org/x/sys/unix"
 
 // A Thread is one of the library's own. It takes turns with the program's threads at the engine.
 type Thread struct{ join func() }
@@ -30,7 +26,4 @@ func (t *Thread) Join() { Ordinary(t.join) }
 func ThreadID() int { return program.ThreadID() }
 
 // AtSuccessfulExit has body run behind the ordinary door when a rank exits with status 0.
-func AtSuccessfulExit(body func()) {
-	running[&body] = true
-	callHost(host.atExit, Words{uintptr(mem.Of(&body))})
-}
+func AtSuccessfulExit(body func()) { program.AtSuccessfulExit(body) }

@@ -14,14 +14,21 @@ import (
 // as mpiexec, under a name that no other MPI claims.
 const Prefix = "gompi-exec"
 
-// FindFromLibrary returns the tree in whose lib, or a folder of it, the running library lies.
+// FindFromLibrary returns the tree in whose lib, or a folder of it, the running library lies. A Go
+// program has the engine in its own file, and gets the first tree on its PATH.
 func FindFromLibrary() (Tree, error) {
 	library, err := ownFile()
 	if err != nil {
 		return "", err
 	}
 	parent := filepath.Dir(filepath.Dir(library))
-	for _, t := range []Tree{Tree(parent), Tree(filepath.Dir(parent))} {
+	trees := []Tree{Tree(parent), Tree(filepath.Dir(parent))}
+	if program, _ := os.Executable(); program == library {
+		for _, bin := range filepath.SplitList(os.Getenv("PATH")) {
+			trees = append(trees, Tree(filepath.Dir(filepath.Clean(bin))))
+		}
+	}
+	for _, t := range trees {
 		if _, err := os.Stat(t.Bin(Prefix)); err == nil {
 			return t, nil
 		}
