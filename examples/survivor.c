@@ -7,6 +7,10 @@
  * Rank 1 kills itself in the middle of a stage. The others shrink the communicator, share the points out
  * again from the checkpoint, and repeat that stage. Any ranks may fail at any time after the start, unless
  * two neighbors do so between two checkpoints.
+ *
+ * ranks: 4 7
+ * launch: --with-ft ulfm
+ * unchecked: a rank dies on purpose
  */
 #include <math.h>
 #include <mpi.h>

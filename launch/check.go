@@ -21,7 +21,7 @@ type findings struct {
 	judge                        func(*diag.BufferUse) *diag.Finding
 }
 
-// A suppression hides the findings in whose reports all its patterns occur.
+// A suppression hides the findings in whose reports all its patterns occur. As JSON it is their texts.
 type suppression []*regexp.Regexp
 
 func checkFlags() []flag {

@@ -25,14 +25,15 @@ const resultsVariable = "_GOMPI_RESULTS"
 type wantedResults struct {
 	Dir, Profile, Trace string
 	Programs            []pmi.Program
+	Suppressions        []suppression
 }
 
 // wantResults returns the assignment of resultsVariable, if one is needed.
 func (o *options) wantResults() []string {
-	if o.profilePath+o.tracePath == "" {
+	if o.profilePath+o.tracePath == "" && o.suppressions == nil {
 		return nil
 	}
-	text, _ := json.Marshal(wantedResults{absolute("."), o.profilePath, o.tracePath, o.programs}) // it has only strings and numbers
+	text, _ := json.Marshal(wantedResults{absolute("."), o.profilePath, o.tracePath, o.programs, o.suppressions}) // it has only text and numbers
 	return []string{resultsVariable + "=" + string(text)}
 }
 
@@ -84,7 +85,7 @@ func newCollector(size int, env environ) (*launcher, error) {
 		}
 		_ = os.Chdir(wanted.Dir) // if this host lacks it, the files go where rank 0 runs
 	}
-	l := &launcher{options: &options{programs: wanted.Programs, profilePath: wanted.Profile, tracePath: wanted.Trace}, loop: new(loop)}
+	l := &launcher{options: &options{programs: wanted.Programs, profilePath: wanted.Profile, tracePath: wanted.Trace, suppressions: wanted.Suppressions}, loop: new(loop)}
 	return l, l.openResults()
 }
 

@@ -122,7 +122,7 @@ func (k *Checker) loansOf(c *call.Record, reading, writing diag.Deed) (loans []*
 	if c.Compare != 0 && writes {
 		add(datatype.Buffer{Addr: c.Compare, Count: 1, Type: c.Target.Type}, false, reading)
 	}
-	k.compareOwn(loans)
+	k.compareOwn(loans, c.Kind != call.PointToPoint && c.Kind != call.OneSided && c.Send.Addr == c.Recv.Addr)
 	return loans
 }
 
@@ -155,8 +155,9 @@ func blocksOf(c *call.Record, b *call.Buffers, withPeer func(int) call.Block) (b
 
 func byAddress(a, b *loan) int { return cmp.Compare(a.span.Start, b.span.Start) }
 
-// compareOwn compares the buffers of one call with each other.
-func (k *Checker) compareOwn(loans []*loan) {
+// compareOwn compares the buffers of one call with each other. A collective that is given one buffer for both is
+// aliased, which the call itself refuses or reports.
+func (k *Checker) compareOwn(loans []*loan, aliased bool) {
 	slices.SortFunc(loans, byAddress)
 	for i, a := range loans {
 		for _, b := range loans[i+1 : min(i+1+nearestLoans, len(loans))] {
@@ -164,6 +165,7 @@ func (k *Checker) compareOwn(loans []*loan) {
 			case !a.writes && !b.writes || !a.overlaps(b):
 			case a.writes && b.writes:
 				k.report(diag.Error, "the blocks that a call receives overlap", a.deed)
+			case aliased:
 			case a.writes:
 				k.report(diag.Warning, "the send and receive buffers of a call overlap", a.deed)
 			default:

@@ -23,7 +23,7 @@ func testHabits(t *testing.T, compiler string) {
 	}
 	out, err := harness.Shell(t, "mpiexec --check -n 2 $1", program).CombinedOutput()
 	places := regexp.MustCompile(`(?m)^tolerated at .*/(.*)`).FindAllStringSubmatch(string(out), -1)
-	if err != nil || places == nil {
+	if strings.Count(string(out), "checks passed") != 2 || places == nil { // the status is 1, for two types that do not match
 		t.Fatalf("--check: %v\n%s", err, out)
 	}
 	for _, place := range places {
