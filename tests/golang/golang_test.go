@@ -53,7 +53,7 @@ func TestProgramsOfAnotherModule(t *testing.T) {
 		"readme":     {`mpiexec -n 3 readme | sort`, 0, "(rank [0-2] of 3: the sum is 3\n){3}"},
 		"with C":     {`mpiexec -n 2 faults mixed : -n 2 "$2"`, 0, "10 from C and Go"},
 		"error":      {`mpiexec -n 2 faults error`, 1, "gompi: rank 1: no input\n" + more},
-		"deadlock":   {`mpiexec -n 2 faults deadlock`, 123, `mpiexec: deadlock.*\n  ranks 0-1: mpi.Recv from .*, in main.deadlock \(main.go:\d+\)` + more},
+		"deadlock":   {`mpiexec -n 2 faults deadlock`, 123, `mpiexec: deadlock.*\n  rank 0: mpi.Recv from rank 1 .*, in main.deadlock \(main.go:\d+\)` + more},
 		"slow timer": {`mpiexec -n 2 faults timer`, 0, ""},
 		"check":      {`mpiexec --check -n 2 faults types`, 1, `mpiexec: error: the datatypes do not match\n  rank 0: mpi.Send .*main.types \(main.go:\d+\)` + more},
 		"profile":    {`mpiexec --profile -n 2 halo`, 0, more + `mpi\.\w+ .*main.go:\d+` + more},

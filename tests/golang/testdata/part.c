@@ -1,5 +1,6 @@
 /* Ranks 2 and 3 of a job whose first two are written in Go. Each gives one of those its term of a sum. */
 #include <mpi.h>
+#include <stddef.h>
 
 int main(void) {
     static double data[1 << 17];
