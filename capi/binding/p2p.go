@@ -9,6 +9,7 @@ import (
 	"gompi/core/request"
 	"gompi/core/session"
 	"gompi/core/tolerance"
+	"gompi/internal/door"
 	"gompi/internal/mem"
 )
 
@@ -118,6 +119,7 @@ func attachBuffer(attach func(mem.Addr, int) error, addr mem.Addr, size int) err
 	if word(addr) == abi.BufferAutomatic {
 		return attach(addr, p2p.Unlimited)
 	}
+	door.CheckMemory(addr, size, door.Writes)
 	return api.Attach(attach, addr, size)
 }
 

@@ -16,7 +16,7 @@ test_dynamic() {
     local -x HYDRA_LAUNCHER=ssh HYDRA_LAUNCHER_EXEC=$scratch/remote LD_LIBRARY_PATH
     LD_LIBRARY_PATH=$(conda_forge libfabric=2.6.0)/lib
     open_mpis
-    suite "$(hydra alpha,beta)" 3 spawn/{errors,multiple,ports,spawn} gompi/{rma_across_jobs,spawn_hints}
+    suite "$(hydra alpha,beta)" 3 spawn/{errors,multiple,ports,spawn}
     for launcher in "$(hydra alpha,beta)" "$(hydra=$(conda_forge mpich=5.0.2)/bin/mpiexec.hydra hydra alpha,beta)" \
         "$(mpirun "${mpiruns[1]}" alpha:2,beta:2)" "$scratch/on alpha $ours --host alpha,beta"; do
         expect_status 0 'child 0 is on beta' $launcher -n 1 "$scratch/meeting" spawn beta

@@ -75,11 +75,12 @@ func play(t *testing.T, scenarios map[string]scenario) {
 
 var hosts = flag.String("hosts", "", "run each job of mpiexec on these hosts; see tests/cluster/run")
 
-// acrossHosts adapts a script to the flag -hosts. Under another launcher rank 0 ends the job, and adds a line to say so.
+// acrossHosts adapts a script to the flag -hosts. Under another launcher rank 0 ends the job, and adds a line
+// to say so. Hydra may add a banner.
 func acrossHosts(script string) string {
 	if *hosts == "" || !strings.Contains(script, "mpiexec ") {
 		return script
 	}
 	return "{\n" + strings.ReplaceAll(script, "mpiexec ", "mpiexec --host "+*hosts+" ") +
-		"\n} 2>&1 | sed -E '/^gompi: rank 0: (ending the job|exiting with status)/d'; exit ${PIPESTATUS[0]}"
+		"\n} 2>&1 | sed -E '/^gompi: rank 0: (ending the job|exiting with status)|^(=|$|YOUR APPLICATION|This typically|Please see the FAQ)/d'; exit ${PIPESTATUS[0]}"
 }

@@ -5,7 +5,7 @@ import (
 	"gompi/internal/mem"
 )
 
-// A cMemory holds the arguments of one call of PMIx that have no fixed size. They lie outside Go's heap.
+// A cMemory holds what one call of C takes by reference, outside the memory that Go may move.
 type cMemory struct {
 	blocks []cBlock
 	err    error // of the first allocation that failed
