@@ -48,10 +48,7 @@ func (in *Inbox) Dismiss(r *Receiver) {
 	in.ringing[r.Slot/64] &^= bit
 	in.control.doorbells[r.Slot/64].And(^bit)
 
-	if offset := r.header.wideAt.Load(); offset != 0 {
-		in.segment.Free(Block{r.wideData, int(offset), int(r.geometry.Wide)})
-		in.wide--
-	}
+	in.Reclaim(r)
 	offset := in.control.guests[r.Slot-in.segment.Members()].Swap(0)
 	in.segment.Free(Block{mem.Of(r.header), int(offset), r.geometry.size()})
 	r.ring = ring{cell: new(Cell), header: new(ringHeader), stamp: r.stamp} // a stamp of 0 would match unusedCell

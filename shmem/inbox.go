@@ -50,11 +50,11 @@ type Inbox struct {
 	segment *Segment
 	member  int
 	control *controlBlock
-	rings   []*Receiver // by slot; nil until first needed
-	known   []*Receiver // the rings whose doorbells have ever rung
-	wide    int         // how many rings have wide areas
-	ringing [64]uint64  // doorbells that Collect has taken and Answer has not yet returned
-	words   uint64      // the words of ringing that may have a bit set
+	rings   []*Receiver        // by slot; nil until first needed
+	known   []*Receiver        // the rings whose doorbells have ever rung
+	wide    [maxWide]*Receiver // the rings that have wide areas
+	ringing [64]uint64         // doorbells that Collect has taken and Answer has not yet returned
+	words   uint64             // the words of ringing that may have a bit set
 }
 
 // Inbox returns the receiving side of a member. Only that member may use it.

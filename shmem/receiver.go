@@ -12,12 +12,11 @@ type Receiver struct {
 	replies replyPool
 	streak  uint // cells read since the ring was last found empty
 	// Slot is the sender's number among the members. A higher slot belongs to a guest.
-	Slot       int
-	watched    bool
-	reviewed   uint32 // the value of stamp at the last Inbox.Review
-	known      bool   // it is in Inbox.known
-	considered bool   // Widen has been called for it
-	wideData   mem.Addr
+	Slot     int
+	watched  bool
+	reviewed uint32 // the value of stamp at the last Inbox.Review
+	known    bool   // it is in Inbox.known
+	wide     wideState
 }
 
 // Peek returns the next packet's cell, or nil if none has come.
@@ -57,7 +56,7 @@ func (r *Receiver) Await(turns int) *Cell {
 }
 
 // Payload returns the address of the payload of the cell that Peek returned. It must be called
-// before Consume, because it follows the sender's move to a wide area.
+// before Consume, because it follows the sender's moves between areas.
 func (r *Receiver) Payload(cell *Cell) mem.Addr {
 	if cell.size <= InlineSize {
 		return mem.Of(&cell.inline)
@@ -66,7 +65,7 @@ func (r *Receiver) Payload(cell *Cell) mem.Addr {
 		return r.replies.buffer(cell.area, cell.Size())
 	}
 	if cell.area != r.area {
-		r.moveTo(r.wideData)
+		r.moveTo(cell.area, r.wide.block.Addr)
 	}
 	start, _ := r.run(cell.Size())
 	return r.dataAt(start)

@@ -21,6 +21,8 @@ const (
 	packetSynchronous              // context, label; send id, then the data. A short message that wants a FIN.
 	packetRecall                   // ticket. That RTS has turned eager, and its data follow.
 	packetHelp                     // send id; a sharedCopy
+	packetNarrow                   // Give up the ring's wide area.
+	packetNarrowed                 // I have, so free it.
 	packetNotice                   // a word of a notice of package fault, how many more it has
 	packetHello                    // the sender's Address. It opens a link between jobs.
 	packetGoodbye                  // The sender, of another job, has finished with MPI.

@@ -107,7 +107,9 @@ func (e *Endpoint) serviceRing(p *Peer) {
 		p.Wake()
 	}
 	if p.in.Outgrown() {
-		e.inbox.Widen(p.in)
+		if quiet := e.inbox.Widen(p.in); quiet != nil {
+			e.sender(quiet).sendControl(packetNarrow, 0, 0)
+		}
 	}
 }
 
@@ -162,6 +164,11 @@ func (e *Endpoint) handle(p *Peer, kind uint8, a, b uint64, payload mem.Addr, si
 		e.onRecall(p, uint32(a))
 	case packetHelp:
 		e.transfer(transferID(a)).help(*mem.At[sharedCopy](payload))
+	case packetNarrow:
+		p.out.Narrow()
+		p.sendControl(packetNarrowed, 0, 0)
+	case packetNarrowed:
+		e.inbox.Reclaim(p.in)
 	case packetNotice:
 		p.onNotice(a, b)
 	case packetActive:
