@@ -7,6 +7,7 @@ const StatusDeadlock = 123
 type Report struct {
 	Deadlock *Snapshot
 	Failure  *Failure
+	Joined   *Deed // the call that initialized MPI, under --check
 	Finding  *Finding
 	Use      *BufferUse
 	Profile  *Profile

@@ -45,6 +45,8 @@ func (r *rank) Report(record []byte) {
 		}
 	case report.Failure != nil:
 		r.failedAt(*report.Failure)
+	case report.Joined != nil:
+		r.joinedAt = report.Joined.Site
 	case report.Finding != nil:
 		r.found(report.Finding)
 	case report.Use != nil:

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"gompi/diag"
 	"gompi/pmi"
 )
 
@@ -43,6 +44,9 @@ func (r *rank) exited(status unix.WaitStatus) {
 		}
 		r.lose(code, "%v exited with status %d", r, code)
 	case stage == pmi.Joined:
+		if r.joinedAt != "" && !l.ended {
+			r.failedAt(diag.Failure{Cause: "MPI was initialized", Site: r.joinedAt})
+		}
 		r.lose(statusFailed, "%v exited without calling MPI_Finalize", r)
 	case stage == pmi.Started && r.job.Parent != "":
 		l.fail(statusFailed, "%v exited without calling MPI_Init, for which its parents wait", r)

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"gompi/diag"
 	"gompi/internal/descriptor"
 	"gompi/launch/stdio"
 	"gompi/pmi"
@@ -30,6 +31,7 @@ type rank struct {
 	session   *pmi.Session
 	lost      bool // it has failed, and the job goes on
 
+	joinedAt    diag.Site     // where it initialized MPI, if --check has told
 	clockOffset time.Duration // from the monotonic clock of its host to that of this one
 }
 

@@ -69,14 +69,28 @@ func descendsFromRank(fd string, launcher int) bool {
 	return false
 }
 
-// startedWithPMIx reports whether a PMIx launcher started this process as one of several. One alone
-// needs no launcher, and may be a shell in which the user runs one program after another.
+// startedWithPMIx reports whether a PMIx launcher started this process as one of several, or spawned it. One
+// alone needs no launcher, and may be a shell in which the user runs one program after another.
 func startedWithPMIx(getenv func(string) string) bool {
 	size := getenv("OMPI_COMM_WORLD_SIZE")
 	if strings.HasPrefix(getenv("PMIX_NAMESPACE"), "slurm.") {
 		size = getenv("SLURM_STEP_NUM_TASKS")
 	}
-	return getenv("PMIX_NAMESPACE") != "" && getenv("PMIX_RANK") != "" && size != "1"
+	return hasPMIx(getenv) && (size != "1" || getenv(ParentVariable) != "")
+}
+
+func hasPMIx(getenv func(string) string) bool {
+	return getenv("PMIX_NAMESPACE") != "" && getenv("PMIX_RANK") != ""
+}
+
+// ConnectLate is for a job of one process that turns out to need its PMIx launcher after all, as to spawn.
+// It returns nil if there is none within reach.
+func ConnectLate(getenv func(string) string) *Client {
+	if !hasPMIx(getenv) {
+		return nil
+	}
+	c, _ := connectPMIx(getenv)
+	return c
 }
 
 // nearestPMIx finds the nearest ancestor that has loaded libpmix, and returns the file. That is the

@@ -44,6 +44,9 @@ func report(f *frame, err error) door.Outcome {
 	switch handler := errs.HandlerOf(on); {
 	case handler == errs.Return, handler == throwing && handler.Function == 0:
 	case handler.Function == 0:
+		if process.ReachMpiexec() {
+			door.LeaveStacksToMpiexec()
+		}
 		door.Abort(process.Codes.Fatal(functionName(f), err))
 	default:
 		f.Handler, f.Object, f.Code = mem.Addr(handler.Function), handleForHandler(on, handler), int32(process.Codes.Of(err))

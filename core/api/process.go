@@ -28,6 +28,8 @@ type Process struct {
 
 	// OpenFabric opens the network, for a job that spans hosts.
 	OpenFabric session.OpenProvider
+
+	triedToJoin bool
 	// Joined, if not nil, is called once, when the process has become a rank.
 	Joined func()
 	// BeforeFinalize, if not nil, runs in Finalize after the program's own delete callbacks, while MPI works.
@@ -86,11 +88,26 @@ func (p *Process) Tools() *tool.Interface {
 	return p.tools
 }
 
+// ReachMpiexec is for a process that is about to abort before it has tried to become a rank. It reports whether
+// gompi's launcher has started it, and now listens, so as to name the line at fault.
+func (p *Process) ReachMpiexec() bool {
+	getenv := door.Getenv()
+	if p.triedToJoin || getenv("PMI_FD") == "" {
+		return false
+	}
+	launcher, _ := pmi.Connect(getenv) // without it, the process prints its own stack
+	if launcher != nil {
+		door.Settle(launcher.Rank, launcher.FD, 0)
+	}
+	return launcher != nil && launcher.Ours
+}
+
 // join makes the process a rank of its launcher's job, unless it is a rank.
 func (p *Process) join() error {
 	if p.Rank != nil {
 		return nil
 	}
+	p.triedToJoin = true
 	defer descriptor.Reserve()() // for PMIx too
 	launcher, err := pmi.Connect(door.Getenv())
 	if err != nil {

@@ -27,11 +27,12 @@ const (
 
 // A loan is a buffer of one operation.
 type loan struct {
-	buffer datatype.Buffer
-	writes bool
-	deed   diag.Deed
-	span   run
-	runs   []run // sorted; filled when first needed
+	buffer    datatype.Buffer
+	writes    bool
+	ofMessage bool // of a point-to-point operation
+	deed      diag.Deed
+	span      run
+	runs      []run // sorted; filled when first needed
 
 	lease       lease
 	pending     bool
@@ -102,7 +103,7 @@ func (k *Checker) loansOf(c *call.Record, reading, writing diag.Deed) (loans []*
 	reads, writes := usesBuffers(c)
 	add := func(b datatype.Buffer, writes bool, deed diag.Deed) {
 		if b.Size() > 0 {
-			l := &loan{buffer: b, writes: writes, deed: deed, span: spanOf(b)}
+			l := &loan{buffer: b, writes: writes, ofMessage: c.Kind == call.PointToPoint, deed: deed, span: spanOf(b)}
 			if loans = append(loans, l); writes && l.overlapsItself() {
 				k.report(diag.Error, "the datatype has a receive write some bytes twice", deed)
 			}
@@ -164,7 +165,7 @@ func (k *Checker) compareOwn(loans []*loan, aliased bool) {
 			switch {
 			case !a.writes && !b.writes || !a.overlaps(b):
 			case a.writes && b.writes:
-				k.report(diag.Error, "the blocks that a call receives overlap", a.deed)
+				k.report(diag.Warning, "the blocks that a call receives overlap", a.deed)
 			case aliased:
 			case a.writes:
 				k.report(diag.Warning, "the send and receive buffers of a call overlap", a.deed)
@@ -183,6 +184,8 @@ func (k *Checker) compareWithPending(loans []*loan) {
 			switch {
 			case !l.writes && !other.writes || !l.overlaps(other):
 				continue
+			case l.reuses(other):
+				k.report(diag.Warning, "a receive reuses the buffer of a pending operation, so its contents are undefined", other.deed, l.deed)
 			case l.writes && other.writes:
 				k.report(diag.Error, "two operations write to the same memory at once", other.deed, l.deed)
 			case l.writes:
@@ -193,6 +196,12 @@ func (k *Checker) compareWithPending(loans []*loan) {
 			other.sealed = false // a change is now explained
 		}
 	}
+}
+
+// reuses reports whether a receive goes into just the buffer of another operation, or a get repeats itself.
+// Programs do that with data that they do not look at.
+func (l *loan) reuses(other *loan) bool {
+	return l.writes && l.span == other.span && (l.ofMessage && other.ofMessage || l.deed == other.deed)
 }
 
 // lend makes buffers pending, once the call that starts their operation has succeeded.

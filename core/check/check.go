@@ -80,6 +80,7 @@ func New(rank *session.Rank, host Host, tell func(diag.Report)) *Checker {
 		const room = 64 << 20 // Linux maps nothing else within 128 MiB of the top of the stack
 		k.stack = run{k.memory.StackPointer() - room, k.memory.StackPointer() + room}
 	}
+	tell(diag.Report{Joined: new(k.deed(""))})
 	tolerance.Observer = func(h *tolerance.Habit) { k.tolerated(h, k.deed(host.Function())) }
 	return k
 }

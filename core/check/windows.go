@@ -83,7 +83,11 @@ func (k *Checker) checkRegions(c *call.Record, w *window) {
 	checked := 0
 	for addr, l := range w.regions {
 		if how := k.lapse(l); how != "" {
-			k.report(diag.Error, "memory "+how+" while it was in a window", l.deed, k.deed(c.Name+" on "+w.label()))
+			severity := diag.Error
+			if c.Operation == "win_free" && l.block.Size > 0 { // the two calls are often made in the wrong order, with no harm
+				severity = diag.Warning
+			}
+			k.report(severity, "memory "+how+" while it was in a window", l.deed, k.deed(c.Name+" on "+w.label()))
 			delete(w.regions, addr)
 		}
 		if checked++; checked == most {

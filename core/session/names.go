@@ -1,16 +1,9 @@
 package session
 
-import (
-	"gompi/core/errs"
-)
+import "gompi/core/errs"
 
 // A name is published on its host. Where ports are for other hosts too and the launcher has a name service,
 // it is also published there, for all the jobs of that launcher.
-
-// underOtherLauncher reports whether the launcher is one that can reach other hosts.
-func (r *Rank) underOtherLauncher() bool {
-	return r.Launcher != nil && !r.Launcher.Ours && !r.dismissed
-}
 
 func (r *Rank) sharesNames() bool { return r.wantsNetwork() && r.underOtherLauncher() }
 

@@ -9,13 +9,23 @@ import (
 	"gompi/core/op"
 	"gompi/fabric"
 	"gompi/internal/descriptor"
+	"gompi/internal/door"
 	"gompi/internal/inet"
+	"gompi/pmi"
 )
 
 // A job on one host opens the network only when it is about to meet a job that may be on another.
 
 // wantsNetwork reports whether this process's ports, names and children are for other hosts too.
 func (r *Rank) wantsNetwork() bool { return r.endpoint != nil || r.Settings.Network }
+
+// underOtherLauncher reports whether the launcher is one that can reach other hosts.
+func (r *Rank) underOtherLauncher() bool {
+	if r.Launcher == nil && !r.Settings.Singleton && !r.dismissed {
+		r.Launcher = pmi.ConnectLate(door.Getenv())
+	}
+	return r.Launcher != nil && !r.Launcher.Ours && !r.dismissed
+}
 
 // openNetwork does nothing if the network is open. Otherwise it takes the interface that leads to an IP
 // address, or with "" the best.

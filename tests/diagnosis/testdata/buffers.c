@@ -78,6 +78,14 @@ static void overlap(void) {
     await(2);
 }
 
+static void scratch(void) {
+    if (rank == 0) send_ints(4), send_ints(4);
+    for (int i = 0; i < 2 * rank; i++) MPI_Irecv(in, 4, MPI_INT, 0, 0, WORLD, &requests[i]);
+    await(2 * rank);
+}
+
+static void unfinalized(void) { exit(0); }
+
 static void overlapping_blocks(void) { MPI_Gatherv(out, 2, MPI_INT, in, (int[]){2, 2}, (int[]){0, 1}, MPI_INT, 0, WORLD); }
 
 static void changed_operand(void) {
@@ -213,7 +221,7 @@ int main(int argc, char **argv) {
         const char *name;
         void (*run)(void);
     } cases[] = {CASE(short_allocation), CASE(short_local), CASE(short_static), CASE(wrong_type), CASE(wrong_sign),
-                 CASE(wrong_displacement), CASE(overlap), CASE(overlapping_blocks), CASE(changed_operand), CASE(changed_result),
+                 CASE(wrong_displacement), CASE(overlap), CASE(scratch), CASE(unfinalized), CASE(overlapping_blocks), CASE(changed_operand), CASE(changed_result),
                  CASE(freed), CASE(other_thread), CASE(two_threads), CASE(neighbor_type), CASE(partition_type), CASE(inter_root),
                  CASE(inter_operation), CASE(file_type), CASE(correct)};
     int provided;
