@@ -8,12 +8,13 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"gompi/internal/settings"
 	"gompi/internal/tree"
 	"gompi/pmi"
 )
 
 // execPrefixed gives a rank of another launcher what mpiexec gives its own, and replaces this process
-// with its program. It returns only if it cannot.
+// with its program. It returns only if it cannot, or if the job is to outlive its ranks.
 func execPrefixed(args []string, t tree.Tree, env environ) error {
 	if len(args) > 0 && (args[0] == pmi.RunPacked || args[0] == pmi.FindPacked) {
 		return execSpawned(args, t, env)
@@ -59,6 +60,9 @@ func (c *command) execAsRank(t tree.Tree, env environ) error {
 	c.env = c.env.with(translateRank(env)...)
 	if err := c.followOrders(); err != nil {
 		return err
+	}
+	if s, _ := settings.Load(c.env.get); s.FaultTolerance && env.has("PMI_FD") {
+		return c.runExpendable()
 	}
 	return cannotRun(c.Args[0], unix.Exec(c.file, c.Args, c.env))
 }

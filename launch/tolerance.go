@@ -1,8 +1,15 @@
 package launch
 
 import (
+	"errors"
 	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
 	"strings"
+	"syscall"
+
+	"golang.org/x/sys/unix"
 )
 
 // Under ULFM the ranks find each other's failures themselves. All that a launcher must do is to let the
@@ -47,6 +54,29 @@ func (r *rank) lose(status int, format string, args ...any) {
 		}
 		l.remark(format+"; the job goes on", args...)
 	}
+}
+
+// runExpendable runs a rank of Hydra's as a child. Whatever its flags, Hydra may kill all the ranks of a
+// host when one dies of a signal, so this process turns such a death into an exit.
+func (c *command) runExpendable() error {
+	signal.Ignore(unix.SIGUSR1) // which Hydra sends the survivors; a script would die of it
+	runtime.LockOSThread()      // the rank is killed when this thread ends
+	pid, err := syscall.ForkExec(c.file, c.Args,
+		&syscall.ProcAttr{Env: c.env, Files: []uintptr{0, 1, 2}, Sys: &syscall.SysProcAttr{Pdeathsig: unix.SIGKILL}})
+	if err != nil {
+		return cannotRun(c.Args[0], err)
+	}
+	signal.Ignore(unix.SIGINT, unix.SIGTERM, unix.SIGHUP, unix.SIGQUIT, unix.SIGUSR2) // the launcher signals the rank too
+	var status unix.WaitStatus
+	for _, err = unix.Wait4(pid, &status, 0, nil); errors.Is(err, unix.EINTR); {
+		_, err = unix.Wait4(pid, &status, 0, nil)
+	}
+	if status.Signaled() {
+		return statusError{fmt.Errorf("rank %s (pid %d) was killed by %s", c.env.get("PMI_RANK"), pid, describeSignal(status.Signal())),
+			statusSignal + int(status.Signal())}
+	}
+	os.Exit(status.ExitStatus())
+	return nil
 }
 
 // blameLosses makes a job in which every rank has failed a failure.
