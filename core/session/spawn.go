@@ -11,7 +11,6 @@ import (
 	"gompi/core/coll"
 	"gompi/core/comm"
 	"gompi/core/errs"
-	"gompi/core/port"
 	"gompi/internal/hostname"
 	"gompi/internal/tree"
 	"gompi/pmi"
@@ -37,18 +36,13 @@ func (r *Rank) Spawn(c *comm.Comm, root int, describe func() ([]Command, error))
 			defer r.Ports.Close(b.port) //nolint:errcheck // it is open
 		}
 	}
-	if err := r.openNetworkOn(c, root, port.IPOf(b.port)); err != nil {
+	children, err = r.meet(c, root, b.port, rootErr, func(mine comm.Introduction) (comm.Introduction, error) { return r.startChildren(b, mine) })
+	if err != nil {
+		clear(started)
+	}
+	if c.Inter() || c.Group.CheckRank(root) != nil {
 		return nil, nil, err
 	}
-	children, err = c.Connect(root, func(mine comm.Introduction) (theirs comm.Introduction, err error) {
-		if err = rootErr; err == nil {
-			theirs, err = r.startChildren(b, mine)
-		}
-		if err != nil {
-			clear(started)
-		}
-		return theirs, err
-	})
 	count := []int{len(started)}
 	err = cmp.Or(err, coll.BcastValues(c.Team, count, root))
 	if c.Rank != root {
