@@ -70,6 +70,7 @@ var parts = []part{
 	{"busy-applications", "the same on 2 ranks, beside 2 busy loops", (*bench).busyApplications},
 	{"latency", "8 bytes against a bare cache line, and under MPI_THREAD_MULTIPLE", (*bench).latency},
 	{"go", "package mpi beside C, and beside Go that calls Open MPI through cgo", (*bench).golang},
+	{"profiling", "what --profile adds to short calls", (*bench).profiling},
 	{"footprint", "start-up, memory, and the CPU that a blocked rank takes", (*bench).footprint},
 	{"threads", "message rates from a second thread and from two threads a rank", (*bench).threads},
 	{"scale", "25 and 250 ranks: start-up, shared memory, latency among idle ranks", (*bench).scale},
