@@ -15,7 +15,6 @@ import (
 	"golang.org/x/sys/unix"
 
 	"gompi/diag"
-	"gompi/internal/settings"
 	"gompi/pmi"
 )
 
@@ -72,20 +71,17 @@ func collect(args []string, env environ) error {
 
 func newCollector(size int, env environ) (*launcher, error) {
 	wanted := wantedResults{Programs: []pmi.Program{{Count: size, Args: []string{env.get("_")}}}}
-	s, _ := settings.Load(env.get) // the library reports a bad value
-	if s.Profile {
-		wanted.Profile = defaultProfileFile
-	}
-	if s.Trace {
-		wanted.Trace = defaultTraceFile
-	}
 	if text := env.get(resultsVariable); text != "" {
 		if err := json.Unmarshal([]byte(text), &wanted); err != nil {
 			return nil, fmt.Errorf("%s: %w", resultsVariable, err)
 		}
 		_ = os.Chdir(wanted.Dir) // if this host lacks it, the files go where rank 0 runs
 	}
-	l := &launcher{options: &options{programs: wanted.Programs, profilePath: wanted.Profile, tracePath: wanted.Trace, suppressions: wanted.Suppressions}, loop: new(loop)}
+	l := &launcher{options: &options{programs: wanted.Programs, suppressions: wanted.Suppressions}, loop: new(loop)}
+	if !env.has(pmi.ParentVariable) { // a spawned job must not overwrite the results of its parents
+		l.profilePath, l.tracePath = wanted.Profile, wanted.Trace
+		l.defaultResultFiles(env.get)
+	}
 	return l, l.openResults()
 }
 

@@ -78,6 +78,7 @@ func parse(args []string, getenv func(string) string) (*options, error) {
 		p.program = pmi.Program{}
 	}
 	p.readPlacementVariables()
+	p.defaultResultFiles(getenv)
 	err := p.settleRankHosts()
 	p.noteOtherHosts()
 	return &p.options, err

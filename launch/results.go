@@ -11,6 +11,7 @@ import (
 
 	"gompi/diag"
 	"gompi/diag/render"
+	"gompi/internal/settings"
 	"gompi/shmem"
 )
 
@@ -25,6 +26,17 @@ type results struct {
 	page, traceFile *os.File
 	trace           *render.Trace
 	began           time.Duration
+}
+
+// defaultResultFiles lets the settings do what the flags do.
+func (o *options) defaultResultFiles(getenv func(string) string) {
+	s, _ := settings.Load(getenv) // a bad value is reported elsewhere
+	if s.Profile {
+		o.profilePath = cmp.Or(o.profilePath, defaultProfileFile)
+	}
+	if s.Trace {
+		o.tracePath = cmp.Or(o.tracePath, defaultTraceFile)
+	}
 }
 
 // openResults makes the files before the job starts, so that no run is lost to a bad path.

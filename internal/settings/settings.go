@@ -52,7 +52,7 @@ type Settings struct {
 	CollBoards     int  `name:"COLL_BOARDS" default:"16" range:"0 1M" help:"How many communicators of a process may have shared memory for their blocking collectives. The others use messages."`
 	CollBoardAfter int  `name:"COLL_BOARD_AFTER" default:"16" range:"0 1G" help:"A communicator gets that shared memory after this many blocking collectives."`
 	CollFanIn      int  `name:"COLL_FAN_IN" default:"16" range:"2 64" help:"In that shared memory, ranks form a tree in which a group has up to this many children. Where ranks outnumber CPUs, it has four times as many."`
-	CollChunk      int  `name:"COLL_CHUNK" default:"32K" range:"1K 128K" help:"Data passes through that shared memory in chunks of this many bytes, rounded down to a power of two. Where ranks outnumber CPUs, they are eight times as large."`
+	CollChunk      int  `name:"COLL_CHUNK" default:"32K" range:"1K 128K" help:"Data passes through that shared memory in chunks of this many bytes, rounded down to a power of two. Where ranks outnumber CPUs, they are up to eight times as large."`
 
 	// One-sided communication.
 
@@ -66,9 +66,9 @@ type Settings struct {
 	// Diagnosis.
 
 	Deadlock       bool `name:"DEADLOCK" default:"1" help:"A job whose ranks are all blocked for good is ended with a report. With 0, it waits for ever."`
-	Check          bool `name:"CHECK" default:"0" help:"Looks for bugs in the program's use of MPI, as mpiexec --check does. Under another launcher, each rank prints what it finds."`
+	Check          bool `name:"CHECK" default:"0" help:"Looks for bugs in the program's use of MPI, as mpiexec --check does."`
 	CheckBuffering bool `name:"CHECK_BUFFERING" default:"0" help:"With 1, as with mpiexec --check-buffering, standard sends are still buffered while the program is checked."`
 	ShowBuffers    bool `name:"SHOW_BUFFERS" default:"1" help:"Under AddressSanitizer or valgrind, each call has the tool check all that its counts and datatypes describe."`
-	Profile        bool `name:"PROFILE" default:"0" help:"Set by mpiexec --profile: ranks measure their calls and send mpiexec the sums."`
-	Trace          bool `name:"TRACE" default:"0" help:"Set by mpiexec --trace: ranks send mpiexec the time of each call."`
+	Profile        bool `name:"PROFILE" default:"0" help:"Measures the calls and writes a profile, as mpiexec --profile does."`
+	Trace          bool `name:"TRACE" default:"0" help:"Writes a timeline of the calls, as mpiexec --trace does."`
 }

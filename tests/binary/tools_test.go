@@ -45,7 +45,7 @@ func TestDebugger(t *testing.T) {
 	program := harness.Compile(t, "mpicc", "testdata/mistakes.c", "-pthread", "-lm")
 	t.Run("stops at a bad pointer", func(t *testing.T) {
 		const script = `GOMPI_DIRECT=$2 ` + gdb + `-ex run -ex backtrace --args "$1" send`
-		harness.Expect(t, 0, `(?s).*SIGSEGV.*mpiSend .*`, script, program, "0")
+		harness.Expect(t, 0, `(?s).*SIGSEGV.*api\.Send .*`, script, program, "0")
 		if runtime.GOARCH == "amd64" { // the direct door stays on the program's stack
 			harness.Expect(t, 0, `(?s).*SIGSEGV.*in send_unmapped .*mistakes.c:\d+.*`, script, program, "1")
 		}

@@ -22,6 +22,8 @@ test_dynamic() {
         expect_status 0 'child 0 is on beta' $launcher -n 1 "$scratch/meeting" spawn beta
         expect_status 0 'child 0 is on alpha' $launcher -n 3 "$scratch/meeting" spawn alpha
     done
+    expect_status 0 'profile of 3 ranks' "$scratch/on" alpha "$ours" --host alpha,beta --profile-file "$scratch/page" -n 3 "$scratch/meeting" spawn beta
+    grep -q MPI_Comm_spawn "$scratch/page" || fail "the child has overwritten its parents' profile"
     expect_status 0 'give mpiexec all the hosts' "$scratch/on" alpha "$ours" -n 1 "$scratch/meeting" spawn beta
 
     local open="$scratch/on alpha env GOMPI_NETWORK=1 GOMPI_PEER_TIMEOUT=3"

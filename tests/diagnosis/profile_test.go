@@ -134,8 +134,9 @@ func TestProfileTellsSitesAndCommunicatorsApart(t *testing.T) {
 
 func TestResultsWhenSomethingGoesWrong(t *testing.T) {
 	play(t, map[string]scenario{
-		"bad path":  {"mpiexec --profile-file no/such.html -n 1 echo ran", 2, "mpiexec: cannot write the profile: open no/such.html: no such file or directory"},
-		"full disk": {"mpiexec --trace-file /dev/full -n 1 stencil", 1, "mpiexec: the trace was lost: *no space left on device"},
+		"bad path":       {"mpiexec --profile-file no/such.html -n 1 echo ran", 2, "mpiexec: cannot write the profile: open no/such.html: no such file or directory"},
+		"by the setting": {"GOMPI_PROFILE=1 mpiexec -n 1 stencil 2>&1 | tail -1", 0, "mpiexec: the profile is in gompi-profile.html"},
+		"full disk":      {"mpiexec --trace-file /dev/full -n 1 stencil", 1, "mpiexec: the trace was lost: *no space left on device"},
 		"too many calls": {"mpiexec --trace-file /dev/null -n 1 hang many_calls", 0,
 			"mpiexec: the trace of rank 0 ends early, at its limit of 1000000 calls\nmpiexec: the trace is in /dev/null"},
 		"no MPI": {"echo old >gompi-trace.json; mpiexec --trace --profile -n 1 true; ls; cat gompi-trace.json", 0,
