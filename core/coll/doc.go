@@ -9,7 +9,7 @@
 //     Only the blocking call X does this, and only once the team has a board.
 //
 // Each collective has a file that checks its arguments and shows all its routes, such as allreduce.go, and a
-// file for each algorithm made of messages, such as allreduce_doubling.go. Every condition that chooses
+// file for each algorithm made of messages, such as allreduce_doubling.go. Every size that chooses
 // between algorithms is in thresholds.go.
 //
 // All reductions bracket their operands as package tree says, so a floating-point result has the same bits

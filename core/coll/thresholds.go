@@ -9,8 +9,9 @@ import (
 	"gompi/internal/settings"
 )
 
-// Every choice of an algorithm is made in this file, from the GOMPI_COLL_* settings and these constants. All ranks
-// of a team must come to the same choice, so it may depend only on what they all know.
+// A collective's own file decides between the board and messages. Within each, this file chooses the algorithm, from
+// the GOMPI_COLL_* settings and these constants. All ranks of a team must come to the same choice, so it may
+// depend only on what they all know.
 const (
 	// oversubscribedFactor multiplies the number of ranks that work together directly, when ranks outnumber CPUs. A
 	// further round then costs every rank a context switch, which takes as long as many messages.
