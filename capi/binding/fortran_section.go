@@ -9,6 +9,7 @@ import (
 	"gompi/core/datatype"
 	"gompi/core/errs"
 	"gompi/core/request"
+	"gompi/internal/door"
 	"gompi/internal/mem"
 )
 
@@ -62,6 +63,10 @@ type sectionCopy struct {
 var sectionCopies = map[mem.Addr]*sectionCopy{}
 
 func mpixSectionCopy(first mem.Addr, shape integers, written bool, owner word) (mem.Addr, error) {
+	for _, c := range checkedCopies {
+		c.free()
+	}
+	checkedCopies = nil
 	section := sectionOf(shape)
 	layout, err := section.Place(section.Size(), datatype.Byte)
 	if err != nil {
@@ -104,6 +109,17 @@ func (c *sectionCopy) storeChanges() {
 
 func (c *sectionCopy) free() { scratch.Free(c.addr, c.section.Size()) }
 
+// checkedCopies are those whose requests have ended under --check, which reads them once more after that.
+var checkedCopies []*sectionCopy
+
+func (c *sectionCopy) release() {
+	if process.Settings.Check {
+		checkedCopies = door.Append(checkedCopies, c)
+	} else {
+		c.free()
+	}
+}
+
 // mpixSectionReturn ends a copy: at once, or else along with the request of the routine that used it.
 func mpixSectionReturn(addr mem.Addr, at handleRef) error {
 	c := sectionCopies[addr]
@@ -112,7 +128,7 @@ func mpixSectionReturn(addr mem.Addr, at handleRef) error {
 	}
 	delete(sectionCopies, addr)
 	if r := requests.findFast(at.get()); r != nil {
-		requests.rename(at.get(), request.Relay(r, request.Hooks{Starting: c.fill, Completed: c.storeChanges, Released: c.free}))
+		requests.rename(at.get(), request.Relay(r, request.Hooks{Starting: c.fill, Completed: c.storeChanges, Released: c.release}))
 	} else {
 		c.storeChanges()
 		c.free()

@@ -275,6 +275,7 @@ func (k *Checker) leaveSynchronization(c *call.Record, w *window) (orders bool) 
 		}
 		return c.Lock == rma.Exclusive
 	case "win_unlock", "win_unlock_all":
+		w.fenced = false // MPI_MODE_NOSTORE speaks of the time since the last synchronization of any kind
 		if orders = w.locks[target]; c.Target.Rank >= 0 || c.Operation == "win_unlock_all" {
 			delete(w.locks, target)
 		}

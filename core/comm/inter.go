@@ -26,7 +26,7 @@ type report struct {
 
 // Connect returns an intercommunicator between the group of c and one that makes the same call.
 // Only the leader runs exchange, which swaps introductions with the other leader by any means; if
-// that fails, every rank of c returns its error. It costs a gather, that exchange and two broadcasts.
+// that fails, every rank of c returns its error. It costs a gather, that exchange and three broadcasts.
 func (c *Comm) Connect(leader int, exchange func(mine Introduction) (Introduction, error)) (*Comm, error) {
 	if err := c.NeedIntra(); err != nil {
 		return nil, err
@@ -36,6 +36,11 @@ func (c *Comm) Connect(leader int, exchange func(mine Introduction) (Introductio
 	}
 	if c.Registry.P2P.Faults.Tolerant { // the leader must not introduce a group that has already lost a member
 		if err := c.Team.Barrier(); err != nil {
+			return nil, err
+		}
+	}
+	if share := c.Registry.ShareNetwork; share != nil {
+		if err := share(c, leader); err != nil {
 			return nil, err
 		}
 	}

@@ -11,6 +11,9 @@ import (
 
 // A Registry knows the live communicators of one rank.
 type Registry struct {
+	// ShareNetwork, if set, has all of c open the network if its leader has met other jobs there.
+	ShareNetwork func(c *Comm, leader int) error
+
 	P2P  *p2p.Endpoint
 	Coll *coll.Pool
 	// World and Self exist from the start, and cost no communication.

@@ -49,6 +49,7 @@ type Monitor struct {
 
 	gossip
 	agreements map[ID]*agreement
+	owed       []question        // the questions of other ranks that this one has yet to answer
 	unanswered map[question]bool // of Quiesce
 }
 
@@ -123,6 +124,9 @@ func (m *Monitor) Advance() bool {
 	}
 	if m.overdue < len(m.failures) {
 		m.loop.Schedule(&m.job)
+	}
+	if len(m.owed) > 0 {
+		door.Ordinary(m.answer)
 	}
 	if len(m.inbox) == 0 && m.reviewed == m.version {
 		return false

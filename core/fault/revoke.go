@@ -41,7 +41,7 @@ func (d *Domain) Relay() {
 	}
 }
 
-// A question is a noticeQuiesce that a process has yet to answer.
+// A question is a noticeQuiesce that has yet to be answered, and the process at its other end.
 type question struct {
 	id ID
 	to group.Proc
@@ -80,5 +80,19 @@ func (m *Monitor) onQuiesce(n notice) {
 	} else {
 		m.makeVoid(n.id, errs.New(errs.ProcFailed, "another rank has given up, because a process has failed"))
 	}
-	m.notify(n.from, noticeQuiet, n.id)
+	m.owed = append(m.owed, question{n.id, n.from})
+	m.answer()
+}
+
+// answer sends the noticeQuiets that are owed. It must wait for any thread that is copying outside the
+// engine lock, perhaps in the memory that the asker wants back.
+func (m *Monitor) answer() {
+	if door.AnyUnlocked() {
+		m.loop.Schedule(&m.job)
+		return
+	}
+	for _, q := range m.owed {
+		m.notify(q.to, noticeQuiet, q.id)
+	}
+	m.owed = nil
 }

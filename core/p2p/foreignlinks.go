@@ -1,10 +1,13 @@
 package p2p
 
 import (
+	"time"
+
 	"gompi/core/errs"
 	"gompi/core/group"
 	"gompi/fabric"
 	"gompi/internal/mem"
+	"gompi/shmem"
 )
 
 // This file opens and closes links to processes of other jobs on other hosts. Each end's first packet is a
@@ -57,8 +60,10 @@ func (e *Endpoint) onGreeting(packet *fabric.Packet) {
 }
 
 // SayGoodbye tells the linked processes of other jobs that this one has finished with MPI. It returns when
-// each has taken all that it was sent, or has gone, and reports whether there were any.
-func (e *Endpoint) SayGoodbye() (some bool) {
+// each has taken all that it was sent, or has gone, and reports whether there were any. One that is no longer
+// connected has only a moment, since its fate must not hold this one up.
+func (e *Endpoint) SayGoodbye(connected func(group.Proc) bool) (some bool) {
+	const moment = time.Second
 	var told []*Peer
 	for _, p := range e.peers[e.JobSize():] {
 		if p == nil {
@@ -71,9 +76,9 @@ func (e *Endpoint) SayGoodbye() (some bool) {
 			}
 		}
 	}
-	w := e.Progress.Waiter()
+	w, deadline := e.Progress.Waiter(), shmem.Now()+moment
 	for _, p := range told {
-		for p.lost == nil && (!e.Drained() || !p.transport.(link).Acknowledged()) {
+		for p.lost == nil && (p.backlog.listed || !p.transport.(link).Acknowledged()) && (shmem.Now() < deadline || connected(p.Proc)) {
 			w.Step()
 		}
 	}

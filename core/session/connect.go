@@ -84,13 +84,20 @@ func (r *Rank) Join(fd int) (*comm.Comm, error) {
 // peerFailed ends the job when a process that is still connected to it has failed, as the failure of
 // one of its own ranks would. Waiting for that process would never end.
 func (r *Rank) peerFailed(proc group.Proc) {
+	if a := r.Messages.AddressOf(proc); r.connected(proc) {
+		door.Abort(1, fmt.Sprintf("rank %d (pid %d) of a connected job ended without calling MPI_Finalize or MPI_Comm_disconnect",
+			a.Rank, a.PID))
+	}
+}
+
+// connected reports whether a process shares a communicator with this one.
+func (r *Rank) connected(proc group.Proc) bool {
 	for c := range r.Comms.Live() {
 		if c.Group.Contains(proc) || c.Peers.Contains(proc) {
-			a := r.Messages.AddressOf(proc)
-			door.Abort(1, fmt.Sprintf("rank %d (pid %d) of a connected job ended without calling MPI_Finalize or MPI_Comm_disconnect",
-				a.Rank, a.PID))
+			return true
 		}
 	}
+	return false
 }
 
 // leaveOtherJobs is the part of the last finalization that concerns them.

@@ -54,7 +54,7 @@ func (r *Rank) joinNetwork(endpoint *fabric.Endpoint) {
 func (r *Rank) leaveNetwork() error {
 	h, spans, tolerant := r.heartbeat, r.Messages.Spans(), r.Settings.FaultTolerance
 	r.leftNetwork = true
-	linked := r.Messages.SayGoodbye()
+	linked := r.Messages.SayGoodbye(r.connected)
 	if spans && tolerant {
 		r.awaitSurvivors()
 	}

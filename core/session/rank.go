@@ -79,7 +79,7 @@ func Start(launcher *pmi.Client, s *settings.Settings, open OpenProvider) (*Rank
 	} else { // a network adapter may have pinned any page
 		r.Messages.Space.EnableAdoption()
 	}
-	r.Launcher, r.Began, r.opener = launcher, began, o
+	r.Launcher, r.Began, r.opener, r.Comms.ShareNetwork = launcher, began, o, r.shareNetwork
 	if err := cmp.Or(r.showLife(), r.meetParent()); err != nil {
 		return nil, err
 	}

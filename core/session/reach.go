@@ -68,6 +68,13 @@ func (r *Rank) openNetworkOn(c *comm.Comm, root int, ip string) error {
 	return errs.New(errs.Class(worst[0]), "another rank cannot open the network")
 }
 
+func (r *Rank) shareNetwork(c *comm.Comm, leader int) error {
+	if r.endpoint == nil || r.leftNetwork || !r.Messages.MetOtherJobs() {
+		return r.openNetworkOn(c, leader, "")
+	}
+	return r.openNetworkOn(c, leader, r.opener.ownIP())
+}
+
 // OpenPort returns the name of a new port.
 func (r *Rank) OpenPort() (string, error) { return r.openPort(r.wantsNetwork()) }
 
@@ -78,16 +85,20 @@ func (r *Rank) openPort(forOtherHosts bool) (string, error) {
 	if err := r.openNetwork(""); err != nil {
 		return "", err
 	}
-	if r.opener.ip == "" { // the provider has addresses of its own kind
-		r.opener.ip = inet.Any()
-	}
-	return r.Ports.Open(r.opener.ip)
+	return r.Ports.Open(r.opener.ownIP())
 }
 
 // An opener opens libfabric for a rank, and remembers where.
 type opener struct {
 	OpenProvider
 	ip string // of the chosen interface
+}
+
+func (o *opener) ownIP() string {
+	if o.ip == "" { // the provider has addresses of its own kind
+		o.ip = inet.Any()
+	}
+	return o.ip
 }
 
 func (o *opener) open(choose func([]fabric.Interface) (int, error)) (fabric.Provider, error) {

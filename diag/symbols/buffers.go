@@ -80,7 +80,9 @@ func (s *scope) pointsToBuffer(v *variable, use *diag.BufferUse) bool {
 		return false
 	}
 	v.typ, v.addr = pointer.Type, use.Pointers[i].Value
-	return slices.Contains(s.words, v.name)
+	// A structure may be the header or the base class of what follows it.
+	_, isStruct := plain(v.typ).(*dwarf.StructType)
+	return slices.Contains(s.words, v.name) && (!isStruct || use.Start < v.addr+int(v.typ.Size()))
 }
 
 func judgeVariable(use *diag.BufferUse, v variable, size int) *diag.Finding {
@@ -147,8 +149,10 @@ func numberAt(t dwarf.Type, offset, size int) (dwarf.Type, int) {
 			return numberAt(whole.Type, offset%stride, size)
 		}
 	case *dwarf.StructType:
-		for _, f := range whole.Field {
-			if start := int(f.ByteOffset); whole.Kind == "union" || f.BitSize != 0 {
+		for i, f := range whole.Field {
+			// DWARF 4 lists a static member of a class as a field at offset 0.
+			sharesPlace := slices.ContainsFunc(whole.Field[i+1:], func(other *dwarf.StructField) bool { return other.ByteOffset == f.ByteOffset })
+			if start := int(f.ByteOffset); whole.Kind == "union" || f.BitSize != 0 || sharesPlace {
 				break
 			} else if offset < start+int(f.Type.Size()) && start < offset+size {
 				return numberAt(f.Type, offset-start, size)

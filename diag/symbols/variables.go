@@ -86,7 +86,8 @@ func (d *debugInfo) localsAt(unit *dwarf.Entry, pc uint64) (variables []variable
 		case entry.Tag == dwarf.TagVariable || entry.Tag == dwarf.TagFormalParameter:
 			variables = d.appendVariable(variables, entry, frame)
 		case !entry.Children:
-		case first || entry.Tag == dwarf.TagNamespace || d.isScopeOf(entry, pc):
+		// An optimizer may merge the calls of several blocks, so the variables of all are candidates.
+		case first || entry.Tag == dwarf.TagNamespace || entry.Tag == dwarf.TagLexDwarfBlock || d.isScopeOf(entry, pc):
 			if depth++; entry.Tag == dwarf.TagSubprogram {
 				base, _ := entry.Val(dwarf.AttrFrameBase).([]byte)
 				frame = map[string]anchor{string([]byte{opFrameAddress}): frameAddress, string([]byte{opFramePointer}): framePointer}[string(base)]

@@ -47,6 +47,9 @@ func runFortran(t *testing.T, cc string, fc, programs []string) {
 			if out := run(t, "", mpiexec, "--timeout", "120", "-n", "3", "./program"); out != strings.Repeat("checks passed\n", 3) {
 				t.Errorf("the output is:\n%s", out)
 			}
+			if program == "sections.f90" { // the library's copies of sections must not look like buffers that have changed
+				run(t, "", mpiexec, "--check-buffering", "--timeout", "120", "-n", "3", "./program")
+			}
 		})
 	}
 }

@@ -7,7 +7,7 @@ expect_meeting() {
     rm -f "$scratch/port"
     expect_status "$4" "$5" $1 "$scratch/meeting" serve "$scratch/port" &
     wait_for test -s "$scratch/port"
-    timeout 60 $2 "$scratch/meeting" "$3" "$scratch/port" &>"$scratch/said" || [[ $3 == die ]] || fail "the client said: $(cat "$scratch/said")"
+    timeout 60 $2 "$scratch/meeting" "$3" "$scratch/port" &>"$scratch/said" || [[ $3 != connect ]] || fail "the client said: $(cat "$scratch/said")"
     wait $!
 }
 
@@ -30,6 +30,8 @@ test_dynamic() {
     expect_meeting "$open $ours -n 2" "$scratch/on beta $ours -n 3" connect 0 'checks passed'
     expect_meeting "$(hydra alpha,beta) -n 3" "$scratch/on beta" connect 0 'checks passed'
     expect_status 0 'closed or out of reach' "$scratch/on" beta "$scratch/meeting" connect "$scratch/port"
+    LEADERS=1 expect_meeting "$open $ours -n 2" "$scratch/on beta $ours -n 3" connect 0 'checks passed'
+    PARTING=1 expect_meeting "$open GOMPI_PEER_TIMEOUT=0" "$scratch/on beta" forsake 0 'checks passed'
     expect_meeting "$open" "$scratch/on beta" die 1 'of a connected job ended'
 }
 

@@ -4,6 +4,9 @@
  *   serve FILE       accept at a port, whose name goes into the file
  *   connect FILE     connect to it
  *   die FILE         connect, and be killed while the server waits for a message
+ *   forsake FILE     connect, and be killed after the disconnection that $PARTING asks of both jobs
+ *
+ * With $LEADERS set only the ranks 0 meet at the port, and MPI_Intercomm_create brings in the others.
  */
 #include "check.h"
 
@@ -35,7 +38,13 @@ static int meet(int serving, const char *path, MPI_Comm *other) {
         FILE *file = fopen(path, serving ? "w" : "r");
         CHECK(file != NULL && (serving ? fputs(port, file) >= 0 : fgets(port, sizeof port, file) != NULL) && fclose(file) == 0);
     }
-    return (serving ? MPI_Comm_accept : MPI_Comm_connect)(port, MPI_INFO_NULL, 0, MPI_COMM_WORLD, other);
+    if (getenv("LEADERS") == NULL) return (serving ? MPI_Comm_accept : MPI_Comm_connect)(port, MPI_INFO_NULL, 0, MPI_COMM_WORLD, other);
+    MPI_Comm leaders = MPI_COMM_NULL;
+    if (world_rank == 0) {
+        OK((serving ? MPI_Comm_accept : MPI_Comm_connect)(port, MPI_INFO_NULL, 0, MPI_COMM_SELF, other));
+        OK(MPI_Intercomm_merge(*other, serving, &leaders));
+    }
+    return MPI_Intercomm_create(MPI_COMM_WORLD, 0, leaders, !serving, 0, other);
 }
 
 int main(int argc, char **argv) {
@@ -54,6 +63,12 @@ int main(int argc, char **argv) {
         if (strcmp(argv[1], "die") == 0) raise(SIGKILL);
     }
     exchange_across(other);
+    if (getenv("PARTING") != NULL) {
+        disconnect(&other);
+        if (strcmp(argv[1], "forsake") == 0) raise(SIGKILL);
+        sleep(1);
+        return check_finish();
+    }
     int one = 1, sum = 0;
     OK(MPI_Intercomm_merge(other, 0, &all));
     OK(MPI_Allreduce(&one, &sum, 1, MPI_INT, MPI_SUM, all));

@@ -203,8 +203,15 @@ static void two_allocations(void) {
     free(parts[0]), free(parts[1]);
 }
 
+static void after_header(void) {
+    struct header { long count; } *header = calloc(1, sizeof *header + 2 * sizeof(double));
+    MPI_Bcast(header + 1, 2, MPI_DOUBLE, 0, WORLD);
+    free(header);
+}
+
 static void correct(void) {
     static char raw[16];
+    after_header();
     interleaved_receives();
     two_allocations();
     share_particle(offsetof(struct particle, mass));

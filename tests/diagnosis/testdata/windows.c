@@ -164,6 +164,11 @@ static void correct(void) {
     if (rank == 1) get(3);
     fence(MPI_MODE_NOSUCCEED);
 
+    MPI_Win_lock(MPI_LOCK_EXCLUSIVE, rank, 0, win);
+    memory[3]++;
+    MPI_Win_unlock(rank, win);
+    fence(MPI_MODE_NOSTORE | MPI_MODE_NOSUCCEED);
+
     locked(MPI_LOCK_EXCLUSIVE);
     MPI_Barrier(WORLD);
     put_then_get(MPI_Win_flush);
