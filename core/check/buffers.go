@@ -185,7 +185,7 @@ func (k *Checker) compareWithPending(loans []*loan) {
 			case !l.writes && !other.writes || !l.overlaps(other):
 				continue
 			case l.reuses(other):
-				k.report(diag.Warning, "a receive reuses the buffer of a pending operation, so its contents are undefined", other.deed, l.deed)
+				k.report(diag.Warning, "an operation reuses the buffer of a pending one, so its contents are undefined", other.deed, l.deed)
 			case l.writes && other.writes:
 				k.report(diag.Error, "two operations write to the same memory at once", other.deed, l.deed)
 			case l.writes:
@@ -198,10 +198,10 @@ func (k *Checker) compareWithPending(loans []*loan) {
 	}
 }
 
-// reuses reports whether a receive goes into just the buffer of another operation, or a get repeats itself.
-// Programs do that with data that they do not look at.
+// reuses reports whether two messages have just the same buffer, or a get repeats itself. Programs do that
+// with data that they do not look at, and to receive the reply to what they are about to send.
 func (l *loan) reuses(other *loan) bool {
-	return l.writes && l.span == other.span && (l.ofMessage && other.ofMessage || l.deed == other.deed)
+	return l.span == other.span && (l.ofMessage && other.ofMessage || l.deed == other.deed)
 }
 
 // lend makes buffers pending, once the call that starts their operation has succeeded.

@@ -84,7 +84,7 @@ func TestCheckFindsMisusedBuffers(t *testing.T) {
 		"displacement":        finds(run+"wrong_displacement", "the datatype does not match the buffer's type\n* (MPI_DOUBLE at byte 1, where one points to double), *"),
 		"sign":                {run + "wrong_sign", 0, "mpiexec: warning: * differ in their sign\n* (MPI_UNSIGNED at byte 0, where in holds int), *" + oneWarning},
 		"two receives":        finds(run+"overlap", "two operations write to the same memory at once\n* (@first_receive)\n* (@second_receive)"),
-		"one buffer for two":  {run + "scratch", 0, "mpiexec: warning: a receive reuses the buffer of a pending operation*\n*\n*" + oneWarning},
+		"one buffer for two":  {run + "scratch", 0, "mpiexec: warning: an operation reuses the buffer of a pending one*\n*\n*" + oneWarning},
 		"no MPI_Finalize":     {"mpiexec --check -n 1 buffers unfinalized", 1, "mpiexec: rank 0 exited without calling MPI_Finalize\nmpiexec: rank 0: MPI was initialized, in main (buffers.c:*)"},
 		"blocks":              {run + "overlapping_blocks", 0, "mpiexec: warning: the blocks that a call receives overlap\n  rank 0: MPI_Gatherv *" + oneWarning},
 		"changed operand":     finds(run+"changed_operand", "a send buffer changed *\n  rank 1: MPI_Iallreduce *"),
