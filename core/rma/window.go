@@ -116,7 +116,7 @@ func (w *Window) Memory() (base mem.Addr, size, unit int) {
 }
 
 // SharedQuery describes a rank's memory, with size 0 if this rank cannot load from it. The null
-// process stands for the first rank that has any.
+// process stands for the first rank that has any, whether or not this one can load from it.
 func (w *Window) SharedQuery(rank int) (base mem.Addr, size, unit int, err error) {
 	if w.flavor == Dynamic {
 		return 0, 0, 0, errs.New(errs.RMAFlavor, "a dynamic window has no memory of its own to query")
@@ -125,7 +125,7 @@ func (w *Window) SharedQuery(rank int) (base mem.Addr, size, unit int, err error
 		if err := w.checkNull(rank); err != nil {
 			return 0, 0, 0, err
 		}
-		rank = w.firstMapped()
+		rank = w.firstWithMemory()
 	}
 	m := &w.members[rank]
 	if m.mapped == 0 {
@@ -134,9 +134,9 @@ func (w *Window) SharedQuery(rank int) (base mem.Addr, size, unit int, err error
 	return m.mapped, m.size, m.unit, nil
 }
 
-func (w *Window) firstMapped() int {
+func (w *Window) firstWithMemory() int {
 	for rank := range w.members {
-		if m := &w.members[rank]; m.size > 0 && m.mapped != 0 {
+		if w.members[rank].size > 0 {
 			return rank
 		}
 	}

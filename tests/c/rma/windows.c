@@ -153,6 +153,14 @@ static void shared(int contiguous) {
     CHECK(theirs == mine && size == 16 && large_unit == 8);
     OK(MPI_Win_free(&win));
 #endif
+#if MPI_AT_LEAST(4, 1)
+    /* Whichever parts this rank can load from, the null process stands for rank 0. */
+    int own[2];
+    OK(MPI_Win_create(own, (rank > 0 ? 2 : 1) * sizeof(int), sizeof(int), MPI_INFO_NULL, host, &win));
+    OK(MPI_Win_shared_query(win, MPI_PROC_NULL, &size, &unit, &theirs));
+    CHECK(size == 0 || size == sizeof(int));
+    OK(MPI_Win_free(&win));
+#endif
     OK(MPI_Comm_free(&host));
 }
 
