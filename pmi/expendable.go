@@ -20,7 +20,7 @@ func (c *Client) DeclareExpendable() error {
 
 func ignoreUnlessHandled(signal unix.Signal) error {
 	const byDefault, ignored, maskSize = 0, 1, 8
-	type sigaction struct{ handler, flags, restorer, mask uintptr }
+	type sigaction struct{ handler, _, _, _ uintptr }
 	var c cMemory
 	defer c.free()
 	action := place(&c, sigaction{})

@@ -77,9 +77,9 @@ func (p *pmix) unpublish(key string) error {
 
 func (p *pmix) lookUp(key string) (string, error) {
 	type pmixPublished struct {
-		publisher pmixProc
-		key       [512]byte
-		value     pmixValue
+		_     pmixProc // the publisher
+		key   [512]byte
+		value pmixValue
 	}
 	var c cMemory
 	defer c.free()

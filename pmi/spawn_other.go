@@ -99,10 +99,11 @@ func hostList(programs []Program) string {
 
 func (p *pmix) spawn(programs []Program) error {
 	type pmixApp struct {
-		command, args, env, dir mem.Addr
-		count                   int32
-		infos                   mem.Addr
-		infoCount               int
+		command, args mem.Addr
+		_, _          mem.Addr // the environment and the directory
+		count         int32
+		infos         mem.Addr
+		infoCount     int
 	}
 	var c cMemory
 	defer c.free()

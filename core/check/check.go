@@ -67,6 +67,7 @@ type Checker struct {
 
 	windows   map[*rma.Window]*window
 	renewed   []*window // those whose interval the current call has begun
+	snapshots int       // the bytes in all their snapshots
 	comparing int       // threads in compareLogs
 }
 

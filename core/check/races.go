@@ -84,7 +84,8 @@ func (k *Checker) receiveEpoch(w *window) {
 		all.add(k.awaitBatch(w.Comm().Context.Derive(saltEpoch), w.Group().Rank(proc), 0))
 	}
 	k.examine(w, &all, max(k.told, k.heard) > w.posted)
-	w.origins, w.noPut, w.snapshot = nil, nil, nil
+	w.origins, w.noPut = nil, nil
+	k.setSnapshot(w, nil)
 }
 
 func (b *batch) add(other *batch) {

@@ -25,24 +25,36 @@ const (
 // watched returns the part of this rank's memory whose stores can be told from operations.
 func (k *Checker) watched(w *window) []byte {
 	base, size, _ := w.Memory()
-	own, taken := run{int(base), int(base) + size}, 0
-	for _, other := range k.windows {
-		if base, size, _ := other.Memory(); other != w {
-			if taken += len(other.snapshot); own.overlaps(run{int(base), int(base) + size}) {
-				return nil
-			}
-		}
-	}
 	size = min(size, mostWatched)
 	l, leased := w.regions[base]
-	if size == 0 || taken+size > mostWatchedInAll || w.Flavor() == rma.AllocatedShared || w.Flavor() == rma.Created && (!leased || k.lapse(l) != "") {
+	if size == 0 || w.overlapped || k.snapshots-len(w.snapshot)+size > mostWatchedInAll ||
+		w.Flavor() == rma.AllocatedShared || w.Flavor() == rma.Created && (!leased || k.lapse(l) != "") {
 		return nil
 	}
 	return mem.Bytes(base, size)
 }
 
 func (k *Checker) takeSnapshot(w *window) {
-	w.snapshot, w.fenced = append(w.snapshot[:0], k.watched(w)...), false
+	k.setSnapshot(w, append(w.snapshot[:0], k.watched(w)...))
+	w.fenced = false
+}
+
+func (k *Checker) setSnapshot(w *window, snapshot []byte) {
+	k.snapshots += len(snapshot) - len(w.snapshot)
+	w.snapshot = snapshot
+}
+
+// noteOverlaps marks a new window and those that share its memory, since one's operations are stores to the other.
+func (k *Checker) noteOverlaps(w *window) {
+	spanOf := func(w *window) run {
+		base, size, _ := w.Memory()
+		return run{int(base), int(base) + size}
+	}
+	for _, other := range k.windows {
+		if spanOf(w).overlaps(spanOf(other)) {
+			w.overlapped, other.overlapped = true, true
+		}
+	}
 }
 
 // imageOf returns 0 unless all the runs lie in the memory.

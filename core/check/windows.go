@@ -39,10 +39,11 @@ type window struct {
 	issued  *diag.Deed   // an operation that only a fence will complete
 	noPut   *diag.Deed   // the call that has promised that no operation will write here
 
-	since    int    // the event at which the current interval began
-	posted   int    // the event of the last MPI_Win_post
-	snapshot []byte // the start of this rank's memory at the later of the two, or nil
-	fenced   bool   // a fence took the snapshot
+	since      int    // the event at which the current interval began
+	posted     int    // the event of the last MPI_Win_post
+	snapshot   []byte // the start of this rank's memory at the later of the two, or nil
+	overlapped bool   // another window has had some of the same memory
+	fenced     bool   // a fence took the snapshot
 }
 
 const allRanks = -1
@@ -55,6 +56,7 @@ func (k *Checker) addWindow(c *call.Record, made *rma.Window) {
 		return
 	}
 	w := &window{Window: made, regions: map[mem.Addr]lease{}, loans: map[int][]*loan{}, locks: map[int]bool{}}
+	k.noteOverlaps(w)
 	k.windows[made] = w
 	if base, size, _ := made.Memory(); made.Flavor() == rma.Created {
 		k.addRegion(c, w, datatype.Bytes(base, size))
@@ -240,6 +242,7 @@ func (k *Checker) enterSynchronization(c *call.Record, w *window) {
 			k.complete(w, allRanks, false)
 			k.agree(c, w.Comm(), claim{Deed: k.deed(c.Name + " on " + w.label())})
 			k.compareLogs(w.Comm(), []*window{w}, nil)
+			k.setSnapshot(w, nil)
 			delete(k.windows, w.Window)
 			delete(k.ledgers, w.Comm().Context)
 		}

@@ -146,10 +146,12 @@ func (p *Peer) abandon(reason error) {
 		if t.peer != p || t.stage <= copying {
 			continue
 		}
-		if t.stage == pullable {
+		switch t.stage {
+		case pullable:
 			e.removePullable(t)
-		} else if t.stage == recallable {
+		case recallable:
 			e.recallable.unlist(t)
+		default:
 		}
 		t.ticket = 0
 		t.fail(reason)

@@ -25,7 +25,8 @@ func (r *Rank) joinNetwork(endpoint *fabric.Endpoint) {
 	pause := func(d time.Duration) {
 		h.alarm.Sleep(h.alarm.Arm(), d)
 		// One poll takes only a few packets, and every peer may be asking for a sign.
-		for moved, more := false, true; more; more = more && !door.Wanted() {
+		for more := true; more; more = more && !door.Wanted() {
+			var moved bool
 			if moved, more = r.Messages.PollNetwork(); moved {
 				r.Messages.Progress.Signal()
 			}

@@ -35,10 +35,11 @@ test_dynamic() {
     expect_meeting "$open" "$scratch/on beta" die 1 'of a connected job ended'
 }
 
+sums() { [[ $(cat sum? | xargs) == "$1" ]]; }
+
 # expect_recovery SUMS COMMAND...: after the command, each of four ranks has the sum of those that it is still with.
 expect_recovery() (
     cd "$scratch" && rm -f rank? sum?
-    sums() { [[ $(cat sum? | xargs) == "$1" ]]; }
     GOMPI_PEER_TIMEOUT=2 timeout 40 ./on alpha "$root/build/bin/mpiexec" --with-ft ulfm --host alpha:2,beta:2 -n 4 ./outlive &>said &
     wait_for test -s rank0 -a -s rank1 -a -s rank2 -a -s rank3
     "${@:2}"

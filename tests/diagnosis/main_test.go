@@ -82,5 +82,5 @@ func acrossHosts(script string) string {
 		return script
 	}
 	return "{\n" + strings.ReplaceAll(script, "mpiexec ", "mpiexec --host "+*hosts+" ") +
-		"\n} 2>&1 | sed -E '/^gompi: rank 0: (ending the job|exiting with status)|^(=|$|YOUR APPLICATION|This typically|Please see the FAQ)/d'; exit ${PIPESTATUS[0]}"
+		"\n} 2>&1 | sed -E '/^gompi: rank 0: (ending the job|exiting with status)|^(=|$|.proxy:|YOUR APPLICATION|This typically|Please see the FAQ)/d'; exit ${PIPESTATUS[0]}"
 }

@@ -60,7 +60,7 @@ func walk(p *program, roots *regexp.Regexp) *graph {
 	for _, name := range p.matching(roots) {
 		g.roots = append(g.roots, reach(name, nil))
 	}
-	for i := 0; i < len(g.order); i++ { // which grows meanwhile
+	for i := 0; i < len(g.order); i++ { //nolint:intrange // the list grows meanwhile
 		from := g.order[i]
 		for _, c := range from.calls {
 			for _, target := range g.targets(from, c) {
