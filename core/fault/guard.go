@@ -35,6 +35,12 @@ func (g *Guard) Among(peers *group.Group) *Guard {
 // Err returns the error of every operation on the channel, or nil if some may still succeed.
 func (g *Guard) Err() error { return g.Check(Nobody) }
 
+// Doomed reports whether Err returns an error. It is a call of its own, so that a caller's test of Monitor.Troubled
+// can be inlined.
+//
+//go:noinline
+func (g *Guard) Doomed() bool { return g.Err() != nil }
+
 // Check returns the error of an operation that still needs something of a rank, or nil if it may go on.
 // For AnySource, it is the error that interrupts a receive until the failure is acknowledged.
 func (g *Guard) Check(rank int) error {

@@ -7,7 +7,7 @@ import "gompi/internal/door"
 // runs to its end, so nobody ever reads a buffer that its owner has got back.
 
 // refuses reports whether a fast path must leave an operation to a Transfer, which will fail.
-func (e *Endpoint) refuses(ch *Channel) bool { return e.Faults.Troubled && ch.Guard.Err() != nil }
+func (e *Endpoint) refuses(ch *Channel) bool { return e.Faults.Troubled && ch.Guard.Doomed() }
 
 // fail completes a transfer that is in no list.
 func (t *Transfer) fail(err error) {

@@ -24,12 +24,13 @@ const (
 )
 
 // A slot is the part of a board that belongs to one rank. Its area follows it. Processors fetch cache lines
-// in pairs, so each of the first two fields has a pair to itself.
+// in pairs, so each of the first two fields has a pair to itself. The first is one that is rarely written, because
+// Go checks a pointer for nil by reading the byte that it points to.
 type slot struct {
-	done     stamp
-	_        [2*mem.CacheLine - 8]byte
 	sleepers [MaxRanks / 64]atomic.Uint64
 	_        [mem.CacheLine]byte
+	done     stamp
+	_        [2*mem.CacheLine - 8]byte
 	cells    [cells]cell
 }
 

@@ -20,21 +20,34 @@ import (
 
 // Barrier returns when every rank has called it. It is an allreduce of nothing.
 func (b *Board) Barrier() error {
-	return b.AllreduceInline(&sched.Reducer{}, 0, 0, 0)
+	return b.AllreduceInline(nil, 0, 0, 0)
 }
 
 // AllreduceInline is the fast path of ReduceTree, for a built-in operation on up to InlineSize contiguous
 // bytes, such as the dot products of a solver. It makes the same posts.
 func (b *Board) AllreduceInline(reducer *sched.Reducer, out, in mem.Addr, size int) error {
 	b.begin(size, size, true)
-	r := reduction{reducer, b.machine, in, out, sched.EveryRank}
-	led := b.levelsLed(r.view, r.root)
-	b.readByNeighbors(r.view, led+1, r.root)
-	err := b.postInput(&r, led, 0, 0, size)
+	// A composite literal would be built aside and then copied, with loads that wait for all earlier stores.
+	var r reduction
+	r.Reducer, r.view, r.in, r.out, r.root = reducer, b.machine, in, out, sched.EveryRank
+	if r.top > 1 {
+		return b.end(b.reduceWhole(&r, size))
+	}
+	err := b.postCopy(0, in, size)
 	if err == nil {
-		err = b.reduceChunk(&r, led, 0, 0, size)
+		err = b.combineChildren(&r, 1, 0, out, in, size)
 	}
 	return b.end(err)
+}
+
+// reduceWhole is reduceChunks for a vector of one chunk.
+func (b *Board) reduceWhole(r *reduction, size int) error {
+	led := b.levelsLed(r.view, r.root)
+	b.readByNeighbors(r.view, led+1, r.root)
+	if err := b.postInput(r, led, 0, 0, size); err != nil {
+		return err
+	}
+	return b.reduceChunk(r, led, 0, 0, size)
 }
 
 // ReduceTree leaves the combination of all ranks' vectors at the root, which may be sched.EveryRank.

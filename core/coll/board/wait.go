@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// loadsPerStep is how often a spinning rank looks at its flag between two polls for messages.
-	loadsPerStep = 32
+	// maxLoadsPerStep is how often a spinning rank looks at its flag between two polls for messages.
+	maxLoadsPerStep = 32
 	// stepsPerCheck is how rarely a rank that is not yet sleepy checks that its wait can still end.
 	stepsPerCheck = 4096
 	// lockstepSize is the most that a rank posts in a call that is over sooner than a context switch, and
@@ -22,8 +22,7 @@ const (
 // wait returns when a flag in a rank's slot has reached a stamp, or with an error if it never will. Every
 // wait on a board comes through here. Messages and nonblocking collectives make progress meanwhile.
 func (b *Board) wait(rank int, flag *stamp, wanted stamp) (err error) {
-	loop := b.messages.Progress
-	loads := min(max(loop.Policy.Spins, 1), loadsPerStep)
+	loop, loads := b.messages.Progress, b.loadsPerStep()
 	sleepers, bit, listed := &b.slots[rank].sleepers[b.me/64], uint64(1)<<(b.me%64), false
 	for w, steps := b.guard.Waiter(loop, rank), 1; err == nil && !reached(flag, wanted, loads); steps++ {
 		if err = w.Step(); err != nil {
@@ -41,6 +40,10 @@ func (b *Board) wait(rank int, flag *stamp, wanted stamp) (err error) {
 		sleepers.And(^bit)
 	}
 	return err
+}
+
+func (b *Board) loadsPerStep() int {
+	return min(max(b.messages.Progress.Policy.Spins, 1), maxLoadsPerStep)
 }
 
 func reached(flag *stamp, wanted stamp, loads int) bool {
@@ -97,11 +100,16 @@ func errGaveUp(rank int) error {
 
 // awaitPost waits until a rank's cell holds a post.
 func (b *Board) awaitPost(rank, number int, c *cell) error {
+	wanted := b.first + stamp(number)
 	if b.cpuSharers != nil && b.spinInLockstep(c, number) {
 		return nil
+	} else if !reached(&c.stamp, wanted, b.loadsPerStep()) { // most waits end here, sooner than one is set up
+		if err := b.wait(rank, &c.stamp, wanted); err != nil {
+			return err
+		}
 	}
-	if err := b.wait(rank, &c.stamp, b.first+stamp(number)); err != nil || b.holds(c, number) {
-		return err
+	if b.holds(c, number) {
+		return nil
 	}
 	return errGaveUp(rank) // the cell holds a post of a later call
 }
