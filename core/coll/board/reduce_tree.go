@@ -18,9 +18,22 @@ import (
 // Cost: 2L-1 rounds for an allreduce and L for a reduce. At each level that it leads, a rank reads one
 // vector from each child, and on the way down each child reads one from it.
 
-// Barrier returns when every rank has called it. It is an allreduce of nothing.
+// Barrier returns when every rank has called it. It is an allreduce of nothing, which in one group needs only the posts.
 func (b *Board) Barrier() error {
-	return b.AllreduceInline(nil, 0, 0, 0)
+	if b.machine.top > 1 {
+		return b.AllreduceInline(nil, 0, 0, 0)
+	}
+	b.begin(0, 0, true)
+	data, err := b.reserve(0, 0)
+	if err == nil {
+		b.publish(0, post{data: data})
+	}
+	for rank := 0; rank < len(b.slots) && err == nil; rank++ {
+		if rank != b.me {
+			_, err = b.read(rank, 0)
+		}
+	}
+	return b.end(err)
 }
 
 // AllreduceInline is the fast path of ReduceTree, for a built-in operation on up to InlineSize contiguous
