@@ -6,7 +6,7 @@ usage() {
     cat <<'END'
 usage: ./build.sh                 build everything into build/
        ./build.sh demo            build, then run an example on 4 ranks
-       ./build.sh test            build, then run the Go tests and the conformance suite
+       ./build.sh test            build, then run the Go tests and the quick form of the conformance suite
        ./build.sh test DIR [...]  build, then run a folder of .c and .expected files
        ./build.sh install [--force] [PREFIX]
                                   build, then install into PREFIX (default: /usr/local)
@@ -292,7 +292,7 @@ test)
         build
         go test -timeout 5m ./...
         go run ./cmd/conformance -dir examples
-        go run ./cmd/conformance
+        go run ./cmd/conformance -quick
     else
         directory=$(cd "$caller" && realpath -e -- "$2")
         build

@@ -5,6 +5,7 @@
  */
 #include <mpi.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 int main(int argc, char **argv) {
     int rank, size;
@@ -13,7 +14,11 @@ int main(int argc, char **argv) {
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
 
-    for (int power = 1, value = rank; power <= 3; power++, value *= rank) {
+    /* Only rank 0 is sure to be given the command line. */
+    int powers = rank == 0 && argc > 1 ? atoi(argv[1]) : 3;
+    MPI_Bcast(&powers, 1, MPI_INT, 0, MPI_COMM_WORLD);
+
+    for (int power = 1, value = rank; power <= powers; power++, value *= rank) {
         for (int turn = 0; turn < size; turn++) {
             if (turn == rank) {
                 printf("rank %d: %d^%d = %d\n", rank, rank, power, value);

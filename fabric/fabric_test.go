@@ -241,14 +241,14 @@ func TestCongestionReachesTheSender(t *testing.T) {
 }
 
 func FuzzStrangersAreDropped(f *testing.F) {
-	for _, h := range []Header{{job: 78, number: 1}, {job: 77, from: 2, number: 1}, {job: 77, from: -1}} {
+	for _, h := range []Header{{job: 78, number: 1}, {job: 77, fromJob: 77, from: 2, number: 1}, {job: 77, fromJob: 77, from: -1}} {
 		f.Add(slices.Clone(mem.View(&h)))
 	}
 	f.Add([]byte{77, 0, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0})
 	f.Fuzz(func(t *testing.T, packet []byte) {
 		var h Header
-		if copy(mem.View(&h), packet) == headerSize && h.job == 77 && uint(h.from) < 2 {
-			return // it knows the job's secret
+		if copy(mem.View(&h), packet) == headerSize && h.job == 77 && (h.fromJob != 77 || uint(h.from) < 2) {
+			return // it knows the job's secret, as its own ranks and those of a connected job do
 		}
 		network, endpoints := connect(t, 2, func(message string) { t.Fatal(message) })
 		network.ends[0].inbound = [][]byte{packet}

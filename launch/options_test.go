@@ -22,16 +22,16 @@ func writeFile(t *testing.T, path, text string) string {
 func TestPrograms(t *testing.T) {
 	file := writeFile(t, filepath.Join(t.TempDir(), "app"), "# two\r\n-n 2 a\r\n\r\n-np 3 b x\r\n")
 	for line, want := range map[string]string{
-		"a -n 3":                           "[{8 [a -n 3] []  }] []",
-		"-n4 a":                            "[{4 [a] []  }] []",
-		"--np=4 -- -a":                     "[{4 [-a] []  }] []",
-		"-n 2 -env A 1 a : -wdir d b":      "[{2 [a] [A=1]  } {1 [b] [] d }] []",
-		"-x A=1 -x B -genv C=2=3 -c 1 a":   "[{1 [a] []  }] [A=1 C=2=3]",
-		"-H localhost:3,localhost a":       "[{4 [a] []  }] []",
-		"--oversubscribe --mca a b -N 2 a": "[{2 [a] []  }] []",
-		"-memory-alloc-kinds mpi a":        "[{8 [a] [GOMPI_MEMORY_ALLOC_KINDS=mpi]  }] []",
-		"-genv I_MPI_PERHOST 3 a":          "[{3 [a] []  }] [I_MPI_PERHOST=3]",
-		"-configfile " + file:              "[{2 [a] []  } {3 [b x] []  }] []",
+		"a -n 3":                           "[{8 [a -n 3] []   }] []",
+		"-n4 a":                            "[{4 [a] []   }] []",
+		"--np=4 -- -a":                     "[{4 [-a] []   }] []",
+		"-n 2 -env A 1 a : -wdir d b":      "[{2 [a] [A=1]   } {1 [b] []  d }] []",
+		"-x A=1 -x B -genv C=2=3 -c 1 a":   "[{1 [a] []   }] [A=1 C=2=3]",
+		"-H localhost:3,localhost a":       "[{4 [a] []   }] []",
+		"--oversubscribe --mca a b -N 2 a": "[{2 [a] []   }] []",
+		"-memory-alloc-kinds mpi a":        "[{8 [a] [GOMPI_MEMORY_ALLOC_KINDS=mpi]   }] []",
+		"-genv I_MPI_PERHOST 3 a":          "[{3 [a] []   }] [I_MPI_PERHOST=3]",
+		"-configfile " + file:              "[{2 [a] []   } {3 [b x] []   }] []",
 	} {
 		o, err := parseLine(line)
 		if err == nil {

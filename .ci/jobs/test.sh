@@ -3,4 +3,5 @@
 source .ci/common.sh
 
 ./build.sh test
+go run ./cmd/conformance
 go run ./cmd/conformance -modes check -quick

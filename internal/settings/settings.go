@@ -45,8 +45,8 @@ type Settings struct {
 
 	CollFlatRanks  int  `name:"COLL_FLAT_RANKS" default:"8" range:"0 1M" help:"Up to this many ranks send to each other directly instead of along a tree. Where ranks outnumber CPUs, four times as many do."`
 	CollTiny       int  `name:"COLL_TINY" default:"256" range:"0 1G" help:"Among many ranks, blocks of up to this many bytes are forwarded together in gathers, scatters and all-to-alls."`
-	CollShort      int  `name:"COLL_SHORT" default:"8K" range:"0 1G" help:"A collective's vector of up to this many bytes is never cut into a slice for each rank."`
-	CollMinSlice   int  `name:"COLL_MIN_SLICE" default:"2K" range:"1 1G" help:"A longer vector is sliced if every rank gets at least this many bytes."`
+	CollShort      int  `name:"COLL_SHORT" default:"8K" range:"0 1G" help:"In messages, a collective's vector of up to this many bytes is never cut into a slice for each rank. A board slices a reduction whose vectors in one group add up to over four times this."`
+	CollMinSlice   int  `name:"COLL_MIN_SLICE" default:"2K" range:"1 1G" help:"In messages, a longer vector is sliced if every rank gets at least this many bytes."`
 	CollMaxSlice   int  `name:"COLL_MAX_SLICE" default:"256K" range:"1 1G" help:"The most bytes in one slice of a reduction. A vector with more is reduced in several passes."`
 	CollHierarchy  bool `name:"COLL_HIERARCHY" default:"1" help:"Collectives follow the hierarchy of hosts, sockets, NUMA nodes and L3 caches. This changes the order of floating-point sums."`
 	CollBoards     int  `name:"COLL_BOARDS" default:"16" range:"0 1M" help:"How many communicators of a process may have shared memory for their blocking collectives. The others use messages."`
