@@ -42,7 +42,8 @@ func lineOf(t *testing.T, mistake string) string {
 	return fmt.Sprintf(`\b%s \(?\S*\.c:%d\b`, mistake, strings.Count(before, "\n")+1)
 }
 
-var overruns = strings.Fields("receive send long_recv strided freed_before_wait freed_before_start gather allreduce alltoallv get expose read_file pack attach")
+// read_file comes last, because valgrind takes whatever the kernel has written to be valid memory from then on.
+var overruns = strings.Fields("receive send long_recv strided freed_before_wait freed_before_start gather allreduce alltoallv get expose pack attach read_file")
 
 func TestRecipeForAddressSanitizer(t *testing.T) {
 	harness.Expect(t, 0, "", "export MISTAKES=none; "+recipe(t, "-fsanitize"), source("buffers.c"))
