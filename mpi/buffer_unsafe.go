@@ -37,8 +37,9 @@ func (b *buffer) set(o *operation, s slice) {
 	}
 }
 
-// keyOf returns the address of a type's descriptor, which is unique and never freed.
-func keyOf(t reflect.Type) uintptr { return uintptr(reflect.ValueOf(t).UnsafePointer()) }
+// keyOf returns the address of a type's descriptor, which is unique and never freed. It is the second word of the
+// interface, and asking package reflect for it would take two calls.
+func keyOf(t reflect.Type) uintptr { return (*[2]uintptr)(unsafe.Pointer(&t))[1] }
 
 func (b *buffer) unchecked() api.Buffer {
 	return api.Buffer{Addr: b.Addr, Count: b.Count, Type: b.Type}

@@ -34,6 +34,9 @@ var (
 // Send sends buf to the rank dest, and returns when buf may be changed. That may not be until the
 // receiver has asked for the message.
 func Send[T any](c *Comm, buf []T, dest, tag int) error {
+	if c.trySend(sliceOf(buf), dest, tag) {
+		return nil
+	}
 	return c.begin(fnSend).sending(sliceOf(buf)).to(dest, tag).call(send)
 }
 
@@ -49,6 +52,9 @@ func Issend[T any](c *Comm, buf []T, dest, tag int) Request {
 
 // Recv receives a message into the start of buf. A longer message fills buf and gives [ErrTruncate].
 func Recv[T any](c *Comm, buf []T, source, tag int) (Status, error) {
+	if s, received, err := c.tryRecv(sliceOf(buf), source, tag); received {
+		return s, err
+	}
 	return c.begin(fnRecv).receiving(sliceOf(buf)).from(source, tag).receive()
 }
 
@@ -151,10 +157,15 @@ func (o *operation) received(got request.Status) (Status, error) {
 	} else if got.Bytes == o.recv.Size() { // which spares the common case a division
 		return s, got.Err
 	}
-	s.Count = got.Bytes / element.Size()
-	if got.Err == nil && got.Bytes%element.Size() != 0 {
-		return s, errs.New(errs.Type, "a message of %d bytes from rank %d with tag %d is not a whole number of elements of %d bytes",
-			got.Bytes, got.Source, got.Tag, element.Size())
+	err := s.count(got.Bytes, element)
+	return s, api.FirstError(got.Err, err)
+}
+
+// count sets the number of elements in a message of so many bytes.
+func (s *Status) count(bytes int, element *datatype.Type) error {
+	if s.Count = bytes / element.Size(); bytes%element.Size() != 0 {
+		return errs.New(errs.Type, "a message of %d bytes from rank %d with tag %d is not a whole number of elements of %d bytes",
+			bytes, s.Source, s.Tag, element.Size())
 	}
-	return s, got.Err
+	return nil
 }
