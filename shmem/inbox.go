@@ -145,7 +145,7 @@ func (in *Inbox) ring(slot int) *Receiver {
 	}
 	r := door.New[Receiver]()
 	r.ring, r.replies, r.Slot = ringAt(base, s.header.geometry), shared, slot
-	r.stamp = firstStamp(slot, in.member)
+	r.stamp, r.wide.nextClaim = firstStamp(slot, in.member), lapsBeforeClaim*r.geometry.Wide
 	in.rings[slot] = r
 	return r
 }

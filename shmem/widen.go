@@ -10,7 +10,7 @@ import (
 	"gompi/internal/mem"
 )
 
-// A ring that carries much data moves to a wide data area, twice the size of a core's L2 cache. By
+// A ring that carries much data moves to a wide data area, about twice the size of a core's L2 cache. By
 // the time that the sender comes round to a line again, the receiver's core has evicted it, so the
 // store need not take it from there. That more than doubles the bandwidth. Rings start narrow
 // because a job has one for each pair of ranks, and few pairs need more.
@@ -26,8 +26,9 @@ const (
 	// maxWide bounds the wide areas of one member.
 	maxWide = 8
 	// lapsPerClaim is how many times the size of a wide area a ring carries between two claims to one. That
-	// takes much longer than to move an area.
-	lapsPerClaim = 8
+	// takes much longer than to move an area. lapsBeforeClaim is the same for its first claim: many rings are
+	// busy only until the program's buffers have been adopted.
+	lapsPerClaim, lapsBeforeClaim = 8, 4
 	// quietFactor is how many times more than a wide ring another must carry, to take its area.
 	quietFactor = 8
 	// seldom is the distance to the next claim of a ring that has nothing to gain.
@@ -36,7 +37,8 @@ const (
 
 // WideBytes returns the size of wide areas on this machine.
 func WideBytes() uint32 {
-	return 2 << bits.Len(uint(min(max(cpuid.CPU.Cache.L2, 512<<10), 4<<20)-1))
+	least := min(max(cpuid.CPU.Cache.L2, 512<<10), 4<<20) * 3 / 2
+	return 1 << bits.Len(uint(least-1))
 }
 
 // A wideState is the receiver's record of a ring's claim to a wide area.

@@ -31,7 +31,7 @@ func TestABusyRingTakesTheWideAreaOfAQuietOne(t *testing.T) {
 				}
 			}
 		}
-		for _, turn := range [][2]int{{1, 1}, {2, 1}, {3, 1}, {4, 1}, {5, 1}, {6, 1}, {7, 1}, {8, 1}, {9, 20}, {1, 30}} {
+		for _, turn := range [][2]int{{1, 5}, {2, 5}, {3, 5}, {4, 5}, {5, 5}, {6, 5}, {7, 5}, {8, 5}, {9, 24}, {1, 30}} {
 			switch from := turn[0]; world.Rank {
 			case 0:
 				_ = e.Send(world, datatype.Bytes(0, 0), from, 1, p2p.Standard)

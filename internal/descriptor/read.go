@@ -1,12 +1,19 @@
 package descriptor
 
-import "golang.org/x/sys/unix"
+import (
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
 
 // ReadFile returns the text of a file under /proc or /sys, or "" if it cannot be read.
 func ReadFile(path string) string {
-	var text []byte
-	read(path, unix.Read, func(chunk []byte) { text = append(text, chunk...) })
-	return string(text)
+	var text strings.Builder
+	read(path, unix.Read, func(chunk []byte) {
+		text.Grow(len(chunk)) // which doubles it, and so leaves less garbage than append
+		text.Write(chunk)
+	})
+	return text.String()
 }
 
 // ReadDir returns the names in a directory, or none if it cannot be read.

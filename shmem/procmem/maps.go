@@ -40,8 +40,10 @@ const self = "/proc/thread-self/"
 const Pagemap = self + "pagemap"
 
 // ReadMaps returns the mappings of this process.
-func ReadMaps() (maps Maps) {
-	for line := range strings.Lines(descriptor.ReadFile(self + "maps")) {
+func ReadMaps() Maps {
+	text := descriptor.ReadFile(self + "maps")
+	maps := make(Maps, 0, strings.Count(text, "\n"))
+	for line := range strings.Lines(text) {
 		if m, ok := parseMapping(line); ok {
 			maps = append(maps, m)
 		}
