@@ -31,6 +31,7 @@ func (e *Endpoint) Iprobe(ch *Channel, source, tag int) (*Message, error) {
 		e.Progress.Miss()
 		return nil, err
 	}
+	e.Progress.Hit() // the message may have been found without a poll
 	return m, nil
 }
 

@@ -79,7 +79,7 @@ func (l *Loop) Poll() bool {
 		moved = true
 	}
 	if moved {
-		l.misses, l.yieldAt = 0, missesPerOversubscribedYield
+		l.Hit()
 		l.Signal()
 	}
 	return moved
@@ -142,6 +142,9 @@ func (l *Loop) Miss() {
 		l.missSlow()
 	}
 }
+
+// Hit records that something has arrived, so that yields start frequent again. Poll does so itself.
+func (l *Loop) Hit() { l.misses, l.yieldAt = 0, missesPerOversubscribedYield }
 
 // MissMany is Miss for many calls at once.
 func (l *Loop) MissMany() {
