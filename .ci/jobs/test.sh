@@ -4,5 +4,5 @@
 source .ci/common.sh
 
 ./build.sh test
-go run ./cmd/conformance
-go run ./cmd/conformance -modes check -quick
+go run ./cmd/conformance -modes direct
+go run ./cmd/conformance -modes cgo,check -quick
