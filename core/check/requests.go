@@ -153,7 +153,7 @@ func (k *Checker) leaveRequests(c *call.Record) {
 		case r.Gone || r.Inactive() || r.Done() && strings.HasPrefix(c.Operation, "request_get_status"):
 			k.end(e, r.Status.Cancelled)
 		}
-		if r.Gone {
+		if r.Gone || c.Operation == "request_free" && c.Err == nil { // a generalized request keeps its ID until it is complete
 			delete(k.requests, r.ID)
 		}
 	}

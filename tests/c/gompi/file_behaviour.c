@@ -1,4 +1,7 @@
-/* What gompi promises of files beyond the standard: few system calls, its hints, and its errors. */
+/* What gompi promises of files beyond the standard: few system calls, its hints, and its errors.
+ *
+ * unchecked: it writes the wrong datatype on purpose
+ */
 #include "../io/files.h"
 
 #include <signal.h>

@@ -61,10 +61,11 @@ static void freed_in_flight(void) {
 #if MPI_AT_LEAST(4, 0)
 /* These only count, so the vectors need not exist. */
 static MPI_Count covered;
-static char start[2];
+static char start[1];
+static const uintptr_t apart = 6ULL << 30;
 
 static void count_large(void *in, void *inout, MPI_Count *length, MPI_Datatype *type) {
-    CHECK((uintptr_t)in - (uintptr_t)covered == (uintptr_t)start && (char *)inout == (char *)in + 1);
+    CHECK((uintptr_t)in - (uintptr_t)covered == (uintptr_t)start && (uintptr_t)inout - (uintptr_t)in == apart);
     CHECK(*type == MPI_BYTE && *length > 0);
     covered += *length;
 }
@@ -80,7 +81,7 @@ static void beyond_int(void) {
     for (int i = 0; i < 2; i++) {
         check_context("a function with %s length", i ? "an int" : "a large");
         covered = 0;
-        OK(MPI_Reduce_local_c(start, start + 1, 5LL << 30, MPI_BYTE, ops[i]));
+        OK(MPI_Reduce_local_c(start, (void *)((uintptr_t)start + apart), 5LL << 30, MPI_BYTE, ops[i]));
         CHECK_INT(covered, 5LL << 30);
         OK(MPI_Op_free(&ops[i]));
     }

@@ -33,6 +33,7 @@ static void check_ramp(const int *ints, int first, int step) {
                            &pair[1]));                                                                             \
         for (int i = 0; i < 2; i++) OK(MPI_Wait(&pair[i], MPI_STATUS_IGNORE));                                     \
         check_ramp(back, 2 * world_rank, 2);                                                                       \
+        OK(MPI_Win_flush(w->right, w->win));                                                                       \
         OK(rget(spent, N, MPI_INT, MPI_PROC_NULL, 0, N, MPI_INT, w->win, &request));                               \
         OK(MPI_Wait(&request, MPI_STATUS_IGNORE));                                                                 \
         CHECK_INT(spent[1], 0);                                                                                    \
