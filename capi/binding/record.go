@@ -187,13 +187,6 @@ func (l *layout) readBuffers(f *frame, at bufferLayout, into *call.Buffers, n in
 	if into.InPlace = addr == abi.InPlace; into.InPlace {
 		return true
 	}
-	if at.displs == 0 && n == 1 {
-		one, err := lazyBufferArg(addr, count, handle).Check()
-		if err == nil {
-			into.Set(one)
-		}
-		return err == nil
-	}
 	lazy := &api.Blocks{Buffer: lazyBufferArg(addr, count, handle)}
 	if at.displs != 0 {
 		counts, displs := unsizedArg(count, width(f.Large()), ""), unsizedArg(at.displs.in(f), width(f.Large() || at.typed && c.Kind == call.NeighborAlltoall), "")
